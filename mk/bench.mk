@@ -1,0 +1,13 @@
+# Benchmarks: each bench/bench_*.c is a program. `make bench ONLY=word` runs some of them.
+
+BENCHMARKS = $(patsubst %.c,$(BUILD)/%,$(call only,$(sort $(wildcard bench/bench_*.c))))
+BENCH_HELPERS := $(call objects_of,$(filter-out bench/bench_%,$(wildcard bench/*.c)))
+
+$(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BENCH_HELPERS) $(STATIC_LIBS)
+	@mkdir -p $(@D)
+	@$(LINK) $(filter %.o,$^) $(ALL_LIBS) -o $@
+
+.PHONY: bench
+bench: $$(BENCHMARKS) $(BINARIES) ## Measure speed and memory
+	@for program in $(BENCHMARKS); do \
+	    PATH="$(abspath $(BUILD))/bin:$$PATH" $$program || exit 1; done

@@ -1,0 +1,59 @@
+# The libraries and the programs.
+
+core_SOURCES := $(filter-out $(addprefix lib/,$(addsuffix /%,$(OPTIONAL))),$(call sources_in,lib))
+$(foreach part,$(PARTS),$(eval $(part)_SOURCES := $(call sources_in,lib/$(part))))
+
+link_name = $(LINK_NAME)$(if $(filter core,$(1)),,-$(1))
+library = $(BUILD)/lib/lib$(call link_name,$(1))
+packages_of = $(foreach part,$(1),$($(part)_PACKAGES))
+outside_libs = $(call package_flags,--libs $(call packages_of,$(1))) \
+    $(foreach part,$(1),$($(part)_LIBS))
+
+STATIC_LIBS := $(foreach part,$(PARTS) core,$(call library,$(part)).a)
+SHARED_LIBS := $(foreach part,$(PARTS) core,$(call library,$(part)).so)
+BINARIES := $(PROGRAMS:%=$(BUILD)/bin/ppl-%)
+
+INCLUDES := -Iinclude $(call package_flags,--cflags $(call packages_of,$(PARTS) core)) \
+    $(call package_flags,--cflags $(cli_PACKAGES))
+COMPILE = $(CC) $(LANGUAGE) $(DEFINES) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
+# Programs take our libraries statically: they start faster, and run from any folder.
+ALL_LIBS := $(STATIC_LIBS) $(call outside_libs,$(PARTS) core) -pthread
+
+.PHONY: all
+all: $(STATIC_LIBS) $(SHARED_LIBS) $(BINARIES) ## Build the libraries and the programs
+	@for part in $(LEFT_OUT); do echo "Left out: $$part"; done
+
+# Only the library, and tests of it, can see its private headers.
+$(BUILD)/obj/lib/%.o: EXTRA = -Ilib -fPIC -fvisibility=hidden -fno-semantic-interposition
+$(BUILD)/obj/cli/%.o: EXTRA = -Icli -pthread
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC  $<"
+	@$(COMPILE) $(EXTRA) -MMD -MP -c $< -o $@
+
+define library_rules
+$(call library,$(1)).a: $(call objects_of,$($(1)_SOURCES))
+	@mkdir -p $$(@D)
+	@rm -f $$@
+	@$$(AR) qcs $$@ $$^
+
+$(call library,$(1)).so: $(call objects_of,$($(1)_SOURCES)) lib/exports.map \
+    $(foreach used,$($(1)_USES) $(if $(filter core,$(1)),,core),$(call library,$(used)).so)
+	@mkdir -p $$(@D)
+	@echo "  LD  $$@"
+	@$$(LINK) -shared -Wl,-soname,$$(@F).$(ABI) -Wl,--version-script=lib/exports.map \
+	    -Wl,-Bsymbolic-functions $$(filter %.o %.so,$$^) $$(call outside_libs,$(1)) -lm \
+	    -o $$@.$(VERSION)
+	@ln -sf $$(@F).$(VERSION) $$@.$(ABI)
+	@ln -sf $$(@F).$(ABI) $$@
+endef
+$(foreach part,core $(PARTS),$(eval $(call library_rules,$(part))))
+
+$(BUILD)/bin/ppl-%: $$(call objects_of,$$(call sources_in,cli/$$* cli/common)) $(STATIC_LIBS)
+	@mkdir -p $(@D)
+	@echo "  LD  $@"
+	@$(LINK) $(filter %.o,$^) $(ALL_LIBS) $(call package_flags,--libs $(cli_PACKAGES)) -o $@
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

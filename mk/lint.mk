@@ -1,0 +1,12 @@
+# Formatting and static checks. `make lint FILES="a.c b.h"` checks only those files.
+
+FILES ?= $(shell find include lib cli tests bench examples firmware -name '*.[ch]' 2>/dev/null)
+
+.PHONY: format lint
+format: ## Format the C code
+	@clang-format -i $(FILES)
+
+lint: ## Run clang-format and clang-tidy
+	@clang-format --dry-run --Werror $(FILES)
+	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- \
+	    $(LANGUAGE) $(DEFINES) $(INCLUDES) -Icli -Ibench $(TEST_FLAGS) -fno-caret-diagnostics

@@ -1,0 +1,31 @@
+# Tests: cmocka programs (tests/TOPIC/test_*.c), scripts (tests/TOPIC/test_*.sh) and examples.
+# `make check ONLY=word` runs those whose path holds the word.
+
+only = $(foreach path,$(1),$(if $(findstring $(or $(ONLY),/),$(path)),$(path)))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call only,$(wildcard tests/*/test_*.c)))
+SCRIPT_TESTS := $(call only,$(wildcard tests/*/test_*.sh))
+EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
+
+# A test links the helpers in tests/support and those in its own folder.
+helpers_in = $(filter-out $(1)/test_%,$(wildcard $(1)/*.c))
+# tests/support/faults.c stands between the code and these calls, to count them or fail them.
+WRAPPED := malloc calloc realloc aligned_alloc strdup strndup read write
+TEST_FLAGS := -Ilib -Itests -I. -Wno-conversion -Wno-missing-prototypes
+
+$(BUILD)/obj/tests/%.o: EXTRA = $(TEST_FLAGS)
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(STATIC_LIBS) \
+    $$(call objects_of,$$(call helpers_in,tests/support) $$(call helpers_in,tests/$$(*D)))
+	@mkdir -p $(@D)
+	@$(LINK) $(filter %.o,$^) $(ALL_LIBS) $(call package_flags,--libs cmocka) \
+	    $(WRAPPED:%=-Wl,--wrap=%) -o $@
+
+$(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIBS)
+	@mkdir -p $(@D)
+	@$(LINK) $(filter %.o,$^) $(ALL_LIBS) -o $@
+
+.PHONY: check examples
+examples: $(EXAMPLES) ## Build the examples
+
+check: $(UNIT_TESTS) $(if $(SCRIPT_TESTS),all $(EXAMPLES)) ## Run the tests
+	@BUILD=$(abspath $(BUILD)) tests/run $(UNIT_TESTS) $(SCRIPT_TESTS)
