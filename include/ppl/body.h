@@ -18,12 +18,12 @@
 
 /** What a body reports or is, as bits of ppl_body_info.traits. */
 enum {
-    PPL_BODY_POSE = 1,         /* a grid robot: its actions are ppl_move, and it reports a pose */
-    PPL_BODY_OBSTACLE = 2,     /* reports whether the way ahead is blocked */
-    PPL_BODY_REWARD = 4,       /* reports a reward */
-    PPL_BODY_EPISODES = 8,     /* reports the end of an episode, or trial */
+    PPL_BODY_POSE = 1,          /* a grid robot: its actions are ppl_move, and it reports a pose */
+    PPL_BODY_OBSTACLE = 2,      /* reports whether the way ahead is blocked */
+    PPL_BODY_REWARD = 4,        /* reports a reward */
+    PPL_BODY_EPISODES = 8,      /* reports the end of an episode, or trial */
     PPL_BODY_HIDDEN_STATE = 16, /* what it reports is not all that matters */
-    PPL_BODY_PHYSICAL = 32     /* may be a real robot, whose time is precious */
+    PPL_BODY_PHYSICAL = 32      /* may be a real robot, whose time is precious */
 };
 
 /** The actions of a grid robot. */
@@ -69,10 +69,33 @@ typedef struct ppl_outcomes {
 
 /** Where a body truly is, for logs and pictures: cells on a map, metres in an arena. */
 typedef struct ppl_place {
-    double x;               /* east of the left edge */
-    double y;               /* south of the top edge */
+    double x;               /* east; a cell's centre is its column */
+    double y;               /* south; a cell's centre is its row */
     double heading_degrees; /* clockwise from north */
 } ppl_place;
+
+/** What a shape in a scene stands for. */
+typedef enum ppl_shape_kind {
+    PPL_SHAPE_WALL,  /* a line from x1,y1 to x2,y2 */
+    PPL_SHAPE_BLOCK, /* a solid rectangle with those corners */
+    PPL_SHAPE_START, /* this and the rest are the point x1,y1 */
+    PPL_SHAPE_LAMP,
+    PPL_SHAPE_LIT_LAMP
+} ppl_shape_kind;
+
+/** One thing to draw, in the units of ppl_place. */
+typedef struct ppl_shape {
+    ppl_shape_kind kind;
+    float x1, y1, x2, y2;
+} ppl_shape;
+
+/** A body's surroundings, for pictures. On a map, cell X,Y spans X - 0.5 to X + 0.5. */
+typedef struct ppl_scene {
+    double width, height;
+    bool is_map; /* in cells; a state's name then starts with its cell, X,Y */
+    size_t count;
+    const ppl_shape *shapes; /* [count] */
+} ppl_scene;
 
 /**
  * The callbacks of a body. All but size, reset and act may be left zero. The observation that a
@@ -102,7 +125,7 @@ typedef struct ppl_body_type {
     void (*jump)(void *self, uint32_t state, ppl_observation *seen);
     void (*locate)(void *self, ppl_place *place);
     uint32_t (*fewest_steps)(void *self); /* for this episode; PPL_NONE if there is no way */
-    const char *(*scene)(void *self);     /* the surroundings, as docs/formats.md describes */
+    ppl_status (*scene)(void *self, ppl_scene *scene, ppl_error *error);
 } ppl_body_type;
 
 typedef struct ppl_body ppl_body;
@@ -171,7 +194,10 @@ PPL_API bool ppl_body_locate(ppl_body *body, ppl_place *place);
  */
 PPL_API bool ppl_body_fewest_steps(ppl_body *body, uint32_t *steps);
 
-/** Returns the surroundings as text, borrowed until the next call, or NULL. Cost: O(size). */
-PPL_API const char *ppl_body_scene(ppl_body *body);
+/**
+ * Gives the surroundings as they are now, borrowed until the body's next call, or
+ * PPL_E_UNSUPPORTED. Cost: O(size of the world).
+ */
+PPL_API ppl_status ppl_body_scene(ppl_body *body, ppl_scene *scene, ppl_error *error);
 
 #endif
