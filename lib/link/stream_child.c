@@ -1,0 +1,135 @@
+/* A stream to a shell command, and seeing that command to its end. */
+#include "link/stream.h"
+
+#include "base/check.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define GRACE_SECONDS 1.0
+
+/* Returns 0, or the number of an error. */
+static int spawn_shell(const char *command, const posix_spawn_file_actions_t *actions, pid_t *child)
+{
+    posix_spawnattr_t attributes;
+    int cause = posix_spawnattr_init(&attributes);
+    if (cause)
+        return cause;
+
+    /* The command must not inherit the signals that the host program blocks or ignores. */
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+    /* posix_spawn changes no argument, though for history's sake it does not declare them const. */
+    const union {
+        const char *given[4];
+        char *taken[4];
+    } arguments = {{"sh", "-c", command, NULL}};
+    cause = posix_spawn(child, "/bin/sh", actions, &attributes, arguments.taken, environ);
+    posix_spawnattr_destroy(&attributes);
+    return cause;
+}
+
+static int spawn_between(const char *command, int input, int output, pid_t *child)
+{
+    posix_spawn_file_actions_t actions;
+    int cause = posix_spawn_file_actions_init(&actions);
+    if (cause)
+        return cause;
+    cause = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    if (!cause)
+        cause = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (!cause)
+        cause = spawn_shell(command, &actions, child);
+    posix_spawn_file_actions_destroy(&actions);
+    return cause;
+}
+
+ppl_status ppl_stream_open_command(const char *command, const ppl_host *host, ppl_stream **stream,
+                                   ppl_error *error)
+{
+    if (!command || !*command || !stream)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "there is no command to run");
+    int down[2];
+    int up[2];
+    if (pipe2(down, O_CLOEXEC))
+        return ppl_stream_fail(error, "run", command);
+    if (pipe2(up, O_CLOEXEC)) {
+        const ppl_status status = ppl_stream_fail(error, "run", command);
+        close(down[0]);
+        close(down[1]);
+        return status;
+    }
+
+    ppl_stream *made = NULL;
+    ppl_status status = ppl_stream_adopt(up[0], down[1], command, host, &made, error);
+    if (status == PPL_OK) {
+        errno = spawn_between(command, down[0], up[1], &made->child);
+        if (errno)
+            status = ppl_stream_abandon(made, error, "run");
+        else
+            *stream = made;
+    }
+    close(down[0]);
+    close(up[1]);
+    return status;
+}
+
+/* Sleeps a moment, unless the deadline has passed. */
+static bool nap_before(double deadline_seconds)
+{
+    if (ppl_clock_seconds() >= deadline_seconds)
+        return false;
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    return true;
+}
+
+ppl_status ppl_child_explain(pid_t child, const char *name, ppl_error *error)
+{
+    const double deadline = ppl_clock_seconds() + GRACE_SECONDS;
+    siginfo_t end = {0};
+    while (!waitid(P_PID, (id_t)child, &end, WEXITED | WNOHANG | WNOWAIT) && !end.si_pid &&
+           nap_before(deadline))
+        continue;
+
+    if (!end.si_pid)
+        return PPL_FAIL(error, PPL_E_DISCONNECTED, "'%s' has closed its input or output", name);
+    if (end.si_code == CLD_EXITED)
+        return PPL_FAIL(error, PPL_E_DISCONNECTED, "'%s' exited with status %d", name,
+                        end.si_status);
+    return PPL_FAIL(error, PPL_E_DISCONNECTED, "'%s' was killed by signal %d (%s)", name,
+                    end.si_status, strsignal(end.si_status));
+}
+
+/* Tells whether the child and the rest of its group end within the grace. */
+static bool group_ends(pid_t child)
+{
+    const double deadline = ppl_clock_seconds() + GRACE_SECONDS;
+    do {
+        if (waitpid(child, NULL, WNOHANG) != 0 && kill(-child, 0) != 0)
+            return true;
+    } while (nap_before(deadline));
+    return false;
+}
+
+void ppl_child_end(pid_t child)
+{
+    if (group_ends(child))
+        return;
+    kill(-child, SIGTERM);
+    if (group_ends(child))
+        return;
+    kill(-child, SIGKILL);
+    group_ends(child);
+}
