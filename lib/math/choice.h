@@ -1,0 +1,118 @@
+/*
+ * Choosing among a few values, for the agents' hot paths. Nothing here checks its arguments or
+ * uses a vector path. A NULL valid marks every item, and at least one must be marked.
+ */
+#ifndef PPL_MATH_CHOICE_H
+#define PPL_MATH_CHOICE_H
+
+#include "base/random.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Below this, exp is no longer a normal number, and is slow. */
+#define PPL_LEAST_EXPONENT (-708.0)
+
+/*
+ * Maps a value to (value - top) / temperature. Above a temperature of 1 all three are halved,
+ * since the difference could overflow where the quotient does not.
+ */
+typedef struct ppl_cooling {
+    double scale, top, temperature;
+} ppl_cooling;
+
+#define PPL_EXPONENT(cooling, value)                                                               \
+    (((value) * (cooling).scale - (cooling).top) / (cooling).temperature)
+
+static inline ppl_cooling ppl_cooling_of(double top, double temperature)
+{
+    const double scale = temperature > 1 ? 0.5 : 1;
+    return (ppl_cooling){scale, top * scale, temperature * scale};
+}
+
+/* False for NaN. */
+static inline bool ppl_is_within(double x, double least, double most)
+{
+    return x >= least && x <= most;
+}
+
+static inline bool ppl_is_temperature(double temperature)
+{
+    return temperature > 0 && temperature <= DBL_MAX;
+}
+
+/* The first valid item, or n if there is none. */
+static inline size_t ppl_first_valid(size_t n, const bool *valid)
+{
+    size_t first = 0;
+    while (valid && first < n && !valid[first])
+        first++;
+    return first;
+}
+
+/* The highest valid value. */
+static inline double ppl_top_of(size_t n, const double *values, const bool *valid)
+{
+    double top = -INFINITY;
+    for (size_t i = 0; i < n; i++)
+        if (!valid || valid[i])
+            top = values[i] > top ? values[i] : top;
+    return top;
+}
+
+/* The valid item with the highest value; the first, if several tie. */
+static inline size_t ppl_best_of(size_t n, const double *values, const bool *valid)
+{
+    size_t best = 0;
+    double top = -INFINITY;
+    for (size_t i = 0; i < n; i++) {
+        const double value = !valid || valid[i] ? values[i] : -INFINITY;
+        best = value > top ? i : best;
+        top = value > top ? value : top;
+    }
+    return best;
+}
+
+static inline double ppl_softmax_weight(ppl_cooling cooling, double value)
+{
+    const double exponent = PPL_EXPONENT(cooling, value);
+    return exponent > PPL_LEAST_EXPONENT ? exp(exponent) : 0;
+}
+
+/*
+ * Draws by softmax at a temperature above 0, which may be infinite. The best item has weight 1
+ * and needs no exp; each other then takes its place with its share of the weight so far.
+ */
+static inline size_t ppl_draw_softmax(ppl_random *random, size_t n, const double *values,
+                                      const bool *valid, double temperature)
+{
+    const size_t best = ppl_best_of(n, values, valid);
+    const ppl_cooling cooling = ppl_cooling_of(values[best], temperature);
+    size_t choice = best;
+    double total = 1;
+    for (size_t other = 0; other + 1 < n; other++) {
+        const size_t i = other + (other >= best);
+        if (valid && !valid[i])
+            continue;
+        const double before = total;
+        total += ppl_softmax_weight(cooling, values[i]);
+        choice = ppl_draw_uniform(random) * total >= before ? i : choice;
+    }
+    return choice;
+}
+
+/* The chances by which ppl_draw_softmax draws; p may be values. */
+static inline void ppl_softmax_chances(size_t n, const double *values, const bool *valid,
+                                       double temperature, double *p)
+{
+    const ppl_cooling cooling = ppl_cooling_of(ppl_top_of(n, values, valid), temperature);
+    double total = 0;
+    for (size_t i = 0; i < n; i++) {
+        p[i] = !valid || valid[i] ? ppl_softmax_weight(cooling, values[i]) : 0;
+        total += p[i];
+    }
+    for (size_t i = 0; i < n; i++)
+        p[i] /= total;
+}
+
+#endif

@@ -1,0 +1,110 @@
+/*
+ * Vectors of LANES doubles, through the vector extension that gcc and clang share. The file that
+ * includes this defines LANES, TARGET (an attribute) and the names of its log and exp.
+ */
+#ifndef PPL_MATH_LANES_H
+#define PPL_MATH_LANES_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
+typedef int64_t lane_mask __attribute__((vector_size(LANES * sizeof(double))));
+
+#define LANE_INLINE static inline __attribute__((always_inline)) TARGET
+#define EACH_LANE(k) _Pragma("GCC unroll 4") for (size_t k = 0; (k) < LANES; (k)++)
+
+#if LANES > 1
+/* libmvec's functions, under the names that the x86-64 vector ABI gives them. */
+TARGET lanes lanes_log(lanes x) __asm__(LOG_SYMBOL) __attribute__((const));
+TARGET lanes lanes_exp(lanes x) __asm__(EXP_SYMBOL) __attribute__((const));
+#else
+LANE_INLINE lanes lanes_log(lanes x)
+{
+    return (lanes){log(x[0])};
+}
+
+LANE_INLINE lanes lanes_exp(lanes x)
+{
+    return (lanes){exp(x[0])};
+}
+#endif
+
+LANE_INLINE lanes lanes_of(double x)
+{
+    return x - (lanes){0};
+}
+
+/* Reads count numbers, at most LANES, and fills any lanes left over with padding. */
+LANE_INLINE lanes lanes_load(const double *from, size_t count, double padding)
+{
+    lanes x = lanes_of(padding);
+    if (count == LANES) {
+        memcpy(&x, from, sizeof x);
+        return x;
+    }
+    EACH_LANE(k)
+    {
+        if (k < count)
+            x[k] = from[k];
+    }
+    return x;
+}
+
+LANE_INLINE void lanes_store(double *to, size_t count, lanes x)
+{
+    if (count == LANES) {
+        memcpy(to, &x, sizeof x);
+        return;
+    }
+    EACH_LANE(k)
+    {
+        if (k < count)
+            to[k] = x[k];
+    }
+}
+
+LANE_INLINE lanes lanes_pick(lane_mask where, lanes then, lanes otherwise)
+{
+    return (lanes)((where & (lane_mask)then) | (~where & (lane_mask)otherwise));
+}
+
+LANE_INLINE bool lanes_any(lane_mask where)
+{
+#if LANES == 4
+    return __builtin_ia32_movmskpd256((lanes)where) != 0;
+#elif LANES == 2
+    return __builtin_ia32_movmskpd((lanes)where) != 0;
+#else
+    return where[0] != 0;
+#endif
+}
+
+LANE_INLINE double lanes_sum(lanes x)
+{
+#if LANES == 4
+    return (x[0] + x[2]) + (x[1] + x[3]);
+#elif LANES == 2
+    return x[0] + x[1];
+#else
+    return x[0];
+#endif
+}
+
+/* Runs statement for each group of n items, with a constant count for all but a last, short one. */
+#define FOR_GROUPS(n, statement)                                                                   \
+    do {                                                                                           \
+        size_t at = 0;                                                                             \
+        for (; (n)-at >= LANES; at += LANES) {                                                     \
+            const size_t count = LANES;                                                            \
+            statement;                                                                             \
+        }                                                                                          \
+        if (at < (n)) {                                                                            \
+            const size_t count = ((n)-at) % LANES;                                                 \
+            statement;                                                                             \
+        }                                                                                          \
+    } while (0)
+
+#endif
