@@ -22,7 +22,7 @@ typedef struct ppl_cassandra_info {
 
 typedef struct ppl_cassandra ppl_cassandra;
 
-/** Reads a model, which the caller frees. Cost: O(file + entries above 0). */
+/** Reads a model, which the caller frees. Cost: O(file + states x actions). */
 PPL_API ppl_status ppl_cassandra_read(const char *path, ppl_cassandra **model, ppl_error *error);
 
 /** Frees a model. Cost: O(1). */
@@ -31,18 +31,21 @@ PPL_API void ppl_cassandra_free(ppl_cassandra *model);
 /** Returns the model's sizes, borrowed for its life. Cost: O(1). */
 PPL_API const ppl_cassandra_info *ppl_cassandra_describe(const ppl_cassandra *model);
 
-/** Returns the start states, borrowed; all equally if the file gives none. Cost: O(1). */
-PPL_API ppl_outcomes ppl_cassandra_start(const ppl_cassandra *model);
+/**
+ * Returns the start states, which are all equally likely if the file gives none. The results of
+ * this call and the next two are borrowed until the same call is made again. Cost: O(outcomes).
+ */
+PPL_API ppl_outcomes ppl_cassandra_start(ppl_cassandra *model);
 
-/** Returns the states that action leads to, borrowed; none if out of range. Cost: O(1). */
-PPL_API ppl_outcomes ppl_cassandra_transitions(const ppl_cassandra *model, uint32_t state,
+/** Returns the states that action leads to; none if out of range. Cost: O(outcomes). */
+PPL_API ppl_outcomes ppl_cassandra_transitions(ppl_cassandra *model, uint32_t state,
                                                uint32_t action);
 
 /**
- * Returns the observations made when action has led to the state reached, borrowed; none in an
- * MDP or if out of range. Cost: O(1).
+ * Returns the observations made when action has led to the state reached; none in an MDP or if
+ * out of range. Cost: O(outcomes).
  */
-PPL_API ppl_outcomes ppl_cassandra_observations(const ppl_cassandra *model, uint32_t reached,
+PPL_API ppl_outcomes ppl_cassandra_observations(ppl_cassandra *model, uint32_t reached,
                                                 uint32_t action);
 
 #endif

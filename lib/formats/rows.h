@@ -1,0 +1,74 @@
+/* Sparse rows of probabilities, built one after another and then drawn from in O(1). */
+#ifndef PPL_FORMATS_ROWS_H
+#define PPL_FORMATS_ROWS_H
+
+#include "base/random.h"
+
+#include <ppl/body.h>
+
+/* The most entries, and so the most rows, in one table. */
+#define PPL_MAX_ENTRIES 16777216
+
+/* Walker's alias method: a draw lands on a slot, and keeps it or takes its alias. */
+typedef struct ppl_slot {
+    uint32_t keep;    /* the chance of keeping it, in 2^-32 */
+    uint32_t item[2]; /* its own, and its alias's */
+} ppl_slot;
+
+/* Zero is an empty table. */
+typedef struct ppl_rows {
+    uint32_t count, entries;
+    uint32_t *first;       /* [count + 1] where each row's entries start */
+    uint32_t *items;       /* [entries] */
+    double *probabilities; /* [entries] */
+    ppl_slot *slots;       /* [entries] once sealed */
+    size_t first_capacity, item_capacity, probability_capacity;
+} ppl_rows;
+
+/* Adds an item to the row being built, unless its weight is 0. */
+ppl_status ppl_rows_add(ppl_rows *rows, uint32_t item, double weight, ppl_error *error);
+
+/* Ends a row and scales it to sum to 1. Gives what it summed to before in sum, unless NULL. */
+ppl_status ppl_rows_end_row(ppl_rows *rows, double *sum, ppl_error *error);
+
+/* Prepares for drawing. No row may be empty. */
+ppl_status ppl_rows_seal(ppl_rows *rows, ppl_error *error);
+
+void ppl_rows_release(ppl_rows *rows);
+
+/* Folds the whole table into a hash. */
+uint64_t ppl_rows_hash(const ppl_rows *rows, uint64_t hash);
+
+static inline uint64_t ppl_hash_add(uint64_t hash, uint64_t value)
+{
+    return ppl_scramble(hash + 0x9E3779B97F4A7C15U) ^ value;
+}
+
+uint64_t ppl_hash_real(uint64_t hash, double value);
+
+static inline ppl_outcomes ppl_rows_outcomes(const ppl_rows *rows, uint32_t row)
+{
+    const uint32_t first = rows->first[row];
+    return (ppl_outcomes){rows->first[row + 1] - first, rows->items + first,
+                          rows->probabilities + first};
+}
+
+static inline uint32_t ppl_rows_draw(const ppl_rows *rows, uint32_t row, ppl_random *random)
+{
+    const uint64_t bits = ppl_draw_bits(random);
+    const uint32_t first = rows->first[row];
+    const uint32_t count = rows->first[row + 1] - first;
+    const ppl_slot *const slot = &rows->slots[first + ((bits >> 32) * count >> 32)];
+    return slot->item[(uint32_t)bits >= slot->keep];
+}
+
+/* The entry of an item that the row holds, in a table whose rows were added in rising order. */
+static inline uint32_t ppl_rows_entry(const ppl_rows *rows, uint32_t row, uint32_t item)
+{
+    uint32_t entry = rows->first[row];
+    for (uint32_t count = rows->first[row + 1] - entry; count > 1; count -= count / 2)
+        entry += rows->items[entry + count / 2] <= item ? count / 2 : 0;
+    return entry;
+}
+
+#endif

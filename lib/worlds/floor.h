@@ -1,0 +1,59 @@
+/* The cells of a map that can be reached from its start, and the two robots that move on them. */
+#ifndef PPL_WORLDS_FLOOR_H
+#define PPL_WORLDS_FLOOR_H
+
+#include "worlds/world.h"
+
+/* One reachable cell. */
+typedef struct ppl_tile {
+    uint32_t next[PPL_HEADINGS]; /* the tile that a move reaches: this one, if it is blocked */
+    uint16_t x, y;
+    bool is_goal;
+} ppl_tile;
+
+typedef struct ppl_floor {
+    ppl_map *map;
+    uint32_t count;
+    uint32_t start;
+    ppl_tile *tiles; /* [count] row by row */
+    uint64_t fingerprint;
+} ppl_floor;
+
+/* Lays tiles on the floor's map, from start if that is not NULL. */
+ppl_status ppl_floor_lay(ppl_floor *floor, const char *start, ppl_error *error);
+
+/* Frees the tiles and the map. */
+void ppl_floor_release(ppl_floor *floor);
+
+/* The tile on a cell, or PPL_NONE. */
+uint32_t ppl_floor_find(const ppl_floor *floor, ppl_cell cell);
+
+static inline ppl_cell ppl_tile_cell(const ppl_tile *tile)
+{
+    return (ppl_cell){tile->x, tile->y};
+}
+
+enum { PPL_ROBOT_MOVES, PPL_ROBOT_LIGHT };
+
+/* The settings of a body on a map. */
+typedef struct ppl_map_config {
+    uint32_t robot;
+    double slip;
+    const char *start;
+    const char *lamp; /* only the last; the rest are in all */
+    const char *flip;
+    const char *wall;
+    uint32_t categories;
+    double noise;
+    double obstacle_noise;
+    const ppl_setting *all;
+} ppl_map_config;
+
+/* Each body owns the map from the call on. The lamps, if not NULL, replace the default ones. */
+ppl_status ppl_open_walker(ppl_map *map, const ppl_map_config *config, ppl_seed seed,
+                           ppl_body **body, ppl_error *error);
+ppl_status ppl_open_light_world(ppl_map *map, const ppl_map_config *config,
+                                const ppl_setting *lamps, ppl_seed seed, ppl_body **body,
+                                ppl_error *error);
+
+#endif
