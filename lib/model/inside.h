@@ -1,0 +1,153 @@
+/* The inside of a transition model, shared by its parts and its priors. */
+#ifndef PPL_MODEL_INSIDE_H
+#define PPL_MODEL_INSIDE_H
+
+#include "model/planning.h"
+#include "model/storage.h"
+#include "priors/prior.h"
+
+enum { PPL_U_TABLE = 128 };
+
+struct ppl_slot {
+    uint32_t state;
+    uint32_t epoch; /* of the model when all of its rows were last cached; 0 if they are stale */
+    uint64_t tries; /* summed over its rows */
+};
+
+/* The evidence that a row's outcomes have changed. */
+struct ppl_watch {
+    float alarm;
+    uint32_t last; /* the position of the latest outcome */
+};
+
+/* The latest observation, from which its gains can be worked out if anyone asks. */
+struct ppl_latest {
+    struct ppl_forecast before; /* points to row */
+    struct ppl_row row;         /* as it was */
+    uint32_t key;               /* of the outcome, as it was */
+    uint32_t next;              /* its slot */
+    uint32_t position;          /* where the row now has it */
+    uint32_t count;             /* as it was */
+    bool softened;
+    bool valid;
+};
+
+/* u(n + shift) for small whole n, which spares fixed priors their logarithms. */
+struct ppl_u_table {
+    double shift;
+    double u[PPL_U_TABLE];
+};
+
+struct ppl_model {
+    struct ppl_rows rows;
+    struct ppl_slot *slot;   /* [slots] */
+    uint32_t *slot_after;    /* [states] 1 + the slot of each state met; NULL if unbounded */
+    ppl_labels *labels;      /* by slot; NULL if bounded */
+    struct ppl_watch *watch; /* [slots][actions] if adaptive */
+    uint32_t states;
+    uint32_t capacity; /* slots that every array has room for */
+    bool adaptive;
+
+    const struct ppl_prior *prior;
+    double parameter;
+    void *self;     /* the prior's own data */
+    void *per_slot; /* [slots] and that for each state */
+    struct ppl_u_table count_u;
+
+    /* The epoch moves on when every row's forecast may have changed; a sweep then catches up. */
+    uint32_t epoch;
+    uint32_t sweep;
+    uint32_t sweep_end;
+    uint64_t steps;
+    struct ppl_latest latest;
+};
+
+ppl_status ppl_model_create(uint32_t states, uint32_t actions, const struct ppl_prior *prior,
+                            double parameter, ppl_model **model, ppl_error *error);
+
+/* Makes room for one more state. */
+ppl_status ppl_model_make_room(ppl_model *model, ppl_error *error);
+
+/* Adds a state, for which there is room, with its rows not yet cached. Returns its slot. */
+uint32_t ppl_model_add_slot(ppl_model *model, uint32_t state);
+
+/* Caches all of a state's rows for planners. */
+void ppl_model_cache_state(ppl_model *model, uint32_t slot);
+
+/* Weighs the latest outcome of a row, and tells whether the world seems to have changed. */
+bool ppl_model_is_surprised(ppl_model *model, const struct ppl_latest *latest);
+
+/* Refuses a state or an action that the model lacks. */
+ppl_status ppl_model_check_row(const ppl_model *model, uint32_t state, uint32_t action,
+                               ppl_error *error);
+
+/* Refuses a body whose sizes differ from the model's, or that has no bound. */
+ppl_status ppl_model_check_body(const ppl_model *model, const ppl_body *body, ppl_error *error);
+
+void ppl_u_table_fill(struct ppl_u_table *table, double shift);
+
+static inline double ppl_u_shifted(const struct ppl_u_table *table, uint32_t n, double shift)
+{
+    return n < PPL_U_TABLE && shift == table->shift ? table->u[n] : ppl_gain_u(n + shift);
+}
+
+static inline void ppl_model_next_epoch(ppl_model *model)
+{
+    model->epoch = model->epoch % UINT32_MAX + 1;
+}
+
+/* Slots are states in an unbounded model, and PPL_NONE is its own key. */
+static inline uint32_t ppl_model_key(const ppl_model *model, uint32_t state)
+{
+    if (!model->slot_after || state == PPL_NONE)
+        return state;
+    const uint32_t after = model->slot_after[state];
+    return after ? after - 1 : PPL_UNMET + state;
+}
+
+static inline uint32_t ppl_model_state_of(const ppl_model *model, uint32_t key)
+{
+    if (key < PPL_UNMET)
+        return model->slot[key].state;
+    return key == PPL_NONE ? PPL_NONE : key - PPL_UNMET;
+}
+
+static inline uint32_t ppl_model_outcome_count(const ppl_model *model)
+{
+    return model->states ? model->states : model->rows.slots + 1;
+}
+
+static inline void ppl_forecast_row(const ppl_model *model, const struct ppl_row *row,
+                                    uint32_t slot, uint32_t state, uint32_t action,
+                                    struct ppl_forecast *forecast)
+{
+    forecast->row = row;
+    forecast->slot = slot;
+    forecast->state = state;
+    forecast->action = action;
+    forecast->outcomes = ppl_model_outcome_count(model);
+    forecast->support = NULL;
+    forecast->supported = forecast->awaited = forecast->favourites = 0;
+    model->prior->forecast(model, forecast);
+}
+
+/* Adds a favourite to a forecast, and returns it for its pseudo-count to be set. */
+static inline struct ppl_favourite *ppl_forecast_favour(const ppl_model *model,
+                                                        struct ppl_forecast *forecast, uint32_t key)
+{
+    struct ppl_favourite *const favourite = &forecast->favourite[forecast->favourites++];
+    const uint32_t position = ppl_row_position(&model->rows, forecast->row, key);
+    favourite->key = key;
+    favourite->position = position;
+    favourite->count =
+        position == PPL_NONE ? 0 : ppl_row_count(&model->rows, forecast->row, position);
+    return favourite;
+}
+
+/* Whether a wide row's sums are due to be built afresh, which costs O(1) a step on average. */
+static inline bool ppl_row_is_due(const struct ppl_row *row)
+{
+    return row->wide.steps > row->seen / 2 + 16;
+}
+
+#endif

@@ -1,0 +1,243 @@
+/* Learning from one observation, and keeping the planner's cache up to date. */
+#include "base/check.h"
+#include "model/inside.h"
+
+enum {
+    SWEEP_PERIOD = 16, /* steps between visits of the sweep to a state */
+    KEPT_TRIES = 2     /* about what a row is softened to when the world has changed */
+};
+
+static void rebuild_wide(ppl_model *model, struct ppl_row *row, const struct ppl_forecast *forecast)
+{
+    if (row->wide.offset == forecast->offset && !ppl_row_is_due(row))
+        return;
+    row->wide.sum_u = ppl_forecast_seen_u(model, forecast);
+    row->wide.offset = forecast->offset;
+    row->wide.steps = 0;
+    struct ppl_edge *const edges = model->rows.edges + row->wide.first;
+    for (uint32_t i = 0; i < row->seen; i++)
+        edges[i].weight = (float)(edges[i].count + forecast->offset);
+}
+
+/* Each of these caches the outcomes seen, and returns their weight. */
+static double cache_wide(ppl_model *model, struct ppl_row *row, const struct ppl_forecast *forecast)
+{
+    rebuild_wide(model, row, forecast);
+    double sum = row->tries + row->seen * forecast->offset;
+    for (uint32_t i = 0; i < forecast->favourites; i++) {
+        const struct ppl_favourite *const favourite = &forecast->favourite[i];
+        if (favourite->count == 0)
+            continue;
+        model->rows.edges[row->wide.first + favourite->position].weight =
+            (float)(favourite->count + favourite->pseudo_count);
+        sum += favourite->pseudo_count - forecast->offset;
+    }
+    row->wide.scale = (float)(1 / forecast->total);
+    return sum;
+}
+
+static double cache_narrow(struct ppl_row *row, const struct ppl_forecast *forecast, double scale)
+{
+    double weight[PPL_ROW_LANES + 1];
+    ppl_forecast_lanes(forecast, weight);
+    double sum = 0;
+    for (uint32_t i = 0; i < row->seen; i++) {
+        row->narrow.probability[i] = (float)(weight[i] * scale);
+        sum += weight[i];
+    }
+    return sum;
+}
+
+static void cache_row(ppl_model *model, uint32_t slot, uint32_t action)
+{
+    struct ppl_row *const row = ppl_rows_of(&model->rows, slot) + action;
+    struct ppl_forecast forecast;
+    ppl_forecast_row(model, row, slot, model->slot[slot].state, action, &forecast);
+    const double scale = 1 / forecast.total;
+    const double seen = ppl_row_is_wide(row) ? cache_wide(model, row, &forecast)
+                                             : cache_narrow(row, &forecast, scale);
+    row->rest = seen < forecast.total ? (float)((forecast.total - seen) * scale) : 0;
+    row->pig_bits = (float)(model->prior->pig_nats(model, &forecast) * PPL_BITS_PER_NAT);
+}
+
+void ppl_model_cache_state(ppl_model *model, uint32_t slot)
+{
+    struct ppl_row *const row = ppl_rows_of(&model->rows, slot);
+    const struct ppl_row *untried = NULL;
+    for (uint32_t action = 0; action < model->rows.actions; action++) {
+        if (untried && row[action].tries == 0) {
+            row[action].pig_bits = untried->pig_bits;
+            continue;
+        }
+        cache_row(model, slot, action);
+        if (row[action].tries == 0 && !model->prior->tells_actions_apart)
+            untried = &row[action];
+    }
+    model->slot[slot].epoch = model->epoch;
+}
+
+static void cache_if_stale(ppl_model *model, uint32_t slot)
+{
+    if (model->slot[slot].epoch != model->epoch)
+        ppl_model_cache_state(model, slot);
+}
+
+/* A pass leaves out the states met during it, so that it ends however fast they come. */
+static void sweep(ppl_model *model)
+{
+    if (model->sweep >= model->sweep_end) {
+        model->sweep = 0;
+        model->sweep_end = model->rows.slots;
+    }
+    cache_if_stale(model, model->sweep++);
+}
+
+static uint32_t key_of(const ppl_model *model, const ppl_observation *seen)
+{
+    return model->labels ? ppl_labels_find(model->labels, seen->label)
+                         : ppl_model_key(model, seen->state);
+}
+
+/* All that can fail in meeting a state. Nothing that can fail may follow. */
+static ppl_status prepare_to_meet(ppl_model *model, const ppl_observation *seen, ppl_error *error)
+{
+    PPL_TRY(ppl_model_make_room(model, error));
+    uint32_t number = 0;
+    return model->labels ? ppl_labels_add(model->labels, seen->label, &number, error) : PPL_OK;
+}
+
+ppl_status ppl_model_enter(ppl_model *model, const ppl_observation *seen, uint32_t *slot,
+                           ppl_error *error)
+{
+    uint32_t key = key_of(model, seen);
+    if (key >= PPL_UNMET) {
+        PPL_TRY(prepare_to_meet(model, seen, error));
+        key = ppl_model_add_slot(model, seen->state);
+        ppl_model_cache_state(model, key);
+    }
+    *slot = key;
+    return PPL_OK;
+}
+
+static void soften(ppl_model *model, struct ppl_latest *latest, struct ppl_row *row,
+                   uint32_t divisor)
+{
+    struct ppl_slot *const slot = &model->slot[latest->before.slot];
+    slot->tries -= row->tries;
+    ppl_rows_soften(&model->rows, row, divisor);
+    slot->tries += row->tries;
+    slot->epoch = 0;
+    latest->softened = true;
+}
+
+static void count(ppl_model *model, struct ppl_latest *latest, struct ppl_row *row)
+{
+    latest->softened = false;
+    if (model->adaptive && ppl_model_is_surprised(model, latest))
+        soften(model, latest, row, row->tries / KEPT_TRIES + 1);
+    else if (row->tries == UINT32_MAX)
+        soften(model, latest, row, 2);
+
+    if (latest->position == PPL_NONE)
+        latest->position = ppl_rows_add_outcome(&model->rows, row, latest->next);
+    const uint32_t now = ++*ppl_row_counter(&model->rows, row, latest->position);
+    row->tries++;
+    model->slot[latest->before.slot].tries++;
+
+    if (ppl_row_is_wide(row) && !ppl_row_is_due(row)) {
+        const double offset = row->wide.offset;
+        const double former = now > 1 ? ppl_u_shifted(&model->count_u, now - 1, offset) : 0;
+        row->wide.sum_u += ppl_u_shifted(&model->count_u, now, offset) - former;
+        row->wide.steps++;
+        model->rows.edges[row->wide.first + latest->position].weight = (float)(now + offset);
+    }
+}
+
+/* Notes the row as it is before an observation, and returns the outcome's probability. */
+static double note_before(ppl_model *model, struct ppl_row *row, uint32_t slot, uint32_t action,
+                          uint32_t next_state)
+{
+    struct ppl_latest *const latest = &model->latest;
+    struct ppl_forecast *const before = &latest->before;
+    ppl_forecast_row(model, row, slot, model->slot[slot].state, action, before);
+    if (ppl_row_is_wide(row))
+        rebuild_wide(model, row, before);
+    latest->row = *row;
+    before->row = &latest->row;
+    latest->count =
+        latest->position == PPL_NONE ? 0 : ppl_row_count(&model->rows, row, latest->position);
+    latest->valid = true;
+    return ppl_forecast_weight(before, latest->key, next_state, latest->count) / before->total;
+}
+
+ppl_status ppl_model_learn(ppl_model *model, uint32_t slot, uint32_t action,
+                           const ppl_observation *seen, uint32_t *next_slot, double *probability,
+                           ppl_error *error)
+{
+    const uint32_t key = key_of(model, seen);
+    struct ppl_row *row = ppl_rows_of(&model->rows, slot) + action;
+    const uint32_t position = ppl_row_position(&model->rows, row, key);
+    if (position == PPL_NONE)
+        PPL_TRY(ppl_rows_reserve_outcome(&model->rows, row, error));
+    if (key >= PPL_UNMET) {
+        PPL_TRY(prepare_to_meet(model, seen, error));
+        row = ppl_rows_of(&model->rows, slot) + action;
+    }
+
+    struct ppl_latest *const latest = &model->latest;
+    latest->key = key;
+    latest->position = position;
+    *probability = note_before(model, row, slot, action, seen->state);
+    *next_slot = latest->next = key < PPL_UNMET ? key : ppl_model_add_slot(model, seen->state);
+    count(model, latest, row);
+    model->steps++;
+    if (model->prior->learn)
+        model->prior->learn(model, latest);
+
+    cache_row(model, slot, action);
+    cache_if_stale(model, latest->next);
+    if (model->steps % SWEEP_PERIOD == 0)
+        sweep(model);
+    return PPL_OK;
+}
+
+static ppl_status check_label(const ppl_model *model, ppl_error *error)
+{
+    if (!model->labels)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "a bounded model knows states by number, not label");
+    return PPL_OK;
+}
+
+ppl_status ppl_model_meet(ppl_model *model, const char *label, uint32_t *state, ppl_error *error)
+{
+    PPL_TRY(check_label(model, error));
+    return ppl_model_enter(model, &(ppl_observation){.label = label}, state, error);
+}
+
+ppl_status ppl_model_observe(ppl_model *model, uint32_t state, uint32_t action, uint32_t next,
+                             double *probability, ppl_error *error)
+{
+    PPL_TRY(ppl_model_check_row(model, state, action, error));
+    PPL_TRY(ppl_model_check_row(model, next, action, error));
+    ppl_observation seen = {.state = state};
+    uint32_t slot = ppl_model_key(model, state);
+    if (slot >= PPL_UNMET)
+        PPL_TRY(ppl_model_enter(model, &seen, &slot, error));
+
+    seen.state = next;
+    seen.label = model->labels ? ppl_labels_text(model->labels, next) : NULL;
+    double unwanted = 0;
+    return ppl_model_learn(model, slot, action, &seen, &slot, probability ? probability : &unwanted,
+                           error);
+}
+
+ppl_status ppl_model_observe_label(ppl_model *model, uint32_t state, uint32_t action,
+                                   const char *label, uint32_t *next, double *probability,
+                                   ppl_error *error)
+{
+    PPL_TRY(check_label(model, error));
+    PPL_TRY(ppl_model_check_row(model, state, action, error));
+    double unwanted = 0;
+    return ppl_model_learn(model, state, action, &(ppl_observation){.label = label}, next,
+                           probability ? probability : &unwanted, error);
+}

@@ -1,0 +1,145 @@
+#include "model/storage.h"
+
+#include "base/grow.h"
+#include "base/random.h"
+
+_Static_assert(sizeof(struct ppl_row) == PPL_CACHE_LINE, "a row is one cache line");
+
+/* A block doubles when it is full, so a row's blocks, old and new, hold under 4 edges an outcome.
+ */
+enum { FIRST_BLOCK = 2 * PPL_ROW_LANES, EDGES_PER_OUTCOME = 4 };
+
+void ppl_rows_release(struct ppl_rows *rows)
+{
+    free(rows->memory);
+    free(rows->edges);
+}
+
+/* By realloc, which moves a large array without holding two copies, as aligned_alloc would. */
+ppl_status ppl_rows_reserve_slots(struct ppl_rows *rows, size_t slots, ppl_error *error)
+{
+    if (slots <= rows->slot_capacity)
+        return PPL_OK;
+    const size_t state_size = rows->actions * sizeof(struct ppl_row);
+    if (slots > SIZE_MAX / 2 / state_size)
+        return PPL_OUT_OF_MEMORY(error);
+
+    const size_t old_gap = rows->memory ? (size_t)((char *)rows->row - (char *)rows->memory) : 0;
+    char *const memory = realloc(rows->memory, slots * state_size + PPL_CACHE_LINE);
+    if (!memory)
+        return PPL_OUT_OF_MEMORY(error);
+    const size_t gap = -(uintptr_t)memory % PPL_CACHE_LINE;
+    if (gap != old_gap)
+        memmove(memory + gap, memory + old_gap, rows->slots * state_size);
+    rows->memory = memory;
+    rows->row = (void *)(memory + gap);
+    rows->slot_capacity = slots;
+    return PPL_OK;
+}
+
+static ppl_status grow_edges(struct ppl_rows *rows, uint64_t edges, ppl_error *error)
+{
+    if (edges > UINT32_MAX)
+        return PPL_FAIL(error, PPL_E_LIMIT, "a model holds at most a billion transitions");
+    return PPL_GROW(rows->edges, rows->edge_capacity, (size_t)edges, error);
+}
+
+ppl_status ppl_rows_reserve_edges(struct ppl_rows *rows, uint32_t transitions, ppl_error *error)
+{
+    return grow_edges(rows, (uint64_t)transitions * EDGES_PER_OUTCOME, error);
+}
+
+/* The size of the block that a row needs for one more outcome, or 0 if it has room. */
+static uint32_t next_block(const struct ppl_row *row)
+{
+    if (!ppl_row_is_wide(row))
+        return row->seen == PPL_ROW_LANES ? FIRST_BLOCK : 0;
+    return row->seen > row->wide.mask ? 2 * row->seen : 0;
+}
+
+ppl_status ppl_rows_reserve_outcome(struct ppl_rows *rows, const struct ppl_row *row,
+                                    ppl_error *error)
+{
+    return grow_edges(rows, (uint64_t)rows->edge_count + next_block(row), error);
+}
+
+void ppl_rows_add_slot(struct ppl_rows *rows)
+{
+    const uint32_t slot = rows->slots++;
+    struct ppl_row *const row = ppl_rows_of(rows, slot);
+    for (uint32_t action = 0; action < rows->actions; action++)
+        row[action] = (struct ppl_row){.rest = 1, .narrow.slot = {slot, slot, slot, slot}};
+}
+
+static uint32_t hash_of(uint32_t slot, uint32_t mask)
+{
+    return (uint32_t)ppl_scramble(slot) & mask;
+}
+
+static void place(struct ppl_edge *block, uint32_t mask, uint32_t position, struct ppl_edge edge)
+{
+    edge.head = block[position].head;
+    block[position] = edge;
+    uint32_t *const head = &block[hash_of(edge.slot, mask)].head;
+    block[position].chain = *head;
+    *head = position;
+}
+
+static void move_to_block(struct ppl_rows *rows, struct ppl_row *row, uint32_t size)
+{
+    struct ppl_edge *const block = rows->edges + rows->edge_count;
+    for (uint32_t i = 0; i < size; i++)
+        block[i].head = PPL_NONE;
+    for (uint32_t i = 0; i < row->seen; i++) {
+        const struct ppl_edge edge =
+            ppl_row_is_wide(row)
+                ? rows->edges[row->wide.first + i]
+                : (struct ppl_edge){.slot = row->narrow.slot[i], .count = row->narrow.count[i]};
+        place(block, size - 1, i, edge);
+    }
+    if (!ppl_row_is_wide(row)) {
+        row->wide.offset = row->wide.sum_u = 0;
+        row->wide.steps = PPL_NONE;
+    }
+    row->wide.first = (uint32_t)rows->edge_count;
+    row->wide.mask = size - 1;
+    rows->edge_count += size;
+}
+
+uint32_t ppl_rows_add_outcome(struct ppl_rows *rows, struct ppl_row *row, uint32_t slot)
+{
+    const uint32_t size = next_block(row);
+    if (size)
+        move_to_block(rows, row, size);
+    const uint32_t position = row->seen++;
+    if (ppl_row_is_wide(row))
+        place(rows->edges + row->wide.first, row->wide.mask, position,
+              (struct ppl_edge){.slot = slot});
+    else
+        row->narrow.slot[position] = slot;
+    rows->transitions++;
+    return position;
+}
+
+void ppl_rows_soften(struct ppl_rows *rows, struct ppl_row *row, uint32_t divisor)
+{
+    row->tries = 0;
+    for (uint32_t i = 0; i < row->seen; i++) {
+        uint32_t *const count = ppl_row_counter(rows, row, i);
+        if (ppl_row_is_wide(row))
+            rows->edges[row->wide.first + i].former = *count;
+        *count = (*count - 1) / divisor + 1;
+        row->tries += *count;
+    }
+    if (ppl_row_is_wide(row))
+        row->wide.steps = PPL_NONE;
+}
+
+uint32_t ppl_wide_position(const struct ppl_rows *rows, const struct ppl_row *row, uint32_t slot)
+{
+    const struct ppl_edge *const block = rows->edges + row->wide.first;
+    uint32_t position = block[hash_of(slot, row->wide.mask)].head;
+    while (position != PPL_NONE && block[position].slot != slot)
+        position = block[position].chain;
+    return position;
+}

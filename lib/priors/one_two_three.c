@@ -1,0 +1,105 @@
+/*
+ * The exact posterior for 1-2-3 worlds (Little and Sommer, 2013). Action number a - 1 leads with
+ * equal chances to a targets, among which is state 0 with probability 1 - 0.75^a.
+ *
+ * Other worlds must not give it an infinite loss. So a row with all of its targets keeps a trace
+ * of doubt, and one that shows more than it can have falls back on a Chinese restaurant process.
+ */
+#include "priors/restaurant.h"
+
+enum { ABSORBING = 0 };
+
+/* The pseudo-count of a target, so large that no count makes a difference. */
+static const double CERTAIN = 0x1p90;
+static const double DOUBT = 1e-9;
+static const double FALLBACK_THETA = 1;
+
+/* The probabilities in a row that has shown some of its targets. */
+struct posterior {
+    double target;    /* each one seen */
+    double absorbing; /* 0 if it is among them */
+    double other;     /* each of the others */
+    uint32_t others;
+};
+
+static struct posterior posterior(uint32_t states, uint32_t targets, uint32_t seen, bool absorbed)
+{
+    const double a = targets;
+    struct posterior p = {.others = states - seen - !absorbed};
+    const double left = seen < targets ? 1 - seen / a : seen < states ? DOUBT : 0;
+    p.target = seen ? (1 - left) / seen : 1 / a;
+    if (!absorbed && (p.others == 0 || seen == targets)) {
+        p.absorbing = left / (p.others + 1);
+    } else if (!absorbed) {
+        const double q = pow(0.75, a);
+        p.absorbing = (1 - q) / (1 - q + q * a / (a - seen)) / a;
+        /* In the long rows of other worlds, q rounds away and would leave the rest nothing. */
+        p.absorbing = fmin(p.absorbing, left * (1 - DOUBT));
+    }
+    p.other = p.others ? (left - p.absorbing) / p.others : 0;
+    return p;
+}
+
+static bool is_refuted(const struct ppl_forecast *forecast)
+{
+    return forecast->row->seen > forecast->action + 1 || forecast->action >= forecast->outcomes;
+}
+
+static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
+{
+    if (is_refuted(forecast)) {
+        ppl_restaurant_forecast(forecast, FALLBACK_THETA);
+        return;
+    }
+    struct ppl_favourite *const absorbing =
+        ppl_forecast_favour(model, forecast, ppl_model_key(model, ABSORBING));
+    const struct posterior p = posterior(forecast->outcomes, forecast->action + 1,
+                                         forecast->row->seen, absorbing->count > 0);
+    forecast->total = CERTAIN / p.target;
+    forecast->offset = CERTAIN;
+    forecast->unseen = p.other * forecast->total;
+    absorbing->pseudo_count = absorbing->count ? CERTAIN : p.absorbing * forecast->total;
+}
+
+static double term(double after, double before)
+{
+    return after > 0 ? after * log(after / before) : 0;
+}
+
+/* The gain from a new target whose probability was chance. */
+static double gain_nats(struct posterior before, struct posterior after, uint32_t seen,
+                        double chance)
+{
+    return seen * term(after.target, before.target) + term(after.target, chance) +
+           term(after.absorbing, before.absorbing) + after.others * term(after.other, before.other);
+}
+
+static double pig_nats(const ppl_model *model, const struct ppl_forecast *forecast)
+{
+    if (is_refuted(forecast))
+        return ppl_restaurant_nats(model, forecast, FALLBACK_THETA, FALLBACK_THETA, FALLBACK_THETA);
+    const uint32_t states = forecast->outcomes;
+    const uint32_t targets = forecast->action + 1;
+    const uint32_t seen = forecast->row->seen;
+    if (seen == targets) /* The doubt, which fades with tries, keeps an explorer moving. */
+        return seen < states ? DOUBT / forecast->row->tries : 0;
+
+    const bool absorbed = forecast->favourite[0].count > 0;
+    const struct posterior now = posterior(states, targets, seen, absorbed);
+    double nats = 0;
+    if (!absorbed)
+        nats += now.absorbing *
+                gain_nats(now, posterior(states, targets, seen + 1, true), seen, now.absorbing);
+    if (now.others)
+        nats += now.others * now.other *
+                gain_nats(now, posterior(states, targets, seen + 1, absorbed), seen, now.other);
+    return fmax(nats, 0);
+}
+
+const struct ppl_prior ppl_prior_123 = {
+    .info = {"123", "123", "the exact posterior for 1-2-3 worlds", false},
+    .needs_bound = true,
+    .tells_actions_apart = true,
+    .forecast = forecast,
+    .pig_nats = pig_nats,
+};
