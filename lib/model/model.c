@@ -59,7 +59,7 @@ void ppl_model_free(ppl_model *model)
         return;
     if (model->prior->release)
         model->prior->release(model);
-    ppl_rows_release(&model->rows);
+    ppl_rows_free_arrays(&model->rows);
     ppl_labels_free(model->labels);
     free(model->slot);
     free(model->slot_after);

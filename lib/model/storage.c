@@ -9,7 +9,7 @@ _Static_assert(sizeof(struct ppl_row) == PPL_CACHE_LINE, "a row is one cache lin
  */
 enum { FIRST_BLOCK = 2 * PPL_ROW_LANES, EDGES_PER_OUTCOME = 4 };
 
-void ppl_rows_release(struct ppl_rows *rows)
+void ppl_rows_free_arrays(struct ppl_rows *rows)
 {
     free(rows->memory);
     free(rows->edges);

@@ -4,7 +4,7 @@
 
 #include "model/rows.h"
 
-void ppl_rows_release(struct ppl_rows *rows);
+void ppl_rows_free_arrays(struct ppl_rows *rows);
 
 /* Makes room for this many states in all. */
 ppl_status ppl_rows_reserve_slots(struct ppl_rows *rows, size_t slots, ppl_error *error);
