@@ -109,6 +109,13 @@ PPL_API const ppl_body_info *ppl_agent_body_info(const ppl_agent *agent);
 /** Returns the settings that the agent was given, borrowed for its life. Cost: O(1). */
 PPL_API const ppl_setting *ppl_agent_settings(const ppl_agent *agent);
 
+/** Returns the seed that the agent was made with. Cost: O(1). */
+PPL_API ppl_seed ppl_agent_seed(const ppl_agent *agent);
+
+/** Checks that a body has the sizes that the agent was made for. Cost: O(1). */
+PPL_API ppl_status ppl_agent_fits(const ppl_agent *agent, const ppl_body_info *info,
+                                  ppl_error *error);
+
 /** Returns what create made, borrowed, if the agent is of this type; else NULL. Cost: O(1). */
 PPL_API void *ppl_agent_self(const ppl_agent *agent, const ppl_agent_type *type);
 

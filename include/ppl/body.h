@@ -143,6 +143,9 @@ PPL_API void ppl_body_free(ppl_body *body);
 /** Returns the body's sizes and traits, borrowed for its life. Cost: O(1). */
 PPL_API const ppl_body_info *ppl_body_describe(const ppl_body *body);
 
+/** Returns the body's self, borrowed, if its act is that of type; else NULL. Cost: O(1). */
+PPL_API void *ppl_body_self(const ppl_body *body, const ppl_body_type *type);
+
 /** Begins an episode. A label in seen is borrowed for two more observations. Cost: the body's. */
 PPL_API ppl_status ppl_body_reset(ppl_body *body, ppl_observation *seen, ppl_error *error);
 

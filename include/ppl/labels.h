@@ -20,6 +20,13 @@ PPL_API ppl_status ppl_labels_new(ppl_labels **labels, ppl_error *error);
 /** Frees a table. Cost: O(1). */
 PPL_API void ppl_labels_free(ppl_labels *labels);
 
+/**
+ * Takes memory now for count labels in all, with text_size bytes between them, terminators
+ * included. Cost: O(count).
+ */
+PPL_API ppl_status ppl_labels_reserve(ppl_labels *labels, uint32_t count, size_t text_size,
+                                      ppl_error *error);
+
 /** Gives the number of label, adding a copy if it is new. Cost: O(length), amortised. */
 PPL_API ppl_status ppl_labels_add(ppl_labels *labels, const char *label, uint32_t *number,
                                   ppl_error *error);

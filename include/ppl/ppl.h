@@ -25,6 +25,7 @@
 #include <ppl/random.h>
 #include <ppl/run.h>
 #include <ppl/settings.h>
+#include <ppl/statistics.h>
 #include <ppl/status.h>
 
 #endif

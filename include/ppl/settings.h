@@ -12,7 +12,7 @@
 #ifndef PPL_SETTINGS_H
 #define PPL_SETTINGS_H
 
-#include <ppl/status.h>
+#include <ppl/archive.h>
 
 /** One setting. If a name is repeated the last value holds, unless its owner takes them all. */
 typedef struct ppl_setting {
@@ -51,6 +51,20 @@ PPL_API ppl_status ppl_settings_read(const ppl_setting_info *table, const ppl_se
 
 /** Returns the row of table called name, or NULL. Cost: O(table). */
 PPL_API const ppl_setting_info *ppl_settings_find(const ppl_setting_info *table, const char *name);
+
+/** Copies a list, which may be NULL, with its text. The caller frees the copy. Cost: O(text). */
+PPL_API ppl_status ppl_settings_copy(const ppl_setting *settings, ppl_setting **copy,
+                                     ppl_error *error);
+
+/** Frees a list that was copied or loaded. Cost: O(1). */
+PPL_API void ppl_settings_free(ppl_setting *settings);
+
+/** Writes a list, which may be NULL, to archive. Cost: O(text). */
+PPL_API void ppl_settings_save(const ppl_setting *settings, ppl_archive *archive);
+
+/** Reads a list, which the caller frees, from archive. Cost: O(text). */
+PPL_API ppl_status ppl_settings_load(ppl_archive *archive, ppl_setting **settings,
+                                     ppl_error *error);
 
 /**
  * Reads all of text as a whole number from min to max. The message of a refusal starts with

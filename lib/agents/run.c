@@ -1,0 +1,68 @@
+#include <ppl/run.h>
+
+#include "agents/handle.h"
+#include "base/sized.h"
+#include "body/handle.h"
+
+static ppl_status begin_episode(ppl_agent *agent, ppl_body *body, ppl_error *error)
+{
+    ppl_observation seen;
+    ppl_agent_abandon(agent);
+    PPL_TRY(ppl_body_reset(body, &seen, error));
+    return ppl_agent_begin(agent, &seen, error);
+}
+
+static uint64_t or_endless(uint64_t limit)
+{
+    return limit ? limit : UINT64_MAX;
+}
+
+static ppl_status take_steps(ppl_agent *agent, ppl_body *body, const ppl_run_options *options,
+                             ppl_error *error)
+{
+    uint64_t steps_left = or_endless(options->steps);
+    uint64_t episodes_left = or_endless(options->episodes);
+    const uint64_t longest_episode = or_endless(options->episode_steps);
+    ppl_step step = {.progress = &agent->progress};
+
+    for (; steps_left > 0 && episodes_left > 0; steps_left--) {
+        if (!body->ready || !agent->progress.in_episode)
+            PPL_TRY(begin_episode(agent, body, error));
+
+        PPL_TRY(ppl_agent_decide(agent, &step.action, error));
+        if (step.action == PPL_NONE)
+            break;
+        step.before = &body->seen[body->newest];
+        PPL_TRY(ppl_body_perform(body, step.action, error));
+        step.after = &body->seen[body->newest];
+
+        /* An agent that misses a step no longer knows where the body is. */
+        const ppl_status learned = ppl_agent_learn(agent, step.action, step.after, error);
+        if (learned != PPL_OK) {
+            ppl_agent_abandon(agent);
+            return learned;
+        }
+
+        step.cut_short = body->ready && agent->progress.episode_steps >= longest_episode;
+        if (step.cut_short)
+            ppl_agent_abandon(agent);
+        episodes_left -= !agent->progress.in_episode;
+        if (options->on_step)
+            PPL_TRY(options->on_step(options->user, &step, error));
+    }
+    return PPL_OK;
+}
+
+ppl_status ppl_run(ppl_agent *agent, ppl_body *body, const ppl_run_options *options,
+                   ppl_error *error)
+{
+    ppl_run_options known;
+    ppl_copy_sized(&known, sizeof known, options);
+    if (!options || options->size == 0)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "a run's options need their size");
+    PPL_TRY(ppl_agent_fits(agent, &body->info, error));
+
+    const ppl_status status = take_steps(agent, body, &known, error);
+    const ppl_status stopped = ppl_body_stop(body, status == PPL_OK ? error : NULL);
+    return status == PPL_OK ? stopped : status;
+}

@@ -1,0 +1,150 @@
+#include <ppl/labels.h>
+
+#include "base/grow.h"
+#include "base/random.h"
+
+/* Twice the most states. */
+#define MOST_LABELS 33554432U
+
+struct bucket {
+    uint32_t hash;
+    uint32_t number_after; /* the label's number plus one; 0 in an empty bucket */
+};
+
+struct ppl_labels {
+    char *text; /* every label, each with its terminator */
+    size_t text_size, text_capacity;
+    size_t *starts; /* [count] offsets into text */
+    size_t starts_capacity;
+    uint32_t count;
+    struct bucket *buckets; /* [mask + 1], open addressing, at most half full */
+    uint32_t mask;
+};
+
+static uint32_t hash_of(const char *label)
+{
+    uint64_t hash = 0;
+    for (; *label; label++)
+        hash = (hash ^ (unsigned char)*label) * 0x100000001B3U;
+    return (uint32_t)ppl_scramble(hash);
+}
+
+/* The bucket that holds label, or the empty one where it belongs. */
+static struct bucket *bucket_of(const ppl_labels *labels, const char *label, uint32_t hash)
+{
+    for (uint32_t at = hash;; at++) {
+        struct bucket *const bucket = &labels->buckets[at & labels->mask];
+        if (!bucket->number_after ||
+            (bucket->hash == hash &&
+             strcmp(labels->text + labels->starts[bucket->number_after - 1], label) == 0))
+            return bucket;
+    }
+}
+
+static ppl_status make_buckets(ppl_labels *labels, uint32_t count, ppl_error *error)
+{
+    uint32_t mask = labels->mask | 15;
+    while (mask / 2 < count)
+        mask = 2 * mask + 1;
+    if (mask == labels->mask)
+        return PPL_OK;
+    struct bucket *const buckets = calloc((size_t)mask + 1, sizeof *buckets);
+    if (!buckets)
+        return PPL_OUT_OF_MEMORY(error);
+
+    for (uint32_t old = 0; labels->buckets && old <= labels->mask; old++) {
+        if (!labels->buckets[old].number_after)
+            continue;
+        uint32_t at = labels->buckets[old].hash;
+        while (buckets[at & mask].number_after)
+            at++;
+        buckets[at & mask] = labels->buckets[old];
+    }
+    free(labels->buckets);
+    labels->buckets = buckets;
+    labels->mask = mask;
+    return PPL_OK;
+}
+
+ppl_status ppl_labels_reserve(ppl_labels *labels, uint32_t count, size_t text_size,
+                              ppl_error *error)
+{
+    if (count > MOST_LABELS)
+        return PPL_FAIL(error, PPL_E_LIMIT, "more than %u distinct labels", MOST_LABELS);
+    PPL_TRY(PPL_GROW(labels->text, labels->text_capacity, text_size, error));
+    PPL_TRY(PPL_GROW(labels->starts, labels->starts_capacity, count, error));
+    return make_buckets(labels, count, error);
+}
+
+ppl_status ppl_labels_new(ppl_labels **labels, ppl_error *error)
+{
+    *labels = calloc(1, sizeof **labels);
+    return *labels ? PPL_OK : PPL_OUT_OF_MEMORY(error);
+}
+
+void ppl_labels_free(ppl_labels *labels)
+{
+    if (!labels)
+        return;
+    free(labels->text);
+    free(labels->starts);
+    free(labels->buckets);
+    free(labels);
+}
+
+uint32_t ppl_labels_find(const ppl_labels *labels, const char *label)
+{
+    /* An empty bucket's 0 wraps round to PPL_NONE. */
+    return labels->count ? bucket_of(labels, label, hash_of(label))->number_after - 1 : PPL_NONE;
+}
+
+ppl_status ppl_labels_add(ppl_labels *labels, const char *label, uint32_t *number, ppl_error *error)
+{
+    *number = ppl_labels_find(labels, label);
+    if (*number != PPL_NONE)
+        return PPL_OK;
+
+    const size_t size = strlen(label) + 1;
+    if (size > PPL_MAX_LABEL + 1)
+        return PPL_FAIL(error, PPL_E_LIMIT, "the label \"%.32s...\" is longer than %d bytes", label,
+                        PPL_MAX_LABEL);
+    PPL_TRY(ppl_labels_reserve(labels, labels->count + 1, labels->text_size + size, error));
+
+    const uint32_t hash = hash_of(label);
+    *bucket_of(labels, label, hash) = (struct bucket){hash, labels->count + 1};
+    memcpy(labels->text + labels->text_size, label, size);
+    labels->starts[labels->count] = labels->text_size;
+    labels->text_size += size;
+    *number = labels->count++;
+    return PPL_OK;
+}
+
+const char *ppl_labels_text(const ppl_labels *labels, uint32_t number)
+{
+    return number < labels->count ? labels->text + labels->starts[number] : NULL;
+}
+
+uint32_t ppl_labels_count(const ppl_labels *labels)
+{
+    return labels->count;
+}
+
+void ppl_labels_transfer(ppl_labels *labels, ppl_archive *archive)
+{
+    uint32_t count = labels->count;
+    ppl_archive_count(archive, &count, MOST_LABELS);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *label = ppl_labels_text(labels, i);
+        ppl_archive_text(archive, &label);
+        if (ppl_archive_status(archive, NULL) != PPL_OK)
+            return;
+
+        ppl_error error = {""};
+        uint32_t number = i;
+        if (ppl_archive_is_reading(archive))
+            ppl_archive_fail(archive, ppl_labels_add(labels, label, &number, &error),
+                             error.message);
+        if (number != i)
+            ppl_archive_fail(archive, PPL_E_FORMAT, "a label is saved twice");
+    }
+}
