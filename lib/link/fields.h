@@ -1,0 +1,28 @@
+/* The key=value fields of replies, written and read. Reading cuts its text up in place. */
+#ifndef PPL_LINK_FIELDS_H
+#define PPL_LINK_FIELDS_H
+
+#include "link/lines.h"
+
+/* What a body answers to hello. */
+struct greeting {
+    ppl_body_info info;
+    bool state_names, action_names; /* can be asked for */
+};
+
+/* Gives the next field, with its value unescaped, or returns false at the end of the line. */
+bool ppl_take_field(char **at, const char **key, const char **value);
+
+/* Adds " key=word", escaped and cut to PPL_MAX_LABEL. Returns false if there is no room. */
+bool ppl_put_word(struct draft *draft, const char *key, const char *word);
+
+void ppl_put_greeting(struct draft *draft, const struct greeting *greeting);
+ppl_status ppl_take_greeting(char *text, struct greeting *greeting, ppl_error *error);
+
+void ppl_put_observation(struct draft *draft, const ppl_body_info *info,
+                         const ppl_observation *seen);
+/* A label in seen points into text. */
+ppl_status ppl_take_observation(char *text, const ppl_body_info *info, ppl_observation *seen,
+                                ppl_error *error);
+
+#endif
