@@ -84,6 +84,21 @@ double ppl_forecast_seen_u(const ppl_model *model, const struct ppl_forecast *fo
     return sum;
 }
 
+/* The gain from adding to one of a Dirichlet's parameters. */
+static double raised_nats(double alpha, double total, double rise)
+{
+    return (alpha + rise) * log1p(rise / alpha) / (total + rise) - log1p(rise / total);
+}
+
+double ppl_novelty_nats(const struct ppl_forecast *forecast)
+{
+    const double alpha = ppl_forecast_weight(forecast, PPL_NONE, PPL_NONE, 0);
+    const double total = forecast->total;
+    const double more =
+        raised_nats(alpha, total, 1 + forecast->offset) - raised_nats(alpha, total, 1);
+    return more > 0 ? more * alpha / total : 0;
+}
+
 double ppl_dirichlet_forecast_nats(const ppl_model *model, const struct ppl_forecast *forecast)
 {
     const struct ppl_row *const row = forecast->row;
@@ -108,5 +123,5 @@ double ppl_dirichlet_forecast_nats(const ppl_model *model, const struct ppl_fore
     if (forecast->awaited)
         sum += forecast->awaited * ppl_u_shifted(&model->count_u, 0, forecast->offset);
     sum += (forecast->outcomes - ppl_forecast_listed(forecast)) * ppl_gain_u(forecast->unseen);
-    return ppl_pig_nats(sum, forecast->total);
+    return ppl_pig_nats(sum, forecast->total) + (model->states ? 0 : ppl_novelty_nats(forecast));
 }

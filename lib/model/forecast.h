@@ -68,6 +68,9 @@ bool ppl_forecast_next(const ppl_model *model, const struct ppl_forecast *foreca
 /* The sum of u(count + offset) over the outcomes seen. */
 double ppl_forecast_seen_u(const ppl_model *model, const struct ppl_forecast *forecast);
 
+/* What it adds to a Dirichlet's PIG that a new label brings a pseudo-count of its own. */
+double ppl_novelty_nats(const struct ppl_forecast *forecast);
+
 /* PIG, for a prior under which the weights are the parameters of a Dirichlet distribution. */
 double ppl_dirichlet_forecast_nats(const ppl_model *model, const struct ppl_forecast *forecast);
 

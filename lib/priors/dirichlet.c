@@ -26,7 +26,8 @@ static double pig_nats(const ppl_model *model, const struct ppl_forecast *foreca
     const double total_u =
         ppl_u_shifted(&self->total_u, row->tries, model->parameter * forecast->outcomes);
     return ppl_pig_nats_given(ppl_forecast_seen_u(model, forecast) + unseen_u, total_u,
-                              forecast->total);
+                              forecast->total) +
+           (model->states ? 0 : ppl_novelty_nats(forecast));
 }
 
 const struct ppl_prior ppl_prior_dirichlet = {

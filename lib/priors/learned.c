@@ -9,6 +9,7 @@
 
 enum {
     NEAR = PPL_MAX_FAVOURITES - 3, /* leaves room for the state itself, the hub and novel states */
+    NEAR_BEHIND = NEAR - 4,        /* so that a hub keeps room for where it leads */
     CAME_FROM = 0x80,              /* in a tag, above the number of takers */
     MOST_TAKERS = 3,               /* more make no difference */
     HELD_FROM = 32,                /* outcomes, from which a row is slow to take up a new fit */
@@ -60,10 +61,11 @@ static inline void consider(const ppl_model *model, struct ppl_forecast *forecas
     forecast->favourites -= favourite->kind == PPL_FAR;
 }
 
-static void choose_favourites(const ppl_model *model, struct ppl_forecast *forecast)
+/* A state of which nothing else is known is treated as one that has not been met. */
+static void choose_favourites(const ppl_model *model, struct ppl_forecast *forecast, uint32_t level)
 {
     uint32_t hub = ((const struct learned *)model->self)->hub;
-    if (forecast->slot != PPL_NONE) {
+    if (level > 0 || (forecast->slot != PPL_NONE && near_of(model, forecast->slot)->arrivals)) {
         const struct near *const near = near_of(model, forecast->slot);
         consider(model, forecast, forecast->slot, PPL_STAY, near->stayers);
         hub = hub == forecast->slot ? PPL_NONE : hub;
@@ -85,8 +87,9 @@ static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
     const struct learned *const self = model->self;
     const struct ppl_row *const row = forecast->row;
     const uint64_t tries = forecast->slot == PPL_NONE ? 0 : model->slot[forecast->slot].tries;
-    const double *const pseudo_count = self->fit.pseudo_count[level_of(tries - row->tries)];
-    choose_favourites(model, forecast);
+    const uint32_t level = level_of(tries - row->tries);
+    const double *const pseudo_count = self->fit.pseudo_count[level];
+    choose_favourites(model, forecast, level);
 
     /* A new offset costs a pass over the row, so a long row takes one only when it is due. */
     const bool held = row->seen >= HELD_FROM && !ppl_row_is_due(row) && row->wide.offset > 0;
@@ -99,23 +102,16 @@ static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
     forecast->total = row->tries + total;
 }
 
-/* Finds or makes the tag of slot, or returns NULL. An outcome can oust a mere predecessor. */
-static uint8_t *tag_of(struct near *near, uint32_t slot, bool is_outcome)
+/* Finds the tag of slot, or makes it if fewer than room are taken, or returns NULL. */
+static uint8_t *tag_of(struct near *near, uint32_t slot, uint32_t room)
 {
-    uint32_t spare = near->count;
-    for (uint32_t i = 0; i < near->count; i++) {
+    for (uint32_t i = 0; i < near->count; i++)
         if (near->slot[i] == slot)
             return &near->tag[i];
-        if (is_outcome && near->count == NEAR && near->tag[i] == CAME_FROM)
-            spare = i;
-    }
-    if (spare == NEAR)
+    if (near->count >= room)
         return NULL;
-    if (spare == near->count)
-        near->count++;
-    near->slot[spare] = slot;
-    near->tag[spare] = 0;
-    return &near->tag[spare];
+    near->slot[near->count] = slot;
+    return &near->tag[near->count++];
 }
 
 /* Notes that one more of a state's actions has led to next. */
@@ -129,12 +125,12 @@ static void link_states(ppl_model *model, uint32_t slot, uint32_t next)
             from->stayers++;
         return;
     }
-    uint8_t *const onward = tag_of(from, next, true);
+    uint8_t *const onward = tag_of(from, next, NEAR);
     if (onward && (*onward & MOST_TAKERS) < MOST_TAKERS)
         ++*onward;
 
     struct near *const to = near_of(model, next);
-    uint8_t *const back = tag_of(to, slot, false);
+    uint8_t *const back = tag_of(to, slot, NEAR_BEHIND);
     if (back && !(*back & CAME_FROM)) {
         *back |= CAME_FROM;
         model->slot[next].epoch = 0;
