@@ -208,7 +208,7 @@ static double defined_pig_bits(const ppl_model *model, uint32_t from, uint32_t a
 TEST(pig_is_the_expected_divergence_of_the_next_prediction)
 {
     /* No step here is one after which the learned prior is fitted again. */
-    const uint32_t stops[] = {35, 100, 700};
+    const uint32_t stops[] = {35, 100, 720};
     for (const struct subject *subject = SUBJECTS; subject->prior; subject++)
         for (size_t i = 0; i < 3 && !subject->adaptive; i++) {
             const struct walk walk = walked(subject, stops[i]);
