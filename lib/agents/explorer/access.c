@@ -1,0 +1,109 @@
+/* The public calls that reach into an explorer. */
+#include "agents/explorer/explorer.h"
+
+#include "base/sized.h"
+
+#include <math.h>
+
+static struct ppl_explorer *explorer_in(const ppl_agent *agent)
+{
+    return ppl_agent_self(agent, ppl_explorer_type());
+}
+
+static ppl_status find_explorer(const ppl_agent *agent, struct ppl_explorer **explorer,
+                                ppl_error *error)
+{
+    *explorer = explorer_in(agent);
+    if (*explorer)
+        return PPL_OK;
+    return PPL_FAIL(error, PPL_E_ARGUMENT, "the agent is a %s, not an explorer",
+                    ppl_agent_type_of(agent)->name);
+}
+
+ppl_status ppl_explorer_reveal(ppl_agent *agent, ppl_body *body, ppl_error *error)
+{
+    struct ppl_explorer *explorer = NULL;
+    PPL_TRY(find_explorer(agent, &explorer, error));
+    PPL_TRY(ppl_model_reveal(explorer->now.model, body, error));
+    const struct ppl_strategy *const strategy = explorer->strategy;
+    if (!strategy->info.is_control)
+        return PPL_OK;
+
+    PPL_TRY(ppl_agent_fits(agent, ppl_body_describe(body), error));
+    if (strategy->reveal)
+        PPL_TRY(strategy->reveal(explorer->strategy_self, body, error));
+    explorer->body = body;
+    return PPL_OK;
+}
+
+ppl_status ppl_explorer_set_objective(ppl_agent *agent, const ppl_objective *objective, void *user,
+                                      ppl_error *error)
+{
+    struct ppl_explorer *explorer = NULL;
+    PPL_TRY(find_explorer(agent, &explorer, error));
+    ppl_objective known;
+    ppl_copy_sized(&known, sizeof known, objective);
+    if (!known.worth == !known.choose)
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "an objective needs its size, and either worth or choose");
+
+    /* Values that were loaded are kept, so that a resumed run goes on exactly. */
+    struct ppl_stage *const stage = &explorer->stage;
+    stage->pursuit.is_solved &= stage->then != PPL_THEN_USER;
+    stage->then = PPL_THEN_USER;
+    stage->objective = known;
+    stage->user = user;
+    return PPL_OK;
+}
+
+const ppl_model *ppl_explorer_model(const ppl_agent *agent)
+{
+    const struct ppl_explorer *const explorer = explorer_in(agent);
+    return explorer ? explorer->now.model : NULL;
+}
+
+const ppl_memory *ppl_explorer_memory(const ppl_agent *agent)
+{
+    const struct ppl_explorer *const explorer = explorer_in(agent);
+    return explorer ? explorer->now.memory : NULL;
+}
+
+double ppl_explorer_loss_bits(const ppl_agent *agent)
+{
+    const struct ppl_explorer *const explorer = explorer_in(agent);
+    return explorer ? ppl_loss_second_half_bits(&explorer->loss) : NAN;
+}
+
+double ppl_explorer_total_gain_bits(const ppl_agent *agent)
+{
+    const struct ppl_explorer *const explorer = explorer_in(agent);
+    return explorer ? explorer->stage.earlier_bits + explorer->stage.window_bits : NAN;
+}
+
+ppl_status ppl_explorer_pig_bits(const ppl_agent *agent, double *bits, double *best_bits,
+                                 ppl_error *error)
+{
+    struct ppl_explorer *explorer = NULL;
+    PPL_TRY(find_explorer(agent, &explorer, error));
+    if (explorer->known == 0)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
+
+    *best_bits = 0;
+    for (uint32_t action = 0; action < explorer->now.rows->actions; action++) {
+        const double gain = ppl_pig_bits_here(&explorer->now, action);
+        *best_bits = gain > *best_bits ? gain : *best_bits;
+        if (bits)
+            bits[action] = gain;
+    }
+    return PPL_OK;
+}
+
+bool ppl_explorer_has_switched(const ppl_agent *agent, uint64_t *steps)
+{
+    const struct ppl_explorer *const explorer = explorer_in(agent);
+    if (!explorer || explorer->stage.steps_before == 0)
+        return false;
+    if (steps)
+        *steps = explorer->stage.steps_before;
+    return true;
+}

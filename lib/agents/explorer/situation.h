@@ -1,0 +1,74 @@
+/* What the explorer knows and where it stands: all that a strategy or an objective may go by. */
+#ifndef PPL_EXPLORER_SITUATION_H
+#define PPL_EXPLORER_SITUATION_H
+
+#include "base/grow.h"
+#include "base/random.h"
+#include "memory/stepping.h"
+#include "model/planning.h"
+
+#include <ppl/explorer.h>
+
+/* States go by their slots in the model. */
+struct ppl_situation {
+    ppl_model *model;
+    const struct ppl_rows *rows;
+    ppl_memory *memory; /* NULL if it is off */
+    bool *is_end;       /* [slots]: every arrival there has ended an episode */
+    uint32_t here;
+    uint32_t start; /* of the latest episode: where an end leads to */
+    ppl_random random;
+    double *scores; /* [actions]: scratch */
+};
+
+/* Makes an array hold count items. New room is not cleared; on failure the array is as it was. */
+#define PPL_RESIZE(array, count, error)                                                            \
+    ppl_grow_array(&(array), sizeof *(array), &(size_t){0}, count, error)
+
+/* The same, for an item for each action of count states. */
+#define PPL_RESIZE_ROWS(array, now, count, error)                                                  \
+    ppl_grow_array(&(array), (now)->rows->actions * sizeof *(array), &(size_t){0}, count, error)
+
+/* Where to keep a number for each state and action. */
+static inline size_t ppl_row_index(const struct ppl_situation *now, uint32_t slot, uint32_t action)
+{
+    return (size_t)slot * now->rows->actions + action;
+}
+
+/* The PIG of an action in the present state, by the memory if it is on. */
+static inline double ppl_pig_bits_here(const struct ppl_situation *now, uint32_t action)
+{
+    return now->memory ? ppl_memory_gains(now->memory)[action]
+                       : ppl_rows_of(now->rows, now->here)[action].pig_bits;
+}
+
+/* The highest PIG in a state, by the plain model. */
+static inline float ppl_highest_pig_bits(const struct ppl_rows *rows, uint32_t slot)
+{
+    const struct ppl_row *const row = ppl_rows_of(rows, slot);
+    float highest = 0;
+    for (uint32_t action = 0; action < rows->actions; action++)
+        highest = row[action].pig_bits > highest ? row[action].pig_bits : highest;
+    return highest;
+}
+
+/* The same in a state that has not been met, and so has no slot. */
+float ppl_highest_unmet_pig_bits(const struct ppl_situation *now, uint32_t state);
+
+/* The number of states, counting all that are yet to be met as one where there is no bound. */
+uint32_t ppl_situation_states(const struct ppl_situation *now);
+
+/* In scores planned on the plain model, puts the memory's view in place of the first gain. */
+void ppl_score_by_memory(struct ppl_situation *now);
+
+/* The action with the highest score. Ties are broken at random. */
+uint32_t ppl_pick_best(struct ppl_situation *now);
+
+/* What the latest step was predicted to gain and did gain, by the memory if it is on. */
+void ppl_situation_latest_gain(const struct ppl_situation *now, double *predicted_bits,
+                               double *actual_bits);
+
+/* Transfers a cache of planned values, which are finite and not negative. */
+void ppl_transfer_values(float *values, size_t count, ppl_archive *archive);
+
+#endif

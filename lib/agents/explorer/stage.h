@@ -1,0 +1,86 @@
+/* When the first stage ends, and what is done in the second. */
+#ifndef PPL_EXPLORER_STAGE_H
+#define PPL_EXPLORER_STAGE_H
+
+#include "agents/explorer/pursuit.h"
+
+/* The values of the setting "then", in its order, and one more for a user's objective. */
+enum ppl_then {
+    PPL_THEN_STOP,
+    PPL_THEN_REWARD,
+    PPL_THEN_STATE,
+    PPL_THEN_PREDICTABLE,
+    PPL_THEN_USER
+};
+
+/* The stage's settings. One that was not given is PPL_NONE, negative or NULL. */
+struct ppl_stage_settings {
+    uint32_t then;
+    double threshold_bits;
+    const char *goal;
+};
+
+struct ppl_mean {
+    double value;
+    uint64_t count;
+};
+
+struct ppl_stage {
+    uint32_t then; /* PPL_NONE if exploring never ends */
+    double threshold_bits;
+    const char *goal_label;
+    uint32_t goal_state;
+    ppl_objective objective;
+    void *user;
+
+    /* Gain is judged over windows of steps, so that a journey between finds does not end it. */
+    double earlier_bits; /* of all past windows */
+    double window_bits;
+    uint32_t window_steps;
+    uint64_t steps_before; /* 0 during the first stage */
+
+    struct ppl_pursuit pursuit;
+    uint32_t solved_for; /* the value of then */
+    bool has_arrived;
+    bool tracks_rewards;
+    struct ppl_mean *rewards; /* [slots][actions] */
+};
+
+/* A window is as many steps as there are states met, and at least this many. */
+enum { PPL_STAGE_WINDOW = 100 };
+
+/* Fills a stage of zeros from its settings, or refuses them. The goal must outlive it. */
+ppl_status ppl_stage_start(struct ppl_stage *stage, const struct ppl_stage_settings *settings,
+                           const ppl_body_info *info, ppl_error *error);
+
+ppl_status ppl_stage_grow(struct ppl_stage *stage, const struct ppl_situation *now, size_t slots,
+                          ppl_error *error);
+void ppl_stage_release(struct ppl_stage *stage);
+void ppl_stage_meet(struct ppl_stage *stage, const struct ppl_situation *now, uint32_t slot);
+
+void ppl_stage_close_window(struct ppl_stage *stage, uint64_t steps);
+
+/* Adds the predicted gain of the latest of steps. */
+static inline void ppl_stage_add_gain(struct ppl_stage *stage, double bits, uint32_t slots,
+                                      uint64_t steps)
+{
+    stage->window_bits += bits;
+    if (++stage->window_steps >= (slots > PPL_STAGE_WINDOW ? slots : PPL_STAGE_WINDOW))
+        ppl_stage_close_window(stage, steps);
+}
+
+/* Tells the objective of a step that led here. */
+void ppl_stage_learn(struct ppl_stage *stage, const struct ppl_situation *now, uint32_t from,
+                     uint32_t action, const ppl_observation *seen);
+
+/* Chooses for the objective. If that has no way forward yet, exploring goes on instead. */
+ppl_status ppl_stage_choose(struct ppl_stage *stage, struct ppl_situation *now, uint32_t *action,
+                            bool *keeps_exploring, ppl_error *error);
+
+void ppl_stage_transfer(struct ppl_stage *stage, const struct ppl_situation *now,
+                        ppl_archive *archive);
+
+/* The slot of the goal, or PPL_NONE if it has not been met. */
+uint32_t ppl_stage_goal_slot(const struct ppl_stage *stage, const struct ppl_situation *now);
+
+#endif
