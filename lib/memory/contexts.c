@@ -1,0 +1,158 @@
+/* Storing contexts and their counts. */
+#include "memory/contexts.h"
+
+#include "base/check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Keeps every table within reach of a 32-bit machine, so that a cap means the same on all. */
+#define MOST_BYTES ((uint64_t)1 << 31)
+
+static uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* A context, its rows, and the two buckets that it may have at most. */
+static uint64_t context_bytes(uint32_t actions)
+{
+    return sizeof(struct ppl_context) + (uint64_t)actions * sizeof(struct ppl_context_row) +
+           2 * sizeof(uint32_t);
+}
+
+void ppl_contexts_start(struct ppl_contexts *table, uint32_t actions, uint64_t max_bytes)
+{
+    const uint64_t quarter = least(max_bytes, MOST_BYTES) / 4;
+    *table = (struct ppl_contexts){
+        .actions = actions,
+        .limit = (uint32_t)(3 * quarter / context_bytes(actions)),
+        .counts_limit = (uint32_t)(quarter / sizeof *table->counts),
+    };
+}
+
+void ppl_contexts_release(struct ppl_contexts *table)
+{
+    free(table->context);
+    free(table->rows);
+    free(table->buckets);
+    free(table->counts);
+}
+
+uint64_t ppl_contexts_bytes(const struct ppl_contexts *table)
+{
+    return table->capacity * context_bytes(table->actions) +
+           (uint64_t)table->counts_capacity * sizeof *table->counts;
+}
+
+static void link_context(struct ppl_contexts *table, uint32_t at)
+{
+    struct ppl_context *const context = table->context + at;
+    uint32_t *const bucket = ppl_context_bucket(table, context->parent, context->past);
+    context->chain = *bucket;
+    *bucket = at;
+}
+
+static bool grow_contexts(struct ppl_contexts *table, uint32_t capacity)
+{
+    struct ppl_context *const context = realloc(table->context, capacity * sizeof *context);
+    if (!context)
+        return false;
+    table->context = context;
+    struct ppl_context_row *const rows =
+        realloc(table->rows, (size_t)capacity * table->actions * sizeof *rows);
+    if (!rows)
+        return false;
+    table->rows = rows;
+
+    uint32_t size = 1;
+    while (size < capacity)
+        size *= 2;
+    uint32_t *const buckets = realloc(table->buckets, size * sizeof *buckets);
+    if (!buckets)
+        return false;
+    table->buckets = memset(buckets, 0xFF, size * sizeof *buckets);
+    table->mask = size - 1;
+    table->capacity = capacity;
+    for (uint32_t at = 0; at < table->count; at++)
+        link_context(table, at);
+    return true;
+}
+
+/* The capacity to grow to, or 0 if the present one will do. */
+static uint32_t next_capacity(uint32_t capacity, uint64_t needed, uint32_t limit)
+{
+    if (needed <= capacity || capacity == limit)
+        return 0;
+    const uint64_t doubled = 2 * (uint64_t)capacity;
+    return (uint32_t)least(needed > doubled ? needed : doubled, limit);
+}
+
+ppl_status ppl_contexts_make_room(struct ppl_contexts *table, uint64_t contexts, uint64_t counts,
+                                  ppl_error *error)
+{
+    uint32_t capacity = next_capacity(table->capacity, table->count + contexts, table->limit);
+    if (capacity && !grow_contexts(table, capacity))
+        return PPL_OUT_OF_MEMORY(error);
+
+    capacity =
+        next_capacity(table->counts_capacity, table->counts_used + counts, table->counts_limit);
+    if (capacity) {
+        uint16_t *const grown = realloc(table->counts, capacity * sizeof *grown);
+        if (!grown)
+            return PPL_OUT_OF_MEMORY(error);
+        table->counts = grown;
+        table->counts_capacity = capacity;
+    }
+    return PPL_OK;
+}
+
+uint32_t ppl_contexts_add(struct ppl_contexts *table, uint32_t parent, struct ppl_past past)
+{
+    if (table->count == table->limit)
+        return PPL_NONE;
+    const uint32_t at = table->count++;
+    table->context[at] = (struct ppl_context){.parent = parent, .past = past};
+    memset(ppl_context_row(table, at, 0), 0, table->actions * sizeof *table->rows);
+    link_context(table, at);
+    return at;
+}
+
+/* Moves a row's counts to a block that has a lane. Widths double, so at most half is wasted. */
+static void widen(struct ppl_contexts *table, struct ppl_context_row *row, uint32_t lane)
+{
+    uint16_t width = 4;
+    while (width <= lane)
+        width *= 2;
+    if (width > table->counts_limit - table->counts_used)
+        return;
+    uint16_t *const block = table->counts + table->counts_used;
+    for (uint32_t i = 0; i < width; i++)
+        block[i] = (uint16_t)ppl_context_count(table, row, i);
+    row->first = table->counts_used;
+    row->width = width;
+    table->counts_used += width;
+}
+
+static void halve(struct ppl_contexts *table, struct ppl_context_row *row)
+{
+    row->laneless -= row->laneless / 2;
+    row->tries = row->laneless;
+    for (uint32_t lane = 0; lane < row->width; lane++) {
+        uint16_t *const count = table->counts + row->first + lane;
+        *count -= *count / 2;
+        row->tries += *count;
+    }
+}
+
+uint32_t ppl_contexts_count(struct ppl_contexts *table, struct ppl_context_row *row, uint32_t lane)
+{
+    if (lane >= row->width && lane < PPL_CONTEXT_LANES)
+        widen(table, row, lane);
+    uint16_t *const count = lane < row->width ? table->counts + row->first + lane : &row->laneless;
+    if (*count == UINT16_MAX)
+        halve(table, row);
+    ++*count;
+    row->tries++;
+    return lane < row->width ? *count : 0;
+}

@@ -1,0 +1,157 @@
+/* Learning from a step: weights, concentrations, counts and the history itself. */
+#include "memory/inside.h"
+
+/* How fast a concentration climbs the gradient of the log likelihood. */
+#define FITTING_RATE 0.03
+
+/* The credit for a visit where history has not paid yet: a cue may lie further back. */
+#define BENEFIT_OF_DOUBT 0.02
+
+/* A context with less weight than this makes do with the gain that it inherited. */
+#define WEIGHT_THAT_MATTERS 0.02
+
+#define FUTURE_RATE 0.5F
+
+static double clamp(double value, double low, double high)
+{
+    return value > low ? (value < high ? value : high) : low;
+}
+
+/* Bayes' rule for a weight whose side gave an outcome part of its probability. */
+static float reweigh(double part, double probability)
+{
+    return (float)clamp(part / probability, PPL_WEIGHT_FLOOR, 1 - PPL_WEIGHT_FLOOR);
+}
+
+static void fit(const ppl_memory *memory, struct ppl_tree *tree)
+{
+    const struct ppl_level *const level = tree->latest.level;
+    for (uint32_t depth = 1; depth < tree->latest.levels && level[depth].row->tries; depth++) {
+        const struct ppl_level *const here = level + depth;
+        const struct ppl_level *const parent = here - 1;
+        if (memory->weighs_depths)
+            parent->row->deepen = reweigh(parent->row->deepen * here->mixed, parent->mixed);
+        const double concentration = tree->concentration[depth];
+        const double slope = concentration * (parent->own - here->own) / (here->mass * here->own);
+        tree->concentration[depth] = clamp(concentration * (1 + FITTING_RATE * slope),
+                                           PPL_MIN_CONCENTRATION, PPL_MAX_CONCENTRATION);
+    }
+}
+
+/* A row's first try. It starts from what its parent, if it has one, expected of it. */
+static void open_row(const ppl_memory *memory, struct ppl_context_row *row,
+                     const struct ppl_context_row *parent)
+{
+    row->deepen = memory->weighs_depths ? 0.5F : 1;
+    if (parent) {
+        row->excess = row->fresh_excess = parent->fresh_excess;
+        row->future_bits = parent->future_bits;
+    } else {
+        row->share = 0.5F;
+    }
+}
+
+/* Counts an outcome in every context of the path. Returns the levels whose gain is now stale. */
+static uint64_t count(ppl_memory *memory, struct ppl_tree *tree, uint32_t action, uint32_t lane)
+{
+    struct ppl_contexts *const table = &memory->table;
+    const struct ppl_row *const plain = ppl_rows_of(memory->plain, memory->slot) + action;
+    const struct ppl_context_row *parent = NULL;
+    double reach = tree->latest.share;
+    uint64_t due = 0;
+    for (uint32_t depth = 0; depth < tree->length; depth++) {
+        struct ppl_context_row *const row = ppl_context_row(table, tree->path[depth], action);
+        if (!row->tries)
+            open_row(memory, row, parent);
+
+        uint32_t times = 0;
+        bool varies = plain->seen > 1;
+        if (parent) {
+            times = ppl_contexts_count(table, row, lane);
+            varies = times < row->tries;
+        } else {
+            times = lane == PPL_NONE ? 0 : ppl_row_count(memory->plain, plain, lane);
+            row->tries += row->tries < UINT32_MAX;
+        }
+
+        /* Where one outcome always follows, a longer history has nothing to explain. */
+        float *const credit = &table->context[tree->path[depth]].credit;
+        if (varies && *credit < PPL_CREDIT_TO_GROW)
+            *credit += (float)(reach + BENEFIT_OF_DOUBT);
+        const bool doubled = times == 1 || (row->tries & (row->tries - 1)) == 0;
+        if (doubled && (reach > WEIGHT_THAT_MATTERS || !parent))
+            due |= (uint64_t)1 << depth;
+        reach *= row->deepen;
+        parent = row;
+    }
+    return due;
+}
+
+static void remember(const ppl_memory *memory, struct ppl_tree *tree, uint32_t action)
+{
+    tree->newest = (tree->newest - 1) % PPL_MAX_MEMORY_DEPTH;
+    tree->history[tree->newest] = (struct ppl_past){memory->slot, action};
+    tree->known += tree->known < memory->depth;
+}
+
+/* Tells the rows just used what history turned out to offer after them. */
+static void look_back(ppl_memory *memory, float bonus_bits)
+{
+    double depth_used = 0;
+    for (uint32_t tree = 0; tree < memory->trees; tree++) {
+        const struct ppl_blend *const latest = &memory->tree[tree].latest;
+        for (uint32_t depth = 0; depth < latest->levels && latest->level[depth].row; depth++) {
+            float *const future = &latest->level[depth].row->future_bits;
+            *future += FUTURE_RATE * (bonus_bits - *future);
+            if (*future < 1e-30F) /* subnormal numbers are slow */
+                *future = 0;
+            depth_used += latest->share * latest->level[depth].weight * depth;
+        }
+    }
+    memory->steps++;
+    memory->mean_depth += (depth_used - memory->mean_depth) / (double)memory->steps;
+}
+
+ppl_status ppl_memory_make_room(ppl_memory *memory, ppl_error *error)
+{
+    const uint64_t contexts = (uint64_t)memory->trees * (memory->depth + 1);
+    return ppl_contexts_make_room(&memory->table, contexts, contexts * PPL_CONTEXT_LANES, error);
+}
+
+void ppl_memory_enter(ppl_memory *memory, uint32_t slot)
+{
+    memory->slot = slot;
+    for (uint32_t tree = 0; tree < memory->trees; tree++)
+        memory->tree[tree].known = 0;
+    ppl_memory_follow(memory, true);
+    ppl_memory_appraise(memory);
+}
+
+double ppl_memory_learn(ppl_memory *memory, uint32_t action, uint32_t next_slot,
+                        double plain_probability)
+{
+    const uint32_t lane = ppl_memory_lane(memory, action, next_slot);
+    double probability = 0;
+    for (uint32_t tree = 0; tree < memory->trees; tree++)
+        probability += ppl_memory_forecast(memory, tree, action, lane, plain_probability,
+                                           &memory->tree[tree].latest);
+    memory->predicted_bits = memory->gains[action];
+
+    for (uint32_t number = 0; number < memory->trees; number++) {
+        struct ppl_tree *const tree = memory->tree + number;
+        /* An outcome that the model rules out says nothing of which depth is best. */
+        if (plain_probability > 0)
+            fit(memory, tree);
+        ppl_memory_update_gains(memory, number, action, count(memory, tree, action, lane));
+        if (number == PPL_TREE_STEPS || next_slot != memory->slot)
+            remember(memory, tree, action);
+    }
+    const struct ppl_blend *const first = &memory->tree[PPL_TREE_STEPS].latest;
+    if (memory->weighs_depths && first->level[0].row && probability > 0)
+        first->level[0].row->share = reweigh(first->share * first->level[0].mixed, probability);
+
+    memory->slot = next_slot;
+    ppl_memory_follow(memory, true);
+    look_back(memory, (float)ppl_memory_appraise(memory));
+    return probability < 1 ? probability : 1;
+}

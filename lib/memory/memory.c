@@ -1,0 +1,144 @@
+/* The public calls of a memory, which check their arguments. */
+#include "base/check.h"
+#include "memory/inside.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FIRST_CONCENTRATION 2.0
+
+ppl_status ppl_memory_new(ppl_model *model, uint32_t depth, uint64_t max_bytes, ppl_memory **memory,
+                          ppl_error *error)
+{
+    if (!model || !memory)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "a memory needs a model");
+    const bool automatic = depth == PPL_MEMORY_AUTO;
+    if (!automatic && (depth < 1 || depth > PPL_MAX_MEMORY_DEPTH))
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "memory must be auto or from 1 to %d, not %" PRIu32,
+                        PPL_MAX_MEMORY_DEPTH, depth);
+
+    const uint32_t actions = ppl_model_actions(model);
+    ppl_memory *const made = calloc(1, sizeof *made + 2 * sizeof(double) * actions);
+    if (!made)
+        return PPL_OUT_OF_MEMORY(error);
+    made->model = model;
+    made->plain = ppl_model_rows(model);
+    made->depth = automatic ? PPL_MAX_MEMORY_DEPTH : depth;
+    made->trees = automatic ? PPL_TREES : 1;
+    made->weighs_depths = automatic;
+    made->slot = PPL_NONE;
+    made->predicted_bits = NAN;
+    made->values = made->gains + actions;
+    ppl_contexts_start(&made->table, actions, max_bytes);
+    for (uint32_t tree = 0; tree < PPL_TREES; tree++)
+        for (uint32_t level = 0; level < PPL_LEVELS; level++)
+            made->tree[tree].concentration[level] = FIRST_CONCENTRATION;
+    *memory = made;
+    return PPL_OK;
+}
+
+void ppl_memory_free(ppl_memory *memory)
+{
+    if (memory)
+        ppl_contexts_release(&memory->table);
+    free(memory);
+}
+
+ppl_status ppl_memory_reserve(ppl_memory *memory, ppl_error *error)
+{
+    struct ppl_contexts *const table = &memory->table;
+    return ppl_contexts_make_room(table, table->limit, table->counts_limit, error);
+}
+
+static ppl_status check_begun(const ppl_memory *memory, ppl_error *error)
+{
+    if (memory->slot == PPL_NONE)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
+    return PPL_OK;
+}
+
+static ppl_status check_seen(const ppl_memory *memory, const ppl_observation *seen,
+                             ppl_error *error)
+{
+    const uint32_t states = ppl_model_states(memory->model);
+    if (!seen || (states == 0 && !seen->label))
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "the observation has no label");
+    if (states != 0 && seen->state >= states)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "state %" PRIu32 " is not below %" PRIu32,
+                        seen->state, states);
+    return PPL_OK;
+}
+
+ppl_status ppl_memory_begin(ppl_memory *memory, const ppl_observation *seen, ppl_error *error)
+{
+    uint32_t slot = 0;
+    PPL_TRY(check_seen(memory, seen, error));
+    PPL_TRY(ppl_memory_make_room(memory, error));
+    PPL_TRY(ppl_model_enter(memory->model, seen, &slot, error));
+    ppl_memory_enter(memory, slot);
+    return PPL_OK;
+}
+
+ppl_status ppl_memory_observe(ppl_memory *memory, uint32_t action, const ppl_observation *seen,
+                              double *probability, ppl_error *error)
+{
+    PPL_TRY(check_begun(memory, error));
+    PPL_TRY(check_seen(memory, seen, error));
+    if (action >= memory->table.actions)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "action %" PRIu32 " is not below %" PRIu32, action,
+                        memory->table.actions);
+
+    uint32_t next = 0;
+    double plain = 0;
+    PPL_TRY(ppl_memory_make_room(memory, error));
+    PPL_TRY(ppl_model_learn(memory->model, memory->slot, action, seen, &next, &plain, error));
+    const double given = ppl_memory_learn(memory, action, next, plain);
+    if (probability)
+        *probability = given;
+    return PPL_OK;
+}
+
+ppl_status ppl_memory_probability(const ppl_memory *memory, uint32_t action, uint32_t next,
+                                  double *probability, ppl_error *error)
+{
+    const ppl_model *const model = memory->model;
+    double plain = 0;
+    PPL_TRY(check_begun(memory, error));
+    PPL_TRY(ppl_model_probability(model, ppl_model_state_at(model, memory->slot), action, next,
+                                  &plain, error));
+
+    const uint32_t lane =
+        next == PPL_NONE ? PPL_NONE : ppl_memory_lane(memory, action, ppl_model_slot(model, next));
+    struct ppl_blend forecast;
+    *probability = 0;
+    for (uint32_t tree = 0; tree < memory->trees; tree++)
+        *probability += ppl_memory_forecast(memory, tree, action, lane, plain, &forecast);
+    return PPL_OK;
+}
+
+ppl_status ppl_memory_pig_bits(const ppl_memory *memory, double *bits, ppl_error *error)
+{
+    PPL_TRY(check_begun(memory, error));
+    memcpy(bits, memory->gains, memory->table.actions * sizeof *bits);
+    return PPL_OK;
+}
+
+ppl_status ppl_memory_value_bits(const ppl_memory *memory, double *bits, ppl_error *error)
+{
+    PPL_TRY(check_begun(memory, error));
+    memcpy(bits, memory->values, memory->table.actions * sizeof *bits);
+    return PPL_OK;
+}
+
+void ppl_memory_describe(const ppl_memory *memory, ppl_memory_usage *usage)
+{
+    const struct ppl_contexts *const table = &memory->table;
+    *usage = (ppl_memory_usage){
+        .contexts = table->count,
+        .bytes = ppl_contexts_bytes(table),
+        .depth = memory->mean_depth,
+        .full = table->count == table->limit,
+    };
+}
