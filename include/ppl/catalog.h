@@ -54,4 +54,11 @@ PPL_API const ppl_body_kind *ppl_body_kind_of(const char *spec, const ppl_host *
 PPL_API ppl_status ppl_body_open(const char *spec, const ppl_setting *settings, ppl_seed seed,
                                  const ppl_host *host, ppl_body **body, ppl_error *error);
 
+/**
+ * Returns the spec that a body was opened by, and gives its settings and seed, all borrowed for
+ * its life. Returns NULL for a body made by ppl_body_new. Cost: O(1).
+ */
+PPL_API const char *ppl_body_origin(const ppl_body *body, const ppl_setting **settings,
+                                    ppl_seed *seed);
+
 #endif

@@ -20,11 +20,21 @@
 #include <ppl/agent.h>
 #include <ppl/archive.h>
 #include <ppl/body.h>
+#include <ppl/cassandra.h>
 #include <ppl/catalog.h>
+#include <ppl/dirichlet.h>
+#include <ppl/dirichlet_q.h>
+#include <ppl/explorer.h>
+#include <ppl/information.h>
 #include <ppl/labels.h>
+#include <ppl/map.h>
+#include <ppl/memory.h>
+#include <ppl/model.h>
+#include <ppl/q_table.h>
 #include <ppl/random.h>
 #include <ppl/run.h>
 #include <ppl/settings.h>
+#include <ppl/softmax.h>
 #include <ppl/statistics.h>
 #include <ppl/status.h>
 

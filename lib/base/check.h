@@ -13,7 +13,7 @@
     } while (0)
 
 /* ppl_fail with its result in plain sight, so compilers and analysers know that it failed. */
-#define PPL_FAIL(error, status, ...) (ppl_fail(error, status, __VA_ARGS__), (status))
+#define PPL_FAIL(error, status, ...) (ppl_fail(error, status, __VA_ARGS__), (ppl_status)(status))
 
 #define PPL_OUT_OF_MEMORY(error) PPL_FAIL(error, PPL_E_MEMORY, "out of memory")
 

@@ -20,7 +20,8 @@ ppl_status ppl_body_new(const ppl_body_type *type, const ppl_body_info *info, vo
     if (!handle) {
         if (made.type.destroy)
             made.type.destroy(self);
-        return status == PPL_OK ? PPL_OUT_OF_MEMORY(error) : status;
+        PPL_TRY(status);
+        return PPL_OUT_OF_MEMORY(error);
     }
     *handle = made;
     *body = handle;
@@ -34,6 +35,8 @@ void ppl_body_free(ppl_body *body)
     ppl_body_stop(body, NULL);
     if (body->type.destroy)
         body->type.destroy(body->self);
+    free(body->origin_spec);
+    ppl_settings_free(body->origin_settings);
     free(body);
 }
 

@@ -4,6 +4,8 @@
 
 #include "body/checks.h"
 
+#include <ppl/random.h>
+
 enum { PPL_BODY_HISTORY = 4 };
 
 struct ppl_body {
@@ -14,10 +16,17 @@ struct ppl_body {
     uint32_t newest; /* a ring keeps the last few observations, and their labels, alive */
     ppl_observation seen[PPL_BODY_HISTORY];
     char labels[PPL_BODY_HISTORY][PPL_MAX_LABEL + 1];
+    char *origin_spec; /* how it was opened, if by a spec */
+    ppl_setting *origin_settings;
+    ppl_seed origin_seed;
 };
 
 /* Stops the body after a failure, or a bad observation, and returns the status to report. */
 ppl_status ppl_body_halt(ppl_body *body, ppl_status status, ppl_error *error);
+
+/* Records how *body was opened. On failure it frees the body and clears the pointer. */
+ppl_status ppl_body_keep_origin(ppl_body **body, const char *spec, const ppl_setting *settings,
+                                ppl_seed seed, ppl_error *error);
 
 void ppl_body_keep_label(ppl_body *body);
 

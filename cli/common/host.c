@@ -1,0 +1,74 @@
+#include "common/host.h"
+
+#include "common/program.h"
+
+#include <poll.h>
+#include <ppl/ev3.h>
+#include <ppl/link.h>
+#include <termios.h>
+#include <unistd.h>
+
+struct host_config {
+    bool unattended;
+};
+
+const ppl_setting_info host_options[] = {
+    OPTION(struct host_config, unattended, "unattended", NULL, NULL, FLAG, 0, 0,
+           "do not wait for a person between trials, as with an emulated robot"),
+    {NULL}};
+
+static const ppl_body_kind *const *join_kinds(bool with_core)
+{
+    enum { MOST_KINDS = 64 };
+    const ppl_body_kind *const *const lists[] = {ppl_body_kinds(), ppl_link_kinds(),
+                                                 ppl_ev3_kinds()};
+    const ppl_body_kind **const kinds = lasting(MOST_KINDS + 1, sizeof(const ppl_body_kind *));
+    size_t count = 0;
+    for (size_t list = with_core ? 0 : 1; list < sizeof lists / sizeof lists[0]; list++)
+        for (size_t i = 0; lists[list][i] && count < MOST_KINDS; i++)
+            kinds[count++] = lists[list][i];
+    return kinds;
+}
+
+const ppl_body_kind *const *every_kind(void)
+{
+    return join_kinds(true);
+}
+
+static bool interrupted(void *user)
+{
+    (void)user;
+    return was_interrupted();
+}
+
+static ppl_status prompt(void *user, const char *request, ppl_error *error)
+{
+    const struct host_config *const config = user;
+    if (config->unattended)
+        return PPL_OK;
+
+    /* A key pressed earlier must not start a robot that is still in someone's hands. */
+    tcflush(STDIN_FILENO, TCIFLUSH);
+    say("%s [Enter]", request);
+    for (char key = 0; key != '\n';) {
+        if (was_interrupted())
+            return ppl_fail(error, PPL_E_INTERRUPTED, "interrupted");
+        struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+        if (poll(&input, 1, 100) > 0 && read(STDIN_FILENO, &key, 1) <= 0)
+            return ppl_fail(error, PPL_E_DISCONNECTED,
+                            "standard input has ended, so nobody can answer; for an emulated "
+                            "robot, pass --unattended");
+    }
+    return PPL_OK;
+}
+
+const ppl_host *make_host(const struct command_line *line)
+{
+    struct host_config *const config = lasting(1, sizeof *config);
+    read_options(line, host_options, config);
+    catch_interrupts();
+
+    ppl_host *const host = lasting(1, sizeof *host);
+    *host = (ppl_host){sizeof *host, join_kinds(false), config, prompt, interrupted};
+    return host;
+}
