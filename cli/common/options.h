@@ -1,4 +1,5 @@
-/* The command line: every option is a row of a ppl_setting_info table, and --help is made of them. */
+/* The command line: every option is a row of a ppl_setting_info table, and --help is made of them.
+ */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 

@@ -60,8 +60,8 @@ typedef struct ppl_progress {
 
 typedef struct ppl_agent ppl_agent;
 
-/** Returns the library's agents, a constant list that ends with NULL. Cost: O(1). */
-PPL_API const ppl_agent_type *const *ppl_agent_types(void);
+/** Returns the library's agent at index, a constant, or NULL past the last. Cost: O(1). */
+PPL_API const ppl_agent_type *ppl_agent_type_at(uint32_t index);
 
 /** Returns the library's agent called name, or NULL. Cost: O(types). */
 PPL_API const ppl_agent_type *ppl_agent_type_named(const char *name);

@@ -46,17 +46,12 @@ ppl_status ppl_agent_save(const ppl_agent *agent, ppl_archive *archive, ppl_erro
     return transfer_learning(agent, &progress, archive, error);
 }
 
-static const ppl_agent_type *find_type(const ppl_agent_type *const *types, const char *name)
+static const ppl_agent_type *find_type(const ppl_agent_type *const *own, const char *name)
 {
-    for (; types && *types; types++)
-        if (strcmp((*types)->name, name) == 0)
-            return *types;
-    return NULL;
-}
-
-const ppl_agent_type *ppl_agent_type_named(const char *name)
-{
-    return find_type(ppl_agent_types(), name);
+    for (; own && *own; own++)
+        if (strcmp((*own)->name, name) == 0)
+            return *own;
+    return ppl_agent_type_named(name);
 }
 
 static ppl_status remake(ppl_archive *archive, const ppl_agent_type *const *own, ppl_agent **agent,
@@ -65,9 +60,7 @@ static ppl_status remake(ppl_archive *archive, const ppl_agent_type *const *own,
     struct origin origin = {.type_name = "", .info.size = sizeof origin.info};
     transfer_origin(&origin, archive);
     PPL_TRY(ppl_archive_status(archive, error));
-    const ppl_agent_type *type = find_type(own, origin.type_name);
-    if (!type)
-        type = ppl_agent_type_named(origin.type_name);
+    const ppl_agent_type *const type = find_type(own, origin.type_name);
     if (!type)
         return PPL_FAIL(error, PPL_E_FORMAT,
                         "the saved agent is a \"%.64s\", which is unknown here", origin.type_name);
