@@ -1,0 +1,151 @@
+/* The context agent's state, and the parts that share it. */
+#ifndef PPL_AGENTS_CONTEXT_SCOUT_H
+#define PPL_AGENTS_CONTEXT_SCOUT_H
+
+#include "agents/context/paths.h"
+#include "base/random.h"
+
+#include <ppl/context_agent.h>
+
+enum {
+    /* A situation's cues are the views of its lamp: by heading, and by distance up to this. */
+    PPL_VIEW_DISTANCES = 8,
+    PPL_VIEWS = 4 * PPL_VIEW_DISTANCES,
+    /* The last readings of a trial, which are learned from once its lamp is known. */
+    PPL_READINGS_KEPT = 32,
+    /* The agent needs this much evidence at most to trust a wall. */
+    PPL_MOST_SURE = 3
+};
+
+/* How closely the search looks. Each pass starts when the one before has nothing left to try. */
+enum { PPL_PASS_LOOK, PPL_PASS_ENTER, PPL_PASS_BUMP, PPL_PASSES };
+
+/* Where a situation's lamp is, and how to get there. */
+typedef struct ppl_lamp {
+    ppl_pose cell;   /* facing north */
+    uint32_t leg;    /* to survey next: 0 from the start, or 1 + another lamp; PPL_NONE if done */
+    bool linked;     /* the legs to the other lamps are done */
+    uint32_t *steps; /* [poses] over open edges; a cache, good while version is the sketch's */
+    size_t capacity;
+    uint64_t version;
+} ppl_lamp;
+
+typedef struct ppl_reading {
+    ppl_pose pose;
+    uint32_t light;
+} ppl_reading;
+
+/* What the latest choice was, and why; for the trace. */
+typedef struct ppl_choice {
+    uint32_t move;       /* PPL_NONE if there was no choice */
+    uint32_t aim;        /* a ppl_context_aim */
+    uint32_t to_lamp;    /* steps until the lamp aimed for is reached; 0 if there is none */
+    uint32_t to_look;    /* steps until the next look that counts */
+    double lit, in_play; /* the belief in that lamp, and that at stake in the look */
+} ppl_choice;
+
+typedef struct ppl_scout {
+    uint32_t categories;
+    uint32_t capacity; /* for situations */
+    const char **trace_names;
+    ppl_random random;
+
+    /* The map: walls.c */
+    ppl_sketch sketch;
+    ppl_pose start, previous, pose;
+    uint32_t here;     /* the number of pose */
+    bool blocked;      /* the latest reading */
+    uint64_t forwards; /* each of which tests the obstacle sensor */
+    uint64_t lies;
+    int32_t sure; /* the evidence at which a wall is no longer doubted */
+
+    /* The light: light.c */
+    ppl_situations *memory;
+    ppl_lamp *lamps;       /* [capacity], by situation */
+    uint32_t lamp_count;   /* as many as there are situations */
+    double *likelihoods;   /* [capacity], scratch */
+    double *dark;          /* [categories + 1]: readings with no lamp in view, then their sum */
+    double checked;        /* readings that could be told true or false */
+    double false_readings; /* among them, for each wrong category */
+    ppl_reading readings[PPL_READINGS_KEPT];
+    uint64_t reading_count; /* in this trial; the latest ones are kept in a ring */
+    double chance;          /* that was given to the latest reading */
+    ppl_pose lead;          /* where light was last seen */
+    double lead_ratio;      /* how much better a new lamp there explains it; 1 for no lead */
+
+    /* The plan: plan.c */
+    uint32_t expected; /* the situation believed when the trial began */
+    uint32_t target;   /* the lamp to go to, or PPL_NONE to search */
+    uint32_t in_view;  /* the target's steps from where it first comes into view */
+    bool undecided;    /* the target must be picked again */
+    ppl_route route;
+    size_t room; /* poses that the route and the hopes have room for */
+    ppl_choice choice, taken;
+
+    /* The search for a new lamp: search.c */
+    uint32_t pass;
+    bool unfinished; /* the sweep has not found a lamp yet */
+    bool carried;    /* it began in an earlier trial, so its marks may be out of date */
+
+    /* The survey for short cuts: survey.c */
+    uint32_t *hope_from, *hope_to; /* [poses], scratch */
+    bool marked;                   /* the wanted edges are those of the target's leg */
+    uint32_t walls_since;          /* found since they were marked */
+} ppl_scout;
+
+/* room.c: takes memory for a sketch of this area, and for the ways to this many lamps. */
+ppl_status ppl_scout_make_room(ppl_scout *scout, size_t area, uint32_t lamps, ppl_error *error);
+/* Makes sure that taking in seen needs no memory. */
+ppl_status ppl_scout_prepare(ppl_scout *scout, const ppl_observation *seen, ppl_error *error);
+
+/* walls.c: takes in where a move, or PPL_NONE for a reset, has led, and what lies ahead. */
+void ppl_scout_sense_walls(ppl_scout *scout, uint32_t move, const ppl_observation *seen);
+
+/* light.c */
+void ppl_scout_sense_light(ppl_scout *scout, uint32_t light, bool at_lit_lamp);
+/* Gives the Dirichlet over the readings at pose in a situation, or PPL_NONE for a new one. */
+void ppl_scout_dirichlet(const ppl_scout *scout, uint32_t situation, ppl_pose pose, double *alpha);
+/* The chance of a false reading of light in the dark. */
+double ppl_scout_light_noise(const ppl_scout *scout);
+/* The odds that a new lamp, if there is one, lies along the lead. */
+double ppl_scout_lead_odds(const ppl_scout *scout);
+
+/* plan.c */
+ppl_status ppl_scout_choose(ppl_scout *scout, ppl_error *error);
+const uint32_t *ppl_scout_steps_to(ppl_scout *scout, uint32_t lamp);
+/* Chooses a move that leads to a pose that passes test, and forward from there, if there is one. */
+bool ppl_scout_steer(ppl_scout *scout, ppl_pose_test *test, uint32_t shunned);
+
+/* search.c: the first chooses a move, unless there is nowhere left to look. */
+bool ppl_scout_search(ppl_scout *scout);
+void ppl_scout_begin_sweep(ppl_scout *scout);
+void ppl_scout_note_darkness(ppl_scout *scout);
+
+/* survey.c: chooses a move, unless the ways to the target are known well enough. */
+bool ppl_scout_survey(ppl_scout *scout);
+
+/* trace.c: the names are one block, which the caller frees. */
+const char **ppl_scout_trace_names(uint32_t categories);
+void ppl_scout_trace(const void *self, double *values);
+
+/* transfer.c */
+void ppl_scout_transfer(void *self, ppl_archive *archive);
+
+/* Tells whether an edge is neither taken to be open nor trusted as a wall. */
+static inline bool ppl_scout_doubts(const ppl_scout *scout, uint32_t pose)
+{
+    const int evidence = ppl_sketch_edge(&scout->sketch, pose);
+    return evidence >= PPL_EDGE_UNKNOWN && evidence < scout->sure;
+}
+
+/* The cells from pose straight ahead to cell, walls aside; PPL_NONE if it is not in line. */
+static inline uint32_t ppl_cells_ahead(ppl_pose pose, ppl_pose cell)
+{
+    const bool north_south = pose.heading % 2 == 0;
+    const int32_t aside = north_south ? cell.x - pose.x : cell.y - pose.y;
+    const int32_t along = north_south ? cell.y - pose.y : cell.x - pose.x;
+    const int32_t ahead = pose.heading == PPL_NORTH || pose.heading == PPL_WEST ? -along : along;
+    return aside == 0 && ahead >= 0 ? (uint32_t)ahead : PPL_NONE;
+}
+
+#endif

@@ -1,0 +1,57 @@
+/* The numbers that explain a step, worked out only when they are asked for. */
+#include "agents/context/scout.h"
+
+#include "agents/light_trace.h"
+#include "math/belief.h"
+
+#define DISCOUNT 0.95
+#define VARIANCE_SCALE 100
+
+/* The columns after the alphas. */
+enum { SURPRISE, SITUATION, BELIEF, SITUATIONS, AIM, LIGHT_NOISE, COLUMNS };
+
+const char **ppl_scout_trace_names(uint32_t categories)
+{
+    const char *const own[] = {"belief", "situations", "aim", "light_noise", NULL};
+    return ppl_light_trace_names(categories, own);
+}
+
+static void trace_choice(const ppl_choice *choice, double *values)
+{
+    const double lamp = choice->lit * pow(DISCOUNT, choice->to_lamp - 1.0);
+    const double look = choice->in_play * pow(DISCOUNT, choice->to_look - 1.0);
+    values[PPL_TRACE_Q] = lamp + look;
+    values[PPL_TRACE_Q_LIGHT] = choice->to_lamp == 1 ? lamp : 0;
+    values[PPL_TRACE_Q_FUTURE] = choice->to_lamp == 1 ? 0 : lamp;
+    values[PPL_TRACE_Q_EPISTEMIC] = look;
+    for (uint32_t move = PPL_FORWARD; move <= PPL_RIGHT; move++)
+        values[PPL_TRACE_CHANCES + move] = move == choice->move;
+}
+
+void ppl_scout_trace(const void *self, double *values)
+{
+    const ppl_scout *scout = self;
+    const uint32_t categories = scout->categories;
+    double *alpha = values + PPL_TRACE_ALPHA;
+    double *rest = alpha + categories;
+    for (double *value = values; value < rest + COLUMNS; value++)
+        *value = NAN;
+    if (ppl_sketch_area(&scout->sketch) == 0)
+        return;
+
+    if (scout->taken.move != PPL_NONE) {
+        trace_choice(&scout->taken, values);
+        rest[AIM] = scout->taken.aim;
+    }
+    const uint32_t believed = ppl_situations_believed(scout->memory);
+    ppl_scout_dirichlet(scout, believed, scout->previous, alpha);
+    values[PPL_TRACE_SIGMA] =
+        ppl_belief_sigma(categories, alpha, ppl_sum_of(categories, alpha), VARIANCE_SCALE);
+    ppl_scout_dirichlet(scout, believed, scout->pose, alpha);
+    rest[SURPRISE] = log2(1 / scout->chance);
+    if (believed != PPL_NONE)
+        rest[SITUATION] = believed;
+    rest[BELIEF] = ppl_situations_belief(scout->memory, believed);
+    rest[SITUATIONS] = scout->lamp_count;
+    rest[LIGHT_NOISE] = ppl_scout_light_noise(scout);
+}
