@@ -1,5 +1,5 @@
 /* The context agent's callbacks and public calls. */
-#include "agents/context/scout.h"
+#include "agents/context/finder.h"
 
 #include "base/check.h"
 
@@ -7,41 +7,41 @@
 
 static const ppl_setting_info SETTINGS[] = {
     {"situations", "N", "16", "the most lamps to remember; the stalest makes way for a new one",
-     offsetof(ppl_scout, capacity), PPL_SETTING_U32, 1, PPL_MAX_SITUATIONS},
+     offsetof(ppl_finder, capacity), PPL_SETTING_U32, 1, PPL_MAX_SITUATIONS},
     {0}};
 
 static void destroy(void *self)
 {
-    ppl_scout *scout = self;
-    for (uint32_t i = 0; scout->lamps && i < scout->capacity; i++)
-        free(scout->lamps[i].steps);
-    free(scout->lamps);
-    free(scout->likelihoods);
-    free(scout->dark);
-    free(scout->trace_names);
-    free(scout->sketch.cells);
-    free(scout->route.moves);
-    free(scout->route.queue);
-    free(scout->route.came);
-    free(scout->hope_from);
-    free(scout->hope_to);
-    ppl_situations_free(scout->memory);
-    free(scout);
+    ppl_finder *finder = self;
+    for (uint32_t i = 0; finder->lamps && i < finder->capacity; i++)
+        free(finder->lamps[i].steps);
+    free(finder->lamps);
+    free(finder->likelihoods);
+    free(finder->dark);
+    free(finder->trace_names);
+    free(finder->sketch.cells);
+    free(finder->route.moves);
+    free(finder->route.queue);
+    free(finder->route.came);
+    free(finder->hope_from);
+    free(finder->hope_to);
+    ppl_situations_free(finder->memory);
+    free(finder);
 }
 
-static ppl_status equip(ppl_scout *scout, const ppl_setting *settings, ppl_error *error)
+static ppl_status equip(ppl_finder *finder, const ppl_setting *settings, ppl_error *error)
 {
-    PPL_TRY(ppl_settings_read(SETTINGS, settings, scout, error));
+    PPL_TRY(ppl_settings_read(SETTINGS, settings, finder, error));
     const ppl_situations_options options = {.size = sizeof options,
-                                            .categories = scout->categories,
+                                            .categories = finder->categories,
                                             .cues = PPL_VIEWS,
-                                            .capacity = scout->capacity};
-    PPL_TRY(ppl_situations_new(&options, &scout->memory, error));
-    scout->lamps = calloc(scout->capacity, sizeof *scout->lamps);
-    scout->likelihoods = calloc(scout->capacity, sizeof *scout->likelihoods);
-    scout->dark = calloc(scout->categories + 1, sizeof *scout->dark);
-    scout->trace_names = ppl_scout_trace_names(scout->categories);
-    if (!scout->lamps || !scout->likelihoods || !scout->dark || !scout->trace_names)
+                                            .capacity = finder->capacity};
+    PPL_TRY(ppl_situations_new(&options, &finder->memory, error));
+    finder->lamps = calloc(finder->capacity, sizeof *finder->lamps);
+    finder->likelihoods = calloc(finder->capacity, sizeof *finder->likelihoods);
+    finder->dark = calloc(finder->categories + 1, sizeof *finder->dark);
+    finder->trace_names = ppl_finder_trace_names(finder->categories);
+    if (!finder->lamps || !finder->likelihoods || !finder->dark || !finder->trace_names)
         return PPL_OUT_OF_MEMORY(error);
     return PPL_OK;
 }
@@ -54,69 +54,69 @@ static ppl_status create(const ppl_body_info *info, const ppl_setting *settings,
         return PPL_FAIL(error, PPL_E_UNSUPPORTED,
                         "the context agent needs a grid robot with a light sensor, an obstacle "
                         "sensor and trials, such as corridors");
-    ppl_scout *scout = malloc(sizeof *scout);
-    if (!scout)
+    ppl_finder *finder = malloc(sizeof *finder);
+    if (!finder)
         return PPL_OUT_OF_MEMORY(error);
-    *scout = (ppl_scout){.categories = info->categories,
-                         .random = ppl_random_start(seed, PPL_RANDOM_AGENT),
-                         .sure = 1,
-                         .chance = 1,
-                         .lead_ratio = 1,
-                         .expected = PPL_NONE,
-                         .target = PPL_NONE,
-                         .choice.move = PPL_NONE,
-                         .taken.move = PPL_NONE};
-    const ppl_status status = equip(scout, settings, error);
+    *finder = (ppl_finder){.categories = info->categories,
+                           .random = ppl_random_start(seed, PPL_RANDOM_AGENT),
+                           .sure = 1,
+                           .chance = 1,
+                           .lead_ratio = 1,
+                           .expected = PPL_NONE,
+                           .target = PPL_NONE,
+                           .choice.move = PPL_NONE,
+                           .taken.move = PPL_NONE};
+    const ppl_status status = equip(finder, settings, error);
     if (status == PPL_OK)
-        *self = scout;
+        *self = finder;
     else
-        destroy(scout);
+        destroy(finder);
     return status;
 }
 
 static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)
 {
-    ppl_scout *scout = self;
-    PPL_TRY(ppl_scout_prepare(scout, seen, error));
+    ppl_finder *finder = self;
+    PPL_TRY(ppl_finder_prepare(finder, seen, error));
 
     /* After a trial that was cut short, the search goes on where it left off. */
-    if (scout->unfinished)
-        scout->carried = true;
+    if (finder->unfinished)
+        finder->carried = true;
     else
-        ppl_scout_begin_sweep(scout);
-    ppl_situations_begin(scout->memory);
-    scout->start = seen->pose;
-    scout->reading_count = 0;
-    scout->lead_ratio = 1;
-    scout->target = scout->choice.move = PPL_NONE;
-    scout->marked = false;
+        ppl_finder_begin_sweep(finder);
+    ppl_situations_begin(finder->memory);
+    finder->start = seen->pose;
+    finder->reading_count = 0;
+    finder->lead_ratio = 1;
+    finder->target = finder->choice.move = PPL_NONE;
+    finder->marked = false;
 
-    ppl_scout_sense_walls(scout, PPL_NONE, seen);
-    ppl_scout_sense_light(scout, seen->light, false);
-    scout->expected = ppl_situations_believed(scout->memory);
+    ppl_finder_sense_walls(finder, PPL_NONE, seen);
+    ppl_finder_sense_light(finder, seen->light, false);
+    finder->expected = ppl_situations_believed(finder->memory);
     return PPL_OK;
 }
 
 static ppl_status choose(void *self, uint32_t *action, ppl_error *error)
 {
-    ppl_scout *scout = self;
-    if (scout->choice.move == PPL_NONE)
-        PPL_TRY(ppl_scout_choose(scout, error));
-    *action = scout->choice.move;
+    ppl_finder *finder = self;
+    if (finder->choice.move == PPL_NONE)
+        PPL_TRY(ppl_finder_choose(finder, error));
+    *action = finder->choice.move;
     return PPL_OK;
 }
 
 static ppl_status observe(void *self, uint32_t action, const ppl_observation *seen,
                           ppl_error *error)
 {
-    ppl_scout *scout = self;
-    PPL_TRY(ppl_scout_prepare(scout, seen, error));
-    ppl_scout_sense_walls(scout, action, seen);
-    ppl_scout_sense_light(scout, seen->light, seen->episode_end);
-    scout->taken = scout->choice;
-    if (action != scout->choice.move)
-        scout->taken.move = PPL_NONE;
-    scout->choice.move = PPL_NONE;
+    ppl_finder *finder = self;
+    PPL_TRY(ppl_finder_prepare(finder, seen, error));
+    ppl_finder_sense_walls(finder, action, seen);
+    ppl_finder_sense_light(finder, seen->light, seen->episode_end);
+    finder->taken = finder->choice;
+    if (action != finder->choice.move)
+        finder->taken.move = PPL_NONE;
+    finder->choice.move = PPL_NONE;
     return PPL_OK;
 }
 
@@ -125,13 +125,13 @@ static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl
     (void)transitions;
     /* The margins of a small map take more room than the map. */
     const uint64_t area = 2 * (uint64_t)states + 256;
-    return ppl_scout_make_room(self, area < PPL_CONTEXT_MAX_CELLS ? area : PPL_CONTEXT_MAX_CELLS,
-                               PPL_MAX_SITUATIONS, error);
+    return ppl_finder_make_room(self, area < PPL_CONTEXT_MAX_CELLS ? area : PPL_CONTEXT_MAX_CELLS,
+                                PPL_MAX_SITUATIONS, error);
 }
 
 static const char *const *trace_names(const void *self)
 {
-    return ((const ppl_scout *)self)->trace_names;
+    return ((const ppl_finder *)self)->trace_names;
 }
 
 const ppl_agent_type *ppl_context_agent_type(void)
@@ -147,24 +147,24 @@ const ppl_agent_type *ppl_context_agent_type(void)
         .choose = choose,
         .observe = observe,
         .reserve = reserve,
-        .transfer = ppl_scout_transfer,
+        .transfer = ppl_finder_transfer,
         .trace_names = trace_names,
-        .trace = ppl_scout_trace};
+        .trace = ppl_finder_trace};
     return &type;
 }
 
 const ppl_situations *ppl_context_agent_situations(const ppl_agent *agent)
 {
-    const ppl_scout *scout = ppl_agent_self(agent, ppl_context_agent_type());
-    return scout ? scout->memory : NULL;
+    const ppl_finder *finder = ppl_agent_self(agent, ppl_context_agent_type());
+    return finder ? finder->memory : NULL;
 }
 
 bool ppl_context_agent_lamp(const ppl_agent *agent, uint32_t situation, int32_t *x, int32_t *y)
 {
-    const ppl_scout *scout = ppl_agent_self(agent, ppl_context_agent_type());
-    if (!scout || situation >= scout->lamp_count)
+    const ppl_finder *finder = ppl_agent_self(agent, ppl_context_agent_type());
+    if (!finder || situation >= finder->lamp_count)
         return false;
-    *x = scout->lamps[situation].cell.x;
-    *y = scout->lamps[situation].cell.y;
+    *x = finder->lamps[situation].cell.x;
+    *y = finder->lamps[situation].cell.y;
     return true;
 }

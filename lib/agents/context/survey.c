@@ -4,7 +4,7 @@
  * edges on the hopeful ways. A lamp is surveyed in legs: first from the start, then on to each
  * other lamp, which is the way to take when it turns out dark. Only the first leg is ever repeated.
  */
-#include "agents/context/scout.h"
+#include "agents/context/finder.h"
 
 /* How much longer than the hopeful one a known way may be, counted from the start. */
 #define SLACK 0.04
@@ -23,73 +23,74 @@ static uint32_t least_in_cell(const uint32_t *steps, uint32_t pose, unsigned hea
 }
 
 /* Marks the doubtful edges on the hopeful ways of at most longest steps. */
-static void mark_edges(ppl_scout *scout, uint32_t longest)
+static void mark_edges(ppl_finder *finder, uint32_t longest)
 {
-    ppl_sketch *sketch = &scout->sketch;
+    ppl_sketch *sketch = &finder->sketch;
     for (uint32_t cell = 0; cell < ppl_sketch_area(sketch); cell++)
         sketch->cells[cell].wanted = 0;
     for (uint32_t pose = 0; pose < 4 * ppl_sketch_area(sketch); pose++) {
         /* A way that is walked backwards takes as many steps. */
-        const uint32_t before = scout->hope_from[ppl_pose_reversed(pose)];
-        if (before >= longest || !ppl_scout_doubts(scout, pose))
+        const uint32_t before = finder->hope_from[ppl_pose_reversed(pose)];
+        if (before >= longest || !ppl_finder_doubts(finder, pose))
             continue;
         const uint32_t ahead = ppl_sketch_ahead(sketch, pose);
-        if (before + 1 + scout->hope_to[ahead] <= longest) {
+        if (before + 1 + finder->hope_to[ahead] <= longest) {
             ppl_sketch_cell_of(sketch, pose)->wanted |= ppl_heading_bit(pose);
             ppl_sketch_cell_of(sketch, ahead)->wanted |= ppl_heading_bit(ppl_pose_reversed(ahead));
         }
     }
-    scout->walls_since = 0;
+    finder->walls_since = 0;
 }
 
 /* Marks what the target's present leg needs looked at; returns false if nothing. */
-static bool mark_leg(ppl_scout *scout)
+static bool mark_leg(ppl_finder *finder)
 {
-    const ppl_sketch *sketch = &scout->sketch;
-    const ppl_lamp *target = &scout->lamps[scout->target];
+    const ppl_sketch *sketch = &finder->sketch;
+    const ppl_lamp *target = &finder->lamps[finder->target];
     const bool first = target->leg == 0;
-    const uint32_t lamp = first ? scout->target : target->leg - 1;
-    if (!first && lamp == scout->target)
+    const uint32_t lamp = first ? finder->target : target->leg - 1;
+    if (!first && lamp == finder->target)
         return false;
-    const uint32_t start = ppl_sketch_number(sketch, scout->start);
+    const uint32_t start = ppl_sketch_number(sketch, finder->start);
     const uint32_t from = first ? start : ppl_sketch_number(sketch, target->cell);
     const unsigned headings = first ? ppl_heading_bit(from) : 0xF;
 
-    ppl_flood(sketch, ppl_sketch_number(sketch, scout->lamps[lamp].cell), 0xF, scout->sure,
-              scout->route.queue, scout->hope_to);
-    const uint32_t hoped = least_in_cell(scout->hope_to, from, headings);
-    const uint32_t known = least_in_cell(ppl_scout_steps_to(scout, lamp), from, headings);
-    const uint32_t lead_in = first ? 0 : ppl_scout_steps_to(scout, scout->target)[start];
+    ppl_flood(sketch, ppl_sketch_number(sketch, finder->lamps[lamp].cell), 0xF, finder->sure,
+              finder->route.queue, finder->hope_to);
+    const uint32_t hoped = least_in_cell(finder->hope_to, from, headings);
+    const uint32_t known = least_in_cell(ppl_finder_steps_to(finder, lamp), from, headings);
+    const uint32_t lead_in = first ? 0 : ppl_finder_steps_to(finder, finder->target)[start];
     const double slack = SLACK * (lead_in + hoped);
     if (known <= hoped + slack)
         return false;
 
-    ppl_flood(sketch, from, first ? ppl_heading_bit(ppl_pose_reversed(from)) : 0xF, scout->sure,
-              scout->route.queue, scout->hope_from);
+    ppl_flood(sketch, from, first ? ppl_heading_bit(ppl_pose_reversed(from)) : 0xF, finder->sure,
+              finder->route.queue, finder->hope_from);
     const double gap = known < PPL_NO_WAY ? known - hoped - slack : 0;
-    mark_edges(scout, hoped + (uint32_t)(GAP_SHARE * gap));
+    mark_edges(finder, hoped + (uint32_t)(GAP_SHARE * gap));
     return true;
 }
 
 static bool is_wanted(const void *context, uint32_t pose)
 {
-    const ppl_scout *scout = context;
-    return ppl_sketch_cell_of(&scout->sketch, pose)->wanted & ppl_heading_bit(pose) &&
-           ppl_scout_doubts(scout, pose);
+    const ppl_finder *finder = context;
+    return ppl_sketch_cell_of(&finder->sketch, pose)->wanted & ppl_heading_bit(pose) &&
+           ppl_finder_doubts(finder, pose);
 }
 
-bool ppl_scout_survey(ppl_scout *scout)
+bool ppl_finder_survey(ppl_finder *finder)
 {
-    ppl_lamp *target = &scout->lamps[scout->target];
+    ppl_lamp *target = &finder->lamps[finder->target];
     /* Entering the lamp's cell would end the trial. */
-    const uint32_t shunned = ppl_sketch_number(&scout->sketch, target->cell) / 4;
-    if (scout->marked && scout->walls_since <= ppl_sketch_area(&scout->sketch) / CELLS_PER_WALL &&
-        ppl_scout_steer(scout, is_wanted, shunned))
+    const uint32_t shunned = ppl_sketch_number(&finder->sketch, target->cell) / 4;
+    if (finder->marked &&
+        finder->walls_since <= ppl_sketch_area(&finder->sketch) / CELLS_PER_WALL &&
+        ppl_finder_steer(finder, is_wanted, shunned))
         return true;
 
-    for (; target->leg <= (target->linked ? 0 : scout->lamp_count); target->leg++) {
-        scout->marked = mark_leg(scout) && ppl_scout_steer(scout, is_wanted, shunned);
-        if (scout->marked)
+    for (; target->leg <= (target->linked ? 0 : finder->lamp_count); target->leg++) {
+        finder->marked = mark_leg(finder) && ppl_finder_steer(finder, is_wanted, shunned);
+        if (finder->marked)
             return true;
     }
     target->leg = PPL_NONE;

@@ -1,5 +1,5 @@
 /* The numbers that explain a step, worked out only when they are asked for. */
-#include "agents/context/scout.h"
+#include "agents/context/finder.h"
 
 #include "agents/light_trace.h"
 #include "math/belief.h"
@@ -10,7 +10,7 @@
 /* The columns after the alphas. */
 enum { SURPRISE, SITUATION, BELIEF, SITUATIONS, AIM, LIGHT_NOISE, COLUMNS };
 
-const char **ppl_scout_trace_names(uint32_t categories)
+const char **ppl_finder_trace_names(uint32_t categories)
 {
     const char *const own[] = {"belief", "situations", "aim", "light_noise", NULL};
     return ppl_light_trace_names(categories, own);
@@ -28,30 +28,30 @@ static void trace_choice(const ppl_choice *choice, double *values)
         values[PPL_TRACE_CHANCES + move] = move == choice->move;
 }
 
-void ppl_scout_trace(const void *self, double *values)
+void ppl_finder_trace(const void *self, double *values)
 {
-    const ppl_scout *scout = self;
-    const uint32_t categories = scout->categories;
+    const ppl_finder *finder = self;
+    const uint32_t categories = finder->categories;
     double *alpha = values + PPL_TRACE_ALPHA;
     double *rest = alpha + categories;
     for (double *value = values; value < rest + COLUMNS; value++)
         *value = NAN;
-    if (ppl_sketch_area(&scout->sketch) == 0)
+    if (ppl_sketch_area(&finder->sketch) == 0)
         return;
 
-    if (scout->taken.move != PPL_NONE) {
-        trace_choice(&scout->taken, values);
-        rest[AIM] = scout->taken.aim;
+    if (finder->taken.move != PPL_NONE) {
+        trace_choice(&finder->taken, values);
+        rest[AIM] = finder->taken.aim;
     }
-    const uint32_t believed = ppl_situations_believed(scout->memory);
-    ppl_scout_dirichlet(scout, believed, scout->previous, alpha);
+    const uint32_t believed = ppl_situations_believed(finder->memory);
+    ppl_finder_dirichlet(finder, believed, finder->previous, alpha);
     values[PPL_TRACE_SIGMA] =
         ppl_belief_sigma(categories, alpha, ppl_sum_of(categories, alpha), VARIANCE_SCALE);
-    ppl_scout_dirichlet(scout, believed, scout->pose, alpha);
-    rest[SURPRISE] = log2(1 / scout->chance);
+    ppl_finder_dirichlet(finder, believed, finder->pose, alpha);
+    rest[SURPRISE] = log2(1 / finder->chance);
     if (believed != PPL_NONE)
         rest[SITUATION] = believed;
-    rest[BELIEF] = ppl_situations_belief(scout->memory, believed);
-    rest[SITUATIONS] = scout->lamp_count;
-    rest[LIGHT_NOISE] = ppl_scout_light_noise(scout);
+    rest[BELIEF] = ppl_situations_belief(finder->memory, believed);
+    rest[SITUATIONS] = finder->lamp_count;
+    rest[LIGHT_NOISE] = ppl_finder_light_noise(finder);
 }

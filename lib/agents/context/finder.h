@@ -1,6 +1,6 @@
 /* The context agent's state, and the parts that share it. */
-#ifndef PPL_AGENTS_CONTEXT_SCOUT_H
-#define PPL_AGENTS_CONTEXT_SCOUT_H
+#ifndef PPL_AGENTS_CONTEXT_FINDER_H
+#define PPL_AGENTS_CONTEXT_FINDER_H
 
 #include "agents/context/paths.h"
 #include "base/random.h"
@@ -44,7 +44,7 @@ typedef struct ppl_choice {
     double lit, in_play; /* the belief in that lamp, and that at stake in the look */
 } ppl_choice;
 
-typedef struct ppl_scout {
+typedef struct ppl_finder {
     uint32_t categories;
     uint32_t capacity; /* for situations */
     const char **trace_names;
@@ -91,51 +91,52 @@ typedef struct ppl_scout {
     uint32_t *hope_from, *hope_to; /* [poses], scratch */
     bool marked;                   /* the wanted edges are those of the target's leg */
     uint32_t walls_since;          /* found since they were marked */
-} ppl_scout;
+} ppl_finder;
 
 /* room.c: takes memory for a sketch of this area, and for the ways to this many lamps. */
-ppl_status ppl_scout_make_room(ppl_scout *scout, size_t area, uint32_t lamps, ppl_error *error);
+ppl_status ppl_finder_make_room(ppl_finder *finder, size_t area, uint32_t lamps, ppl_error *error);
 /* Makes sure that taking in seen needs no memory. */
-ppl_status ppl_scout_prepare(ppl_scout *scout, const ppl_observation *seen, ppl_error *error);
+ppl_status ppl_finder_prepare(ppl_finder *finder, const ppl_observation *seen, ppl_error *error);
 
 /* walls.c: takes in where a move, or PPL_NONE for a reset, has led, and what lies ahead. */
-void ppl_scout_sense_walls(ppl_scout *scout, uint32_t move, const ppl_observation *seen);
+void ppl_finder_sense_walls(ppl_finder *finder, uint32_t move, const ppl_observation *seen);
 
 /* light.c */
-void ppl_scout_sense_light(ppl_scout *scout, uint32_t light, bool at_lit_lamp);
+void ppl_finder_sense_light(ppl_finder *finder, uint32_t light, bool at_lit_lamp);
 /* Gives the Dirichlet over the readings at pose in a situation, or PPL_NONE for a new one. */
-void ppl_scout_dirichlet(const ppl_scout *scout, uint32_t situation, ppl_pose pose, double *alpha);
+void ppl_finder_dirichlet(const ppl_finder *finder, uint32_t situation, ppl_pose pose,
+                          double *alpha);
 /* The chance of a false reading of light in the dark. */
-double ppl_scout_light_noise(const ppl_scout *scout);
+double ppl_finder_light_noise(const ppl_finder *finder);
 /* The odds that a new lamp, if there is one, lies along the lead. */
-double ppl_scout_lead_odds(const ppl_scout *scout);
+double ppl_finder_lead_odds(const ppl_finder *finder);
 
 /* plan.c */
-ppl_status ppl_scout_choose(ppl_scout *scout, ppl_error *error);
-const uint32_t *ppl_scout_steps_to(ppl_scout *scout, uint32_t lamp);
+ppl_status ppl_finder_choose(ppl_finder *finder, ppl_error *error);
+const uint32_t *ppl_finder_steps_to(ppl_finder *finder, uint32_t lamp);
 /* Chooses a move that leads to a pose that passes test, and forward from there, if there is one. */
-bool ppl_scout_steer(ppl_scout *scout, ppl_pose_test *test, uint32_t shunned);
+bool ppl_finder_steer(ppl_finder *finder, ppl_pose_test *test, uint32_t shunned);
 
 /* search.c: the first chooses a move, unless there is nowhere left to look. */
-bool ppl_scout_search(ppl_scout *scout);
-void ppl_scout_begin_sweep(ppl_scout *scout);
-void ppl_scout_note_darkness(ppl_scout *scout);
+bool ppl_finder_search(ppl_finder *finder);
+void ppl_finder_begin_sweep(ppl_finder *finder);
+void ppl_finder_note_darkness(ppl_finder *finder);
 
 /* survey.c: chooses a move, unless the ways to the target are known well enough. */
-bool ppl_scout_survey(ppl_scout *scout);
+bool ppl_finder_survey(ppl_finder *finder);
 
 /* trace.c: the names are one block, which the caller frees. */
-const char **ppl_scout_trace_names(uint32_t categories);
-void ppl_scout_trace(const void *self, double *values);
+const char **ppl_finder_trace_names(uint32_t categories);
+void ppl_finder_trace(const void *self, double *values);
 
 /* transfer.c */
-void ppl_scout_transfer(void *self, ppl_archive *archive);
+void ppl_finder_transfer(void *self, ppl_archive *archive);
 
 /* Tells whether an edge is neither taken to be open nor trusted as a wall. */
-static inline bool ppl_scout_doubts(const ppl_scout *scout, uint32_t pose)
+static inline bool ppl_finder_doubts(const ppl_finder *finder, uint32_t pose)
 {
-    const int evidence = ppl_sketch_edge(&scout->sketch, pose);
-    return evidence >= PPL_EDGE_UNKNOWN && evidence < scout->sure;
+    const int evidence = ppl_sketch_edge(&finder->sketch, pose);
+    return evidence >= PPL_EDGE_UNKNOWN && evidence < finder->sure;
 }
 
 /* The cells from pose straight ahead to cell, walls aside; PPL_NONE if it is not in line. */
