@@ -4,8 +4,6 @@
 
 ppl_status ppl_rows_add(ppl_rows *rows, uint32_t item, double weight, ppl_error *error)
 {
-    if (weight == 0)
-        return PPL_OK;
     if (rows->entries == PPL_MAX_ENTRIES)
         return PPL_FAIL(error, PPL_E_LIMIT, "over the limit of %d probabilities above 0",
                         PPL_MAX_ENTRIES);

@@ -25,7 +25,7 @@ typedef struct ppl_rows {
     size_t first_capacity, item_capacity, probability_capacity;
 } ppl_rows;
 
-/* Adds an item to the row being built, unless its weight is 0. */
+/* Adds an item to the row being built. */
 ppl_status ppl_rows_add(ppl_rows *rows, uint32_t item, double weight, ppl_error *error);
 
 /* Ends a row and scales it to sum to 1. Gives what it summed to before in sum, unless NULL. */
@@ -60,15 +60,6 @@ static inline uint32_t ppl_rows_draw(const ppl_rows *rows, uint32_t row, ppl_ran
     const uint32_t count = rows->first[row + 1] - first;
     const ppl_slot *const slot = &rows->slots[first + ((bits >> 32) * count >> 32)];
     return slot->item[(uint32_t)bits >= slot->keep];
-}
-
-/* The entry of an item that the row holds, in a table whose rows were added in rising order. */
-static inline uint32_t ppl_rows_entry(const ppl_rows *rows, uint32_t row, uint32_t item)
-{
-    uint32_t entry = rows->first[row];
-    for (uint32_t count = rows->first[row + 1] - entry; count > 1; count -= count / 2)
-        entry += rows->items[entry + count / 2] <= item ? count / 2 : 0;
-    return entry;
 }
 
 #endif

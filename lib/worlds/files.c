@@ -1,4 +1,5 @@
 /* The kinds that open a map or model: any file, and the two corridors. */
+#include "formats/cassandra.h"
 #include "worlds/floor.h"
 
 #include <string.h>
@@ -45,6 +46,13 @@ static ppl_status check_robot(const ppl_map_config *config, ppl_error *error)
 static ppl_status open_text(const ppl_text *text, const ppl_map_config *config, ppl_seed seed,
                             ppl_body **body, ppl_error *error)
 {
+    if (ppl_is_cassandra(text)) {
+        if (config->all && config->all->name)
+            return PPL_FAIL(error, PPL_E_ARGUMENT,
+                            "%s: this is for maps, and %s is a Cassandra file", config->all->name,
+                            text->name);
+        return ppl_open_process(text, seed, body, error);
+    }
     ppl_map *map = NULL;
     PPL_TRY(check_robot(config, error));
     PPL_TRY(ppl_map_parse(text, &map, error));

@@ -112,7 +112,8 @@ static ppl_status draw_dense(struct table *table, uint32_t state, ppl_random *ra
             cuts[i] = ppl_draw_uniform(random);
         gsl_sort(cuts, 1, states);
         for (uint32_t next = 0; next < states && status == PPL_OK; next++)
-            status = ppl_rows_add(&table->rows, next, cuts[next + 1] - cuts[next], error);
+            if (cuts[next + 1] > cuts[next])
+                status = ppl_rows_add(&table->rows, next, cuts[next + 1] - cuts[next], error);
         if (status == PPL_OK)
             status = ppl_rows_end_row(&table->rows, NULL, error);
     }

@@ -1,0 +1,193 @@
+/* The start, T, O and R entries of a Cassandra file. */
+#include "formats/grammar.h"
+
+#include <inttypes.h>
+
+/* The indices that an entry gives, and how far its values have been read. */
+struct entry {
+    uint32_t index[PPL_REWARD_INDICES]; /* the action, then a state, then the rest */
+    uint32_t given;
+    uint64_t values, wanted;
+};
+
+static ppl_status read_indices(ppl_parser *parser, uint32_t count, const ppl_axis *axes,
+                               struct entry *entry)
+{
+    *entry = (struct entry){{PPL_ANY, PPL_ANY, PPL_ANY, PPL_ANY}, .wanted = 1};
+    PPL_TRY(ppl_parser_colon(parser));
+    do {
+        if (entry->given == count)
+            return PPL_FAIL(parser->error, PPL_E_FORMAT,
+                            "one ':' too many: this entry has at most %u indices, and no ':' "
+                            "comes before its value",
+                            count);
+        PPL_TRY(ppl_parser_item(parser, axes[entry->given], &entry->index[entry->given]));
+        entry->given++;
+    } while (ppl_parser_accept(parser, PPL_TOKEN_COLON));
+    if (count - entry->given > 2)
+        return ppl_parser_refuse(parser, "':' and a state");
+    for (uint32_t i = entry->given; i < count; i++)
+        entry->wanted *= parser->sizes[axes[i]];
+    return PPL_OK;
+}
+
+/* Counts one more value, unless the next entry or the end of the file comes instead. */
+static ppl_status count_value(ppl_parser *parser, struct entry *entry)
+{
+    const ppl_token_kind kind = parser->token.kind;
+    if (kind <= PPL_WORD_R || kind == PPL_TOKEN_END)
+        return PPL_FAIL(parser->error, PPL_E_FORMAT, "too few values: %" PRIu64 " of %" PRIu64,
+                        entry->values, entry->wanted);
+    entry->values++;
+    return PPL_OK;
+}
+
+static ppl_status end_values(ppl_parser *parser, const struct entry *entry)
+{
+    if (!ppl_token_is_number(&parser->token) && parser->token.kind != PPL_TOKEN_MINUS)
+        return PPL_OK;
+    parser->line = parser->token.line;
+    return PPL_FAIL(parser->error, PPL_E_FORMAT, "too many values: the entry takes %" PRIu64,
+                    entry->wanted);
+}
+
+static ppl_status read_probability(ppl_parser *parser, struct entry *entry, double *value)
+{
+    PPL_TRY(count_value(parser, entry));
+    *value = parser->token.number;
+    if (!ppl_token_is_number(&parser->token) || *value > 1)
+        return ppl_parser_refuse(parser, "a probability from 0 to 1");
+    ppl_parser_accept(parser, parser->token.kind);
+    return PPL_OK;
+}
+
+static ppl_status set(ppl_parser *parser, ppl_patches *patches, const struct entry *entry,
+                      uint32_t column, double value)
+{
+    const ppl_patch patch = {.column = column, .line = parser->line, .value = value};
+    return ppl_patches_add(patches, entry->index[1], entry->index[0], patch, parser->error);
+}
+
+static ppl_status read_row(ppl_parser *parser, ppl_patches *patches, struct entry *entry)
+{
+    for (uint32_t column = 0; column < patches->width; column++) {
+        double value = 0;
+        PPL_TRY(read_probability(parser, entry, &value));
+        if (column == 0)
+            PPL_TRY(set(parser, patches, entry, PPL_ANY, 0));
+        if (value > 0)
+            PPL_TRY(set(parser, patches, entry, column, value));
+    }
+    return PPL_OK;
+}
+
+static ppl_status read_reset(ppl_parser *parser, const struct entry *entry)
+{
+    if (!parser->has_start && parser->sizes[PPL_OBSERVATIONS] == 0)
+        return PPL_FAIL(parser->error, PPL_E_FORMAT, "reset in an MDP needs a 'start:' line");
+    return set(parser, &parser->transitions, entry, PPL_RESET, 0);
+}
+
+/* Reads a T or an O entry, whose columns lie along that axis. */
+static ppl_status read_chances(ppl_parser *parser, ppl_patches *patches, ppl_axis columns)
+{
+    enum { MATRIX = 1, ROW, CELL };
+    struct entry entry;
+    PPL_TRY(read_indices(parser, CELL, (ppl_axis[]){PPL_ACTIONS, PPL_STATES, columns}, &entry));
+    if (entry.given == CELL) {
+        double value = 0;
+        PPL_TRY(read_probability(parser, &entry, &value));
+        PPL_TRY(set(parser, patches, &entry, entry.index[2], value));
+        return end_values(parser, &entry);
+    }
+    if (ppl_parser_accept(parser, PPL_WORD_UNIFORM))
+        return set(parser, patches, &entry, PPL_ANY, 1.0 / patches->width);
+    if (columns == PPL_STATES && entry.given == ROW && ppl_parser_accept(parser, PPL_WORD_RESET))
+        return read_reset(parser, &entry);
+    if (columns == PPL_STATES && entry.given == MATRIX &&
+        ppl_parser_accept(parser, PPL_WORD_IDENTITY))
+        return set(parser, patches, &entry, PPL_IDENTITY, 0);
+
+    if (entry.given == ROW)
+        PPL_TRY(read_row(parser, patches, &entry));
+    else
+        for (entry.index[1] = 0; entry.index[1] < patches->states; entry.index[1]++)
+            PPL_TRY(read_row(parser, patches, &entry));
+    return end_values(parser, &entry);
+}
+
+static ppl_status read_rewards(ppl_parser *parser)
+{
+    static const ppl_axis axes[] = {PPL_ACTIONS, PPL_STATES, PPL_STATES, PPL_OBSERVATIONS};
+    const uint32_t count = PPL_REWARD_INDICES - (parser->sizes[PPL_OBSERVATIONS] == 0);
+    struct entry entry;
+    PPL_TRY(read_indices(parser, count, axes, &entry));
+    while (entry.values < entry.wanted) {
+        /* The indices left out are the digits of the value's position. */
+        ppl_reward_key key = {{entry.index[0], entry.index[1], entry.index[2], entry.index[3]}};
+        uint64_t position = entry.values;
+        for (uint32_t i = count; i-- > entry.given; position /= parser->sizes[axes[i]])
+            key.index[i] = (uint32_t)(position % parser->sizes[axes[i]]);
+        double value = 0;
+        PPL_TRY(count_value(parser, &entry));
+        PPL_TRY(ppl_parser_signed(parser, &value));
+        PPL_TRY(ppl_rewards_set(&parser->model->rewards, key, parser->is_cost ? 0 - value : value,
+                                parser->error));
+    }
+    return end_values(parser, &entry);
+}
+
+ppl_status ppl_parser_entry(ppl_parser *parser)
+{
+    if (ppl_parser_accept(parser, PPL_WORD_T))
+        return read_chances(parser, &parser->transitions, PPL_STATES);
+    if (ppl_parser_accept(parser, PPL_WORD_R))
+        return read_rewards(parser);
+    if (!ppl_parser_accept(parser, PPL_WORD_O))
+        return ppl_parser_refuse(parser, "an entry, T:, O: or R:");
+    if (parser->sizes[PPL_OBSERVATIONS] == 0)
+        return PPL_FAIL(parser->error, PPL_E_FORMAT,
+                        "an O entry, but no 'observations:' line, which makes this an MDP");
+    return read_chances(parser, &parser->observations, PPL_OBSERVATIONS);
+}
+
+static ppl_status read_start_states(ppl_parser *parser, const struct entry *entry, bool exclude)
+{
+    PPL_TRY(set(parser, &parser->start, entry, PPL_ANY, exclude));
+    do {
+        uint32_t state = 0;
+        PPL_TRY(ppl_parser_item(parser, PPL_STATES, &state));
+        PPL_TRY(set(parser, &parser->start, entry, state, !exclude));
+    } while (parser->token.kind == PPL_TOKEN_NAME || parser->token.kind == PPL_TOKEN_INTEGER);
+    return PPL_OK;
+}
+
+/* A lone integer is a state, unless it is the 1 that makes up the vector of a lone state. */
+static bool is_start_vector(const ppl_parser *parser)
+{
+    const ppl_token *const token = &parser->token;
+    const ppl_token after = ppl_token_after(token);
+    if (token->kind != PPL_TOKEN_INTEGER)
+        return token->kind == PPL_TOKEN_REAL;
+    return ppl_token_is_number(&after) || (parser->sizes[PPL_STATES] == 1 && token->number == 1);
+}
+
+ppl_status ppl_parser_start(ppl_parser *parser, bool *is_vector)
+{
+    struct entry entry = {.wanted = parser->sizes[PPL_STATES]};
+    *is_vector = false;
+    parser->has_start = ppl_parser_accept(parser, PPL_WORD_START);
+    if (!parser->has_start)
+        return set(parser, &parser->start, &entry, PPL_ANY, 1);
+
+    const bool exclude = ppl_parser_accept(parser, PPL_WORD_EXCLUDE);
+    const bool listed = exclude || ppl_parser_accept(parser, PPL_WORD_INCLUDE);
+    PPL_TRY(ppl_parser_colon(parser));
+    if (!listed && ppl_parser_accept(parser, PPL_WORD_UNIFORM))
+        return set(parser, &parser->start, &entry, PPL_ANY, 1);
+    if (listed || !is_start_vector(parser))
+        return read_start_states(parser, &entry, exclude);
+    *is_vector = true;
+    PPL_TRY(read_row(parser, &parser->start, &entry));
+    return end_values(parser, &entry);
+}
