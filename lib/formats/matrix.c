@@ -11,9 +11,9 @@ static bool has_background(ppl_outcomes row)
 
 ppl_status ppl_matrix_seal(ppl_matrix *matrix, ppl_error *error)
 {
-    PPL_TRY(ppl_rows_seal(&matrix->rows, error));
+    PPL_TRY(ppl_chances_seal(&matrix->rows, error));
     for (uint32_t row = 0; row < matrix->rows.count; row++) {
-        if (!has_background(ppl_rows_outcomes(&matrix->rows, row)))
+        if (!has_background(ppl_chances_outcomes(&matrix->rows, row)))
             continue;
         matrix->columns = malloc(matrix->width * sizeof *matrix->columns);
         matrix->probabilities = malloc(matrix->width * sizeof *matrix->probabilities);
@@ -25,7 +25,7 @@ ppl_status ppl_matrix_seal(ppl_matrix *matrix, ppl_error *error)
 void ppl_matrix_release(ppl_matrix *matrix)
 {
     free(matrix->row_of);
-    ppl_rows_release(&matrix->rows);
+    ppl_chances_release(&matrix->rows);
     free(matrix->columns);
     free(matrix->probabilities);
 }
@@ -34,7 +34,7 @@ uint64_t ppl_matrix_hash(const ppl_matrix *matrix, uint64_t hash)
 {
     for (uint32_t i = 0; i < matrix->states * matrix->actions; i++)
         hash = ppl_hash_add(hash, matrix->row_of[i]);
-    return ppl_rows_hash(&matrix->rows, ppl_hash_add(hash, matrix->width));
+    return ppl_chances_hash(&matrix->rows, ppl_hash_add(hash, matrix->width));
 }
 
 ppl_outcomes ppl_matrix_outcomes(ppl_matrix *matrix, uint32_t state, uint32_t action)
@@ -42,7 +42,7 @@ ppl_outcomes ppl_matrix_outcomes(ppl_matrix *matrix, uint32_t state, uint32_t ac
     if (state >= matrix->states || action >= matrix->actions)
         return (ppl_outcomes){0};
     const ppl_outcomes row =
-        ppl_rows_outcomes(&matrix->rows, matrix->row_of[state * matrix->actions + action]);
+        ppl_chances_outcomes(&matrix->rows, matrix->row_of[state * matrix->actions + action]);
     if (!has_background(row))
         return row;
 
@@ -60,7 +60,7 @@ ppl_outcomes ppl_matrix_outcomes(ppl_matrix *matrix, uint32_t state, uint32_t ac
 
 uint32_t ppl_matrix_draw_background(const ppl_matrix *matrix, uint32_t row, ppl_random *random)
 {
-    const ppl_outcomes listed = ppl_rows_outcomes(&matrix->rows, row);
+    const ppl_outcomes listed = ppl_chances_outcomes(&matrix->rows, row);
     const uint32_t rank = ppl_draw_below(random, matrix->width - (listed.count - 1));
     /* Exception i has states[i] - i background columns before it. */
     uint32_t passed = 0;

@@ -6,7 +6,7 @@
 #ifndef PPL_FORMATS_MATRIX_H
 #define PPL_FORMATS_MATRIX_H
 
-#include "formats/rows.h"
+#include "formats/chances.h"
 
 /* A row lists its exceptions in rising order, then this item with the mass of all the rest. */
 #define PPL_BACKGROUND PPL_NONE
@@ -14,7 +14,7 @@
 typedef struct ppl_matrix {
     uint32_t states, actions, width;
     uint32_t *row_of; /* [states * actions] */
-    ppl_rows rows;
+    ppl_chances rows;
 
     /* Where a row with a background is written out in full; NULL if no row has one. */
     uint32_t *columns;     /* [width] */
@@ -36,7 +36,7 @@ static inline uint32_t ppl_matrix_draw(const ppl_matrix *matrix, uint32_t state,
                                        ppl_random *random)
 {
     const uint32_t row = matrix->row_of[state * matrix->actions + action];
-    const uint32_t column = ppl_rows_draw(&matrix->rows, row, random);
+    const uint32_t column = ppl_chances_draw(&matrix->rows, row, random);
     return column != PPL_BACKGROUND ? column : ppl_matrix_draw_background(matrix, row, random);
 }
 

@@ -103,7 +103,7 @@ static double set_whole(struct resolver *self, uint32_t state, ppl_patch patch)
         set_once(self, state, 1);
         return 0;
     }
-    const ppl_outcomes start = ppl_rows_outcomes(&self->start->rows, 0);
+    const ppl_outcomes start = ppl_chances_outcomes(&self->start->rows, 0);
     for (uint32_t i = 0; i < start.count; i++) {
         if (start.states[i] == PPL_BACKGROUND)
             return start.probabilities[i] / (self->start->width - i);
@@ -129,19 +129,19 @@ static void sort_columns(uint32_t count, unsigned *columns)
 
 static ppl_status store_row(struct resolver *self, double background, ppl_error *error)
 {
-    ppl_rows *const rows = &self->matrix->rows;
+    ppl_chances *const rows = &self->matrix->rows;
     const double rest = background * (self->patches->width - self->count);
     sort_columns(self->count, self->columns);
     for (uint32_t i = 0; i < self->count; i++) {
         const uint32_t column = self->columns[i];
         self->is_set[column] = false;
         if (self->values[column] > 0 || rest > 0)
-            PPL_TRY(ppl_rows_add(rows, column, self->values[column], error));
+            PPL_TRY(ppl_chances_add(rows, column, self->values[column], error));
     }
     self->count = 0;
     if (rest > 0)
-        PPL_TRY(ppl_rows_add(rows, PPL_BACKGROUND, rest, error));
-    PPL_TRY(ppl_rows_end_row(rows, &self->bad->sum, error));
+        PPL_TRY(ppl_chances_add(rows, PPL_BACKGROUND, rest, error));
+    PPL_TRY(ppl_chances_end_row(rows, &self->bad->sum, error));
     return self->bad->sum > 0 && fabs(self->bad->sum - 1) <= self->tolerance ? PPL_OK
                                                                              : PPL_E_FORMAT;
 }

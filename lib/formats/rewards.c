@@ -1,7 +1,7 @@
 #include "formats/rewards.h"
 
 #include "base/check.h"
-#include "formats/rows.h"
+#include "formats/chances.h"
 
 #include <stdlib.h>
 #include <string.h>

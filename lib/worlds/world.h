@@ -3,8 +3,8 @@
 #define PPL_WORLDS_WORLD_H
 
 #include "base/check.h"
+#include "formats/chances.h"
 #include "formats/map.h"
-#include "formats/rows.h"
 
 #include <ppl/catalog.h>
 

@@ -1,6 +1,6 @@
 /* Sparse rows of probabilities, built one after another and then drawn from in O(1). */
-#ifndef PPL_FORMATS_ROWS_H
-#define PPL_FORMATS_ROWS_H
+#ifndef PPL_FORMATS_CHANCES_H
+#define PPL_FORMATS_CHANCES_H
 
 #include "base/random.h"
 
@@ -16,28 +16,28 @@ typedef struct ppl_slot {
 } ppl_slot;
 
 /* Zero is an empty table. */
-typedef struct ppl_rows {
+typedef struct ppl_chances {
     uint32_t count, entries;
     uint32_t *first;       /* [count + 1] where each row's entries start */
     uint32_t *items;       /* [entries] */
     double *probabilities; /* [entries] */
     ppl_slot *slots;       /* [entries] once sealed */
     size_t first_capacity, item_capacity, probability_capacity;
-} ppl_rows;
+} ppl_chances;
 
 /* Adds an item to the row being built. */
-ppl_status ppl_rows_add(ppl_rows *rows, uint32_t item, double weight, ppl_error *error);
+ppl_status ppl_chances_add(ppl_chances *rows, uint32_t item, double weight, ppl_error *error);
 
 /* Ends a row and scales it to sum to 1. Gives what it summed to before in sum, unless NULL. */
-ppl_status ppl_rows_end_row(ppl_rows *rows, double *sum, ppl_error *error);
+ppl_status ppl_chances_end_row(ppl_chances *rows, double *sum, ppl_error *error);
 
 /* Prepares for drawing. No row may be empty. */
-ppl_status ppl_rows_seal(ppl_rows *rows, ppl_error *error);
+ppl_status ppl_chances_seal(ppl_chances *rows, ppl_error *error);
 
-void ppl_rows_release(ppl_rows *rows);
+void ppl_chances_release(ppl_chances *rows);
 
 /* Folds the whole table into a hash. */
-uint64_t ppl_rows_hash(const ppl_rows *rows, uint64_t hash);
+uint64_t ppl_chances_hash(const ppl_chances *rows, uint64_t hash);
 
 static inline uint64_t ppl_hash_add(uint64_t hash, uint64_t value)
 {
@@ -46,14 +46,14 @@ static inline uint64_t ppl_hash_add(uint64_t hash, uint64_t value)
 
 uint64_t ppl_hash_real(uint64_t hash, double value);
 
-static inline ppl_outcomes ppl_rows_outcomes(const ppl_rows *rows, uint32_t row)
+static inline ppl_outcomes ppl_chances_outcomes(const ppl_chances *rows, uint32_t row)
 {
     const uint32_t first = rows->first[row];
     return (ppl_outcomes){rows->first[row + 1] - first, rows->items + first,
                           rows->probabilities + first};
 }
 
-static inline uint32_t ppl_rows_draw(const ppl_rows *rows, uint32_t row, ppl_random *random)
+static inline uint32_t ppl_chances_draw(const ppl_chances *rows, uint32_t row, ppl_random *random)
 {
     const uint64_t bits = ppl_draw_bits(random);
     const uint32_t first = rows->first[row];

@@ -1,8 +1,8 @@
-#include "formats/rows.h"
+#include "formats/chances.h"
 
 #include "base/grow.h"
 
-ppl_status ppl_rows_add(ppl_rows *rows, uint32_t item, double weight, ppl_error *error)
+ppl_status ppl_chances_add(ppl_chances *rows, uint32_t item, double weight, ppl_error *error)
 {
     if (rows->entries == PPL_MAX_ENTRIES)
         return PPL_FAIL(error, PPL_E_LIMIT, "over the limit of %d probabilities above 0",
@@ -14,7 +14,7 @@ ppl_status ppl_rows_add(ppl_rows *rows, uint32_t item, double weight, ppl_error 
     return PPL_OK;
 }
 
-ppl_status ppl_rows_end_row(ppl_rows *rows, double *sum, ppl_error *error)
+ppl_status ppl_chances_end_row(ppl_chances *rows, double *sum, ppl_error *error)
 {
     PPL_TRY(PPL_GROW(rows->first, rows->first_capacity, rows->count + 2, error));
     rows->first[0] = 0;
@@ -66,17 +66,17 @@ static void fill_slots(ppl_outcomes row, ppl_slot *slots)
     }
 }
 
-ppl_status ppl_rows_seal(ppl_rows *rows, ppl_error *error)
+ppl_status ppl_chances_seal(ppl_chances *rows, ppl_error *error)
 {
     rows->slots = malloc((rows->entries + 1) * sizeof *rows->slots);
     if (!rows->slots)
         return PPL_OUT_OF_MEMORY(error);
     for (uint32_t row = 0; row < rows->count; row++)
-        fill_slots(ppl_rows_outcomes(rows, row), rows->slots + rows->first[row]);
+        fill_slots(ppl_chances_outcomes(rows, row), rows->slots + rows->first[row]);
     return PPL_OK;
 }
 
-void ppl_rows_release(ppl_rows *rows)
+void ppl_chances_release(ppl_chances *rows)
 {
     free(rows->first);
     free(rows->items);
@@ -91,7 +91,7 @@ uint64_t ppl_hash_real(uint64_t hash, double value)
     return ppl_hash_add(hash, bits);
 }
 
-uint64_t ppl_rows_hash(const ppl_rows *rows, uint64_t hash)
+uint64_t ppl_chances_hash(const ppl_chances *rows, uint64_t hash)
 {
     for (uint32_t row = 0; row < rows->count; row++)
         for (uint32_t i = rows->first[row]; i < rows->first[row + 1]; i++)
