@@ -1,80 +1,85 @@
 /*
  * The aim of vi at a constant cost. The values are kept from step to step, and each step backs up
- * only the present state and a few others in rotation. Gains mostly fall as the model learns, so
- * a stale value is too high, and draws the explorer to where it has not been for long.
+ * only the present state and one other in rotation. Gains mostly fall as the model learns, so a
+ * stale value is too high, and draws the explorer to where it has not been for long. Untried
+ * actions are left to the scout.
  */
 #include "agents/explorer/strategies/scout.h"
 #include "agents/explorer/strategies/strategy.h"
 
-enum { ROTATED_PER_STEP = 2 };
-
-#define DISCOUNT 0.9F
+#define DISCOUNT 0.92F
 /* Added to every value, which would otherwise sink into the slow subnormal numbers. */
 #define LEAST_BITS 1e-25F
 
 struct plan {
     float *values;   /* [slots] */
+    float mean;      /* of the values, over about one rotation */
     uint32_t cursor; /* the slot last backed up in rotation */
     struct ppl_scout scout;
 };
 
-static float expect_wide(const struct ppl_rows *rows, const struct ppl_row *row,
-                         const float *values, float own)
+/* The outcomes that are not read count as unseen. */
+static float expect_wide(const struct plan *plan, const struct ppl_rows *rows,
+                         const struct ppl_row *row)
 {
-    const uint32_t seen = row->seen < PPL_PLAN_OUTCOMES ? row->seen : PPL_PLAN_OUTCOMES;
-    float expected = own;
-    for (uint32_t i = 0; i < seen; i++)
-        expected += ppl_row_probability(rows, row, i) * (values[ppl_row_slot(rows, row, i)] - own);
-    return expected > 0 ? expected : 0;
+    const uint32_t seen = ppl_outcomes_read(row);
+    float expected = 0;
+    float rest = 1;
+    for (uint32_t i = 0; i < seen; i++) {
+        const float probability = ppl_row_probability(rows, row, i);
+        expected += probability * plan->values[ppl_row_slot(rows, row, i)];
+        rest -= probability;
+    }
+    return rest > 0 ? expected + rest * plan->mean : expected;
 }
 
-/* An outcome that the row has not seen is taken to be worth as much as its own state. */
-static inline float worth(const struct ppl_rows *rows, const struct ppl_row *row,
-                          const float *values, float own)
+/* As in vi, an outcome that a row has not seen is worth the mean. */
+static inline float worth(const struct plan *plan, const struct ppl_rows *rows,
+                          const struct ppl_row *row)
 {
     const float future = __builtin_expect(ppl_row_is_wide(row), 0)
-                             ? expect_wide(rows, row, values, own)
-                             : ppl_row_expect(rows, row, values) + row->rest * own;
+                             ? expect_wide(plan, rows, row)
+                             : ppl_row_expect(rows, row, plan->values) + row->rest * plan->mean;
     return row->pig_bits + DISCOUNT * future;
 }
 
 /* Also gives the worth of each action, unless scores is NULL. */
-static inline void back_up(float *values, const struct ppl_rows *rows, uint32_t slot,
+static inline void back_up(struct plan *plan, const struct ppl_rows *rows, uint32_t slot,
                            double *scores)
 {
     const struct ppl_row *const row = ppl_rows_of(rows, slot);
-    const float own = values[slot];
     float best = LEAST_BITS;
     for (uint32_t action = 0; action < rows->actions; action++) {
-        const float value = worth(rows, &row[action], values, own);
+        const float value = worth(plan, rows, &row[action]);
         best = value > best ? value : best;
         if (scores)
             scores[action] = value;
     }
-    values[slot] = best;
+    plan->values[slot] = best;
 }
 
 static inline void rotate(struct plan *plan, const struct ppl_situation *now)
 {
-    const uint32_t slot = (plan->cursor ? plan->cursor : now->rows->slots) - 1;
+    const uint32_t slots = now->rows->slots;
+    const uint32_t slot = (plan->cursor ? plan->cursor : slots) - 1;
     if (now->is_end[slot])
         plan->values[slot] = plan->values[now->start];
     else
-        back_up(plan->values, now->rows, slot, NULL);
+        back_up(plan, now->rows, slot, NULL);
+    plan->mean += (plan->values[slot] - plan->mean) * (2 / (float)(slots + 1));
     plan->cursor = slot;
 }
 
 static uint32_t choose(void *self, struct ppl_situation *now)
 {
     struct plan *const plan = self;
-    back_up(plan->values, now->rows, now->here, now->scores);
+    back_up(plan, now->rows, now->here, now->scores);
     if (now->memory)
         ppl_score_by_memory(now);
     uint32_t action = ppl_scout_advise(&plan->scout, now);
     if (action == PPL_NONE)
         action = ppl_pick_best(now);
-    for (int i = 0; i < ROTATED_PER_STEP; i++)
-        rotate(plan, now);
+    rotate(plan, now);
     return action;
 }
 
@@ -93,11 +98,10 @@ static void release(void *self)
     ppl_scout_release(&plan->scout);
 }
 
-/* A new state starts with the value of gaining its PIG at every step to come. */
 static void meet(void *self, const struct ppl_situation *now, uint32_t slot)
 {
     struct plan *const plan = self;
-    plan->values[slot] = ppl_highest_pig_bits(now->rows, slot) / (1 - DISCOUNT);
+    plan->values[slot] = ppl_highest_pig_bits(now->rows, slot);
     ppl_scout_meet(&plan->scout, now, slot);
 }
 
@@ -114,6 +118,7 @@ static void transfer(void *self, const struct ppl_situation *now, ppl_archive *a
 {
     struct plan *const plan = self;
     ppl_transfer_values(plan->values, now->rows->slots, archive);
+    ppl_transfer_values(&plan->mean, 1, archive);
     ppl_archive_index(archive, &plan->cursor, now->rows->slots + 1);
     ppl_scout_transfer(&plan->scout, now->rows->slots, archive);
 }

@@ -3,14 +3,15 @@
 enum {
     SEARCH_PER_STEP = 64, /* states, at most */
     CREDIT_PER_STEP = 4,  /* and on average */
-    MOST_CREDIT = 1 << 16,
-    NEAR = 4 /* steps within which the values see well enough */
+    MOST_CREDIT = 1 << 16
 };
 
-/* A journey must promise this many times the gain per step that staying does. */
-#define MARGIN 4.0F
+/* The values are left to decide until a new state offers this many times the gain here. */
+#define SPENT 40.0F
+/* An untried action often leads to more, so a journey may cost this many times its gain. */
+#define STAKE 4.0F
 /* Less likely outcomes are accidents, and no way to travel. */
-#define PASSABLE 0.2F
+#define PASSABLE 0.1F
 
 ppl_status ppl_scout_grow(struct ppl_scout *scout, size_t slots, ppl_error *error)
 {
@@ -69,7 +70,7 @@ static void expand(struct ppl_scout *scout, const struct ppl_situation *now, uin
     }
     const struct ppl_row *row = ppl_rows_of(now->rows, slot);
     for (uint32_t action = 0; action < now->rows->actions; action++, row++) {
-        const uint32_t seen = row->seen < PPL_PLAN_OUTCOMES ? row->seen : PPL_PLAN_OUTCOMES;
+        const uint32_t seen = ppl_outcomes_read(row);
         for (uint32_t i = 0; i < seen; i++) {
             if ((float)ppl_row_count(now->rows, row, i) >= PASSABLE * (float)row->tries)
                 enqueue(scout,
@@ -97,9 +98,9 @@ static void mark_way(struct ppl_scout *scout, uint32_t place)
 /* Starts a search or carries it on, as far as a journey could pay. */
 static void search(struct ppl_scout *scout, const struct ppl_situation *now)
 {
-    const float bits_per_step = MARGIN * ppl_highest_pig_bits(now->rows, now->here);
+    const float bits_here = ppl_highest_pig_bits(now->rows, now->here);
     if (scout->tail == 0) {
-        if (bits_per_step * NEAR >= scout->fresh_bits || scout->credit < SEARCH_PER_STEP)
+        if (bits_here * SPENT >= scout->fresh_bits || scout->credit < SEARCH_PER_STEP)
             return;
         scout->head = 0;
         enqueue(scout, (struct ppl_sighting){.slot = now->here});
@@ -108,7 +109,7 @@ static void search(struct ppl_scout *scout, const struct ppl_situation *now)
     for (int work = 0; work < SEARCH_PER_STEP && scout->credit > 0; work++, scout->credit--) {
         const struct ppl_sighting *const sighting = &scout->queue[scout->head];
         if (scout->head == scout->tail ||
-            bits_per_step * (float)sighting->depth > scout->fresh_bits) {
+            bits_here * (float)sighting->depth > STAKE * scout->fresh_bits) {
             scout->tail = 0;
             return;
         }
@@ -128,7 +129,7 @@ static uint32_t action_towards(const struct ppl_situation *now, uint32_t next)
     float highest = 0;
     const struct ppl_row *row = ppl_rows_of(now->rows, now->here);
     for (uint32_t action = 0; action < now->rows->actions; action++, row++) {
-        const uint32_t seen = row->seen < PPL_PLAN_OUTCOMES ? row->seen : PPL_PLAN_OUTCOMES;
+        const uint32_t seen = ppl_outcomes_read(row);
         for (uint32_t i = 0; i < seen; i++) {
             const float probability = ppl_row_probability(now->rows, row, i);
             if (ppl_row_slot(now->rows, row, i) == next && probability > highest) {
@@ -140,14 +141,26 @@ static uint32_t action_towards(const struct ppl_situation *now, uint32_t next)
     return best;
 }
 
-uint32_t ppl_scout_advise(struct ppl_scout *scout, const struct ppl_situation *now)
+/* One of the actions not yet tried here, or PPL_NONE. */
+static uint32_t untried_action(struct ppl_situation *now)
+{
+    const struct ppl_row *const row = ppl_rows_of(now->rows, now->here);
+    uint32_t chosen = PPL_NONE;
+    uint32_t untried = 0;
+    for (uint32_t action = 0; action < now->rows->actions; action++)
+        if (row[action].tries == 0 && ppl_draw_below(&now->random, ++untried) == 0)
+            chosen = action;
+    return chosen;
+}
+
+uint32_t ppl_scout_advise(struct ppl_scout *scout, struct ppl_situation *now)
 {
     if (scout->credit < MOST_CREDIT)
         scout->credit += CREDIT_PER_STEP;
     if (scout->is_open[now->here] || scout->open_states == 0) {
         scout->patience = 0;
         scout->tail = 0;
-        return PPL_NONE;
+        return scout->is_open[now->here] ? untried_action(now) : PPL_NONE;
     }
 
     scout->patience -= scout->patience > 0;

@@ -10,7 +10,10 @@
 #include "agents/explorer/situation.h"
 
 /* Of a row with more outcomes, plan reads only the first seen, which tend to be the likeliest. */
-enum { PPL_PLAN_OUTCOMES = 16 };
+static inline uint32_t ppl_outcomes_read(const struct ppl_row *row)
+{
+    return row->seen < 16 ? row->seen : 16;
+}
 
 struct ppl_signpost {
     uint32_t route; /* it counts only while this is the scout's route */
@@ -47,8 +50,8 @@ void ppl_scout_meet(struct ppl_scout *scout, const struct ppl_situation *now, ui
 /* Notes that an action may have had its first try in a state. */
 void ppl_scout_review(struct ppl_scout *scout, const struct ppl_situation *now, uint32_t slot);
 
-/* The action that leads on to an untried one, or PPL_NONE if no journey is called for. */
-uint32_t ppl_scout_advise(struct ppl_scout *scout, const struct ppl_situation *now);
+/* An untried action, or one that leads on to it, or PPL_NONE if no journey is called for. */
+uint32_t ppl_scout_advise(struct ppl_scout *scout, struct ppl_situation *now);
 
 void ppl_scout_transfer(struct ppl_scout *scout, uint32_t slots, ppl_archive *archive);
 
