@@ -19,8 +19,8 @@ struct plan {
 };
 
 /* The outcomes that are not read count as unseen. */
-static float expect_wide(const struct plan *plan, const struct ppl_rows *rows,
-                         const struct ppl_row *row)
+__attribute__((cold, noinline)) static float
+expect_wide(const struct plan *plan, const struct ppl_rows *rows, const struct ppl_row *row)
 {
     const uint32_t seen = ppl_outcomes_read(row);
     float expected = 0;
@@ -43,19 +43,34 @@ static inline float worth(const struct plan *plan, const struct ppl_rows *rows,
     return row->pig_bits + DISCOUNT * future;
 }
 
-/* Also gives the worth of each action, unless scores is NULL. */
-static inline void back_up(struct plan *plan, const struct ppl_rows *rows, uint32_t slot,
-                           double *scores)
+static inline void back_up(struct plan *plan, const struct ppl_rows *rows, uint32_t slot)
 {
-    const struct ppl_row *const row = ppl_rows_of(rows, slot);
+    const struct ppl_row *const first = ppl_rows_of(rows, slot);
     float best = LEAST_BITS;
-    for (uint32_t action = 0; action < rows->actions; action++) {
-        const float value = worth(plan, rows, &row[action]);
-        best = value > best ? value : best;
-        if (scores)
-            scores[action] = value;
+    for (const struct ppl_row *row = first; row < first + rows->actions; row++) {
+        const float value = worth(plan, rows, row);
+        best = best > value ? best : value;
     }
     plan->values[slot] = best;
+}
+
+/* Backs up the present state and scores its actions. Returns the best, or PPL_NONE for a tie. */
+static inline uint32_t back_up_here(struct plan *plan, struct ppl_situation *now)
+{
+    const struct ppl_row *const row = ppl_rows_of(now->rows, now->here);
+    float best = LEAST_BITS;
+    float second = LEAST_BITS;
+    uint32_t best_action = 0;
+    for (uint32_t action = 0; action < now->rows->actions; action++) {
+        const float value = worth(plan, now->rows, &row[action]);
+        now->scores[action] = value;
+        best_action += (action - best_action) & -(uint32_t)(value > best); /* with no branch */
+        const float loser = best < value ? best : value;
+        second = second > loser ? second : loser;
+        best = best > value ? best : value;
+    }
+    plan->values[now->here] = best;
+    return best > second ? best_action : PPL_NONE;
 }
 
 static inline void rotate(struct plan *plan, const struct ppl_situation *now)
@@ -65,7 +80,7 @@ static inline void rotate(struct plan *plan, const struct ppl_situation *now)
     if (now->is_end[slot])
         plan->values[slot] = plan->values[now->start];
     else
-        back_up(plan, now->rows, slot, NULL);
+        back_up(plan, now->rows, slot);
     plan->mean += (plan->values[slot] - plan->mean) * (2 / (float)(slots + 1));
     plan->cursor = slot;
 }
@@ -73,14 +88,18 @@ static inline void rotate(struct plan *plan, const struct ppl_situation *now)
 static uint32_t choose(void *self, struct ppl_situation *now)
 {
     struct plan *const plan = self;
-    back_up(plan, now->rows, now->here, now->scores);
+    const uint32_t best = back_up_here(plan, now);
+    rotate(plan, now);
+
+    const uint32_t advice =
+        plan->scout.open_states ? ppl_scout_advise(&plan->scout, now) : PPL_NONE;
+    if (advice != PPL_NONE)
+        return advice;
+    if (best != PPL_NONE && !now->memory)
+        return best;
     if (now->memory)
         ppl_score_by_memory(now);
-    uint32_t action = ppl_scout_advise(&plan->scout, now);
-    if (action == PPL_NONE)
-        action = ppl_pick_best(now);
-    rotate(plan, now);
-    return action;
+    return ppl_pick_best(now);
 }
 
 static ppl_status grow(void *self, const struct ppl_situation *now, size_t slots, ppl_error *error)

@@ -1,9 +1,11 @@
 #include "agents/explorer/strategies/scout.h"
 
+/* Every step earns one credit, so the search's cost per step is bounded on average too. */
 enum {
     SEARCH_PER_STEP = 64, /* states, at most */
-    CREDIT_PER_STEP = 4,  /* and on average */
-    MOST_CREDIT = 1 << 16
+    CREDIT_TO_SEARCH = 8, /* one state */
+    CREDIT_FOR_NEW_STATE = 10 * CREDIT_TO_SEARCH,
+    MOST_CREDIT = 1 << 24
 };
 
 /* The values are left to decide until a new state offers this many times the gain here. */
@@ -27,10 +29,16 @@ void ppl_scout_release(struct ppl_scout *scout)
     free(scout->queue);
 }
 
+static void earn(struct ppl_scout *scout, uint32_t credit)
+{
+    scout->credit += scout->credit < MOST_CREDIT ? credit : 0;
+}
+
 void ppl_scout_meet(struct ppl_scout *scout, const struct ppl_situation *now, uint32_t slot)
 {
     scout->posts[slot] = (struct ppl_signpost){.route = scout->route - 1};
     scout->fresh_bits = ppl_highest_pig_bits(now->rows, slot);
+    earn(scout, CREDIT_FOR_NEW_STATE);
     scout->is_open[slot] = false;
     ppl_scout_review(scout, now, slot);
 }
@@ -100,13 +108,14 @@ static void search(struct ppl_scout *scout, const struct ppl_situation *now)
 {
     const float bits_here = ppl_highest_pig_bits(now->rows, now->here);
     if (scout->tail == 0) {
-        if (bits_here * SPENT >= scout->fresh_bits || scout->credit < SEARCH_PER_STEP)
+        if (bits_here * SPENT >= scout->fresh_bits || scout->credit < CREDIT_TO_SEARCH)
             return;
         scout->head = 0;
         enqueue(scout, (struct ppl_sighting){.slot = now->here});
     }
 
-    for (int work = 0; work < SEARCH_PER_STEP && scout->credit > 0; work++, scout->credit--) {
+    for (int work = 0; work < SEARCH_PER_STEP && scout->credit >= CREDIT_TO_SEARCH; work++) {
+        scout->credit -= CREDIT_TO_SEARCH;
         const struct ppl_sighting *const sighting = &scout->queue[scout->head];
         if (scout->head == scout->tail ||
             bits_here * (float)sighting->depth > STAKE * scout->fresh_bits) {
@@ -155,12 +164,11 @@ static uint32_t untried_action(struct ppl_situation *now)
 
 uint32_t ppl_scout_advise(struct ppl_scout *scout, struct ppl_situation *now)
 {
-    if (scout->credit < MOST_CREDIT)
-        scout->credit += CREDIT_PER_STEP;
-    if (scout->is_open[now->here] || scout->open_states == 0) {
+    earn(scout, 1);
+    if (scout->is_open[now->here]) {
         scout->patience = 0;
         scout->tail = 0;
-        return scout->is_open[now->here] ? untried_action(now) : PPL_NONE;
+        return untried_action(now);
     }
 
     scout->patience -= scout->patience > 0;

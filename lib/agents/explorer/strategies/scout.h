@@ -40,7 +40,7 @@ struct ppl_scout {
     struct ppl_sighting *queue; /* [slots] */
     uint32_t head;
     uint32_t tail;   /* 0 without a search */
-    uint32_t credit; /* states that may yet be searched */
+    uint32_t credit; /* to spend on searching */
 };
 
 ppl_status ppl_scout_grow(struct ppl_scout *scout, size_t slots, ppl_error *error);
