@@ -34,6 +34,7 @@ typedef struct ppl_csv_options {
     ppl_csv_header header;
     /* Columns that will be sought, ending with NULL. A row that has their names is the header. */
     const char *const *columns;
+    bool rewinds; /* what a pipe gives is kept in a temporary file, for ppl_csv_rewind */
 } ppl_csv_options;
 
 typedef struct ppl_csv ppl_csv;
@@ -64,7 +65,7 @@ PPL_API ppl_status ppl_csv_find(const ppl_csv *csv, const char *name, uint32_t *
 /**
  * Reads the next row that is not empty, and gives a field for each column, borrowed until the
  * next row is read; at the end it gives NULL. Fields that a short row lacks are empty, and a row
- * with too many is refused. Cost: O(length).
+ * with too many is refused. A repeat of the header is passed over. Cost: O(length).
  */
 PPL_API ppl_status ppl_csv_next(ppl_csv *csv, const char *const **fields, ppl_error *error);
 
@@ -75,8 +76,9 @@ PPL_API ppl_status ppl_csv_next(ppl_csv *csv, const char *const **fields, ppl_er
 PPL_API const char *ppl_csv_label(const ppl_csv *csv, uint32_t column);
 
 /**
- * Reads a field of the present row as a number, with a decimal point or comma. An empty field
- * gives NaN, and inf gives infinity. Cost: O(length).
+ * Reads a field of the present row as a number, with a decimal point or comma. An empty field,
+ * NA or NaN gives NaN, and inf gives infinity. One such as 1,234 is refused unless the file shows
+ * which mark is its decimal one. Cost: O(length).
  */
 PPL_API ppl_status ppl_csv_real(const ppl_csv *csv, uint32_t column, double *value,
                                 ppl_error *error);
@@ -85,10 +87,14 @@ PPL_API ppl_status ppl_csv_real(const ppl_csv *csv, uint32_t column, double *val
 PPL_API ppl_status ppl_csv_whole(const ppl_csv *csv, uint32_t column, uint64_t max, uint64_t *value,
                                  ppl_error *error);
 
+/** Returns the path that was opened, borrowed. Cost: O(1). */
+PPL_API const char *ppl_csv_path(const ppl_csv *csv);
+
 /** Returns the line, counted from 1, on which the present row starts. Cost: O(1). */
 PPL_API uint64_t ppl_csv_line(const ppl_csv *csv);
 
-/** Goes back to before the first row. A pipe gives PPL_E_UNSUPPORTED. Cost: O(1). */
+/** Goes back to before the first row. A pipe needs the option rewinds, and must have been read to
+ * its end. Cost: O(1). */
 PPL_API ppl_status ppl_csv_rewind(ppl_csv *csv, ppl_error *error);
 
 #endif

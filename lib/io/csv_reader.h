@@ -1,0 +1,75 @@
+/* The inside of a CSV reader: records, the layout of the table, and numbers. */
+#ifndef PPL_IO_CSV_READER_H
+#define PPL_IO_CSV_READER_H
+
+#include <csv.h>
+#include <ppl/csv.h>
+
+enum {
+    PPL_CSV_MAX_COLUMNS = 16384,
+    PPL_CSV_SAMPLE_BYTES = 2 * PPL_MAX_CSV_ROW, /* read at first, to work out the layout */
+};
+
+struct ppl_csv {
+    char *path;
+    int file;
+    FILE *copy; /* of what a pipe has given, if it must be read again */
+
+    /* Bytes read, with a terminator after the last. */
+    char *buffer; /* [PPL_CSV_SAMPLE_BYTES + 1] */
+    size_t at, size;
+    bool at_end;    /* the file has no more */
+    bool sampling;  /* the buffer holds the start of the file, and must keep it */
+    bool after_cr;  /* so an LF ends no further line */
+    uint64_t lines; /* ended so far */
+
+    /* The present record. */
+    struct csv_parser parser;
+    char *text; /* [PPL_CSV_SAMPLE_BYTES] its fields, each with a terminator */
+    size_t text_size;
+    const char **fields; /* [PPL_CSV_MAX_COLUMNS] */
+    uint32_t width;      /* fields, of which some may not have fitted */
+    uint32_t extent;     /* up to the last that is not empty */
+    bool complete;
+    uint64_t line;
+
+    /* The layout. */
+    unsigned char delimiter;
+    uint32_t columns;
+    char **names; /* [columns], in one block with their text; NULL without a header */
+    size_t first_byte;
+    uint64_t lines_before;
+    bool has_decimal_comma, has_decimal_point; /* beyond doubt, in the sample */
+};
+
+/* What a field looks like. */
+typedef enum ppl_csv_kind {
+    PPL_CSV_MISSING,
+    PPL_CSV_TEXT,
+    PPL_CSV_NUMBER,
+} ppl_csv_kind;
+
+struct ppl_csv_number {
+    double value;
+    char mark;             /* its decimal point or comma, or 0 */
+    bool may_be_thousands; /* such as 1,234 */
+};
+
+ppl_csv_kind ppl_csv_classify(const char *field, struct ppl_csv_number *number);
+
+/* Reads until the buffer holds wanted bytes or the file ends, in place of what it held. */
+ppl_status ppl_csv_fill(ppl_csv *csv, size_t wanted, ppl_error *error);
+
+/* Goes to a record's first byte in the buffer, after so many lines. */
+void ppl_csv_restart(ppl_csv *csv, size_t at, uint64_t lines);
+
+/* Reads the next record that is not empty. At the end, its extent is 0. */
+ppl_status ppl_csv_read_record(ppl_csv *csv, ppl_error *error);
+
+/* Works out the layout from the buffer, and goes to the first row. */
+ppl_status ppl_csv_find_layout(ppl_csv *csv, const ppl_csv_options *options, ppl_error *error);
+
+/* Tells whether a header's field is this name, in any letter case. */
+bool ppl_csv_is_named(const char *field, const char *name);
+
+#endif
