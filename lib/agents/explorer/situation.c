@@ -20,8 +20,10 @@ void ppl_score_by_memory(struct ppl_situation *now)
 {
     const double *const values = ppl_memory_values(now->memory);
     const struct ppl_row *const row = ppl_rows_of(now->rows, now->here);
-    for (uint32_t action = 0; action < now->rows->actions; action++)
-        now->scores[action] += values[action] - row[action].pig_bits;
+    for (uint32_t action = 0; action < now->rows->actions; action++) {
+        const double beyond = values[action] - row[action].pig_bits;
+        now->scores[action] += beyond > 0 ? beyond : 0;
+    }
 }
 
 uint32_t ppl_pick_best(struct ppl_situation *now)

@@ -58,7 +58,10 @@ float ppl_highest_unmet_pig_bits(const struct ppl_situation *now, uint32_t state
 /* The number of states, counting all that are yet to be met as one where there is no bound. */
 uint32_t ppl_situation_states(const struct ppl_situation *now);
 
-/* In scores planned on the plain model, puts the memory's view in place of the first gain. */
+/*
+ * Adds what the memory expects beyond the plain model to scores planned on that. Nothing is taken
+ * off: a gain that the plan promises for later and that shrinks on arrival is put off for ever.
+ */
 void ppl_score_by_memory(struct ppl_situation *now);
 
 /* The action with the highest score. Ties are broken at random. */
