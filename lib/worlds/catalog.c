@@ -1,13 +1,14 @@
+#include "base/choices.h"
 #include "base/sized.h"
+#include "body/handle.h"
 #include "worlds/world.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <unistd.h>
 
 static const ppl_body_kind *const core_kinds[] = {
-    &ppl_corridors_kind, &ppl_maze_kind, &ppl_dense_kind, &ppl_123_kind, &ppl_chain_kind,
-    &ppl_file_kind,      NULL,
+    &ppl_corridors_kind, &ppl_maze_kind,  &ppl_dense_kind, &ppl_123_kind,
+    &ppl_chain_kind,     &ppl_arena_kind, &ppl_file_kind,  NULL,
 };
 
 const ppl_body_kind *const *ppl_body_kinds(void)
@@ -34,24 +35,10 @@ const ppl_body_kind *ppl_body_kind_of(const char *spec, const ppl_host *host)
     return kind ? kind : &ppl_file_kind;
 }
 
-static void list_kinds(const ppl_body_kind *const *kinds, size_t size, char *list)
+static void list_kinds(const ppl_body_kind *const *kinds, ppl_error *error)
 {
-    for (; kinds && *kinds; kinds++) {
-        const size_t used = strlen(list);
-        if (*kinds != &ppl_file_kind)
-            snprintf(list + used, size - used, "%s, ",
-                     (*kinds)->usage ? (*kinds)->usage : (*kinds)->name);
-    }
-}
-
-static ppl_status refuse_spec(const char *spec, const ppl_host *host, ppl_error *error)
-{
-    char choices[sizeof(ppl_error)] = "";
-    list_kinds(core_kinds, sizeof choices, choices);
-    list_kinds(host->kinds, sizeof choices, choices);
-    return PPL_FAIL(error, PPL_E_ARGUMENT,
-                    "%s: no such file or kind of body; choose %sor the path of a map or model",
-                    spec, choices);
+    for (; kinds && *kinds; kinds++)
+        ppl_add_choice(error, (*kinds)->usage ? (*kinds)->usage : (*kinds)->name);
 }
 
 ppl_status ppl_body_open(const char *spec, const ppl_setting *settings, ppl_seed seed,
@@ -63,11 +50,16 @@ ppl_status ppl_body_open(const char *spec, const ppl_setting *settings, ppl_seed
     ppl_copy_sized(&whole, sizeof whole, host);
 
     const ppl_body_kind *const kind = ppl_body_kind_of(spec, &whole);
+    const char *argument = spec;
     if (kind != &ppl_file_kind) {
         const char *const colon = strchr(spec, ':');
-        return kind->open(colon ? colon + 1 : NULL, settings, seed, &whole, body, error);
+        argument = colon ? colon + 1 : NULL;
+    } else if (access(spec, F_OK) != 0 && errno == ENOENT) {
+        ppl_fail(error, PPL_OK, "%s: no such file or kind of body; the choices are:", spec);
+        list_kinds(core_kinds, error);
+        list_kinds(whole.kinds, error);
+        return PPL_E_ARGUMENT;
     }
-    if (access(spec, F_OK) != 0 && errno == ENOENT)
-        return refuse_spec(spec, &whole, error);
-    return kind->open(spec, settings, seed, &whole, body, error);
+    PPL_TRY(kind->open(argument, settings, seed, &whole, body, error));
+    return ppl_body_keep_origin(body, spec, settings, seed, error);
 }
