@@ -103,12 +103,17 @@ struct command_line parse_command_line(const struct command *command, int argc, 
     return line;
 }
 
-static ppl_setting *room_for(const ppl_setting *settings, size_t more)
+size_t setting_count(const ppl_setting *settings)
 {
     size_t count = 0;
     while (settings && settings[count].name)
         count++;
-    return lasting(count + more + 1, sizeof *settings);
+    return count;
+}
+
+static ppl_setting *room_for(const ppl_setting *settings, size_t more)
+{
+    return lasting(setting_count(settings) + more + 1, sizeof *settings);
 }
 
 const ppl_setting *given_for(const struct command_line *line, const ppl_setting_info *table)
@@ -165,4 +170,19 @@ void read_options(const struct command_line *line, const ppl_setting_info *table
     ppl_error error;
     if (ppl_settings_read(table, given_for(line, table), config, &error) != PPL_OK)
         refuse("--%s", error.message);
+}
+
+size_t list_length(const char *list)
+{
+    size_t count = 1;
+    for (; list && *list; list++)
+        count += *list == ',';
+    return count;
+}
+
+const char *list_item(const char *list, size_t index)
+{
+    while (index-- > 0)
+        list += strcspn(list, ",") + 1;
+    return lasting_text("%.*s", (int)strcspn(list, ","), list);
 }

@@ -49,10 +49,16 @@ const ppl_setting *given_for(const struct command_line *line, const ppl_setting_
 /* The options given that are in none of the command's groups, and so are meant for the body. */
 const ppl_setting *given_for_body(const struct command_line *line);
 
+size_t setting_count(const ppl_setting *settings);
+
 /* The value last given for name in a list, or NULL. */
 const char *setting_value(const ppl_setting *settings, const char *name);
 
 /* A list like settings, with name set to value instead of any value that it had. */
 const ppl_setting *with_setting(const ppl_setting *settings, const char *name, const char *value);
+
+/* The items of a list with commas. NULL counts as one. */
+size_t list_length(const char *list);
+const char *list_item(const char *list, size_t index);
 
 #endif

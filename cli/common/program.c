@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 static atomic_int interrupted;
 
@@ -38,7 +39,9 @@ bool was_interrupted(void)
 static PPL_PRINTF(1, 0) void say_list(const char *format, va_list arguments)
 {
     flockfile(stderr);
-    fprintf(stderr, "%s: ", program_invocation_short_name);
+    /* On a terminal, first wipe any progress bar. */
+    fprintf(stderr, "%s%s: ", isatty(STDERR_FILENO) ? "\r\033[K" : "",
+            program_invocation_short_name);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     funlockfile(stderr);

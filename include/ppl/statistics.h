@@ -1,5 +1,5 @@
 /**
- * ppl/statistics.h - the mean of several runs, and how far to trust it
+ * ppl/statistics.h - means over runs, confidence intervals and learning curves
  *
  * Add the runs' results in the order of their numbers, and the figures are the same to the last
  * bit however the runs were shared among threads or machines.
@@ -24,5 +24,21 @@ PPL_API void ppl_tally_add(ppl_tally *tally, double value);
  * fewer than two results. Cost: O(1).
  */
 PPL_API double ppl_tally_margin(const ppl_tally *tally);
+
+/**
+ * Returns the next step after step at which to score a learner for its curve. The steps are round
+ * numbers, 18 for each power of ten, and far enough apart that scoring a world of so many states
+ * costs less than learning it. Cost: O(log step).
+ */
+PPL_API uint64_t ppl_curve_next_step(uint64_t step, uint32_t states);
+
+/** Returns the area under the curve through n points, by the trapezoid rule. Cost: O(n). */
+PPL_API double ppl_curve_area(size_t n, const double *steps, const double *values);
+
+/**
+ * Returns how much having a body costs in a world: by what fraction the area under the curve of
+ * missing information of the strategy vi-oracle exceeds that of unembodied. Cost: O(1).
+ */
+PPL_API double ppl_embodiment_index(double oracle_area, double unembodied_area);
 
 #endif

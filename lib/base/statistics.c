@@ -26,3 +26,28 @@ double ppl_tally_margin(const ppl_tally *tally)
     const double quantile = gsl_cdf_tdist_Pinv(0.975, fmin(freedom, 1e6));
     return quantile * sqrt(tally->squares / freedom / (double)tally->count);
 }
+
+uint64_t ppl_curve_next_step(uint64_t step, uint32_t states)
+{
+    uint64_t stride = 10;
+    while (stride < states / 2)
+        stride *= 10;
+    /* Half of the step's own power of ten, once that is the wider. */
+    for (uint64_t power = 100; power <= step && power <= UINT64_MAX / 10; power *= 10)
+        if (power / 2 > stride)
+            stride = power / 2;
+    return step < UINT64_MAX - stride ? (step / stride + 1) * stride : UINT64_MAX;
+}
+
+double ppl_curve_area(size_t n, const double *steps, const double *values)
+{
+    double area = 0;
+    for (size_t i = 1; i < n; i++)
+        area += (steps[i] - steps[i - 1]) * (values[i] + values[i - 1]) / 2;
+    return area;
+}
+
+double ppl_embodiment_index(double oracle_area, double unembodied_area)
+{
+    return (oracle_area - unembodied_area) / unembodied_area;
+}

@@ -1,0 +1,95 @@
+#include "common/resume.h"
+
+#include "common/outputs.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static ppl_status refuse_change(const char *name, const char *saved, ppl_error *error)
+{
+    return ppl_fail(error, PPL_E_ARGUMENT, "--%s cannot change when resuming: it was %s", name,
+                    saved ? saved : "not given");
+}
+
+ppl_status check_resumed_settings(const struct job *job, const ppl_setting *settings,
+                                  ppl_error *error)
+{
+    for (; settings && settings->name; settings++) {
+        const char *const saved = job_setting(job, settings->name);
+        if (!saved || strcmp(saved, settings->value) != 0)
+            return refuse_change(settings->name, saved, error);
+    }
+    return PPL_OK;
+}
+
+static ppl_status load_agent(struct job *job, const char *path, ppl_error *error)
+{
+    const struct study *const study = job->study;
+    TRY(ppl_checkpoint_read(path, &job->resumed, error));
+    const ppl_status status = ppl_checkpoint_load_agent(job->resumed, NULL, &job->agent, error);
+    if (status != PPL_OK)
+        return ppl_fail(error, status, "%s: %s", path, error->message);
+
+    const uint64_t seed = ppl_agent_seed(job->agent).study;
+    if (given_value(study->line, "seed") && study->config.seed != seed)
+        return refuse_change("seed", lasting_text("%" PRIu64, seed), error);
+    return PPL_OK;
+}
+
+/* The saved settings that were not given again, and then those given. */
+static const ppl_setting *overlay(const ppl_setting *saved, const ppl_setting *given)
+{
+    ppl_setting *const both =
+        lasting(setting_count(saved) + setting_count(given) + 1, sizeof *both);
+    size_t count = 0;
+    for (; saved->name; saved++)
+        if (!setting_value(given, saved->name))
+            both[count++] = *saved;
+    memcpy(both + count, given, setting_count(given) * sizeof *both);
+    return both;
+}
+
+/* Opens a body that may differ from the saved one; if it is the same world, restores its state. */
+static ppl_status open_given_body(struct job *job, const char *spec, const ppl_setting *settings,
+                                  ppl_error *error)
+{
+    const ppl_seed seed = ppl_agent_seed(job->agent);
+    TRY(ppl_body_open(spec, settings, seed, job->study->host, &job->body, error));
+    TRY(ppl_agent_fits(job->agent, ppl_body_describe(job->body), error));
+    const ppl_status restored = ppl_checkpoint_restore_body(job->resumed, job->body, error);
+    if (restored != PPL_E_FORMAT)
+        return restored == PPL_E_UNSUPPORTED ? PPL_OK : restored;
+
+    say("this is not the world that was saved: the learner goes on in it from a reset");
+    ppl_body_free(job->body);
+    job->body = NULL;
+    return ppl_body_open(spec, settings, seed, job->study->host, &job->body, error);
+}
+
+ppl_status resume_job(struct job *job, ppl_error *error)
+{
+    const struct study *const study = job->study;
+    const char *const path = run_path(study, job->variant, job->run, study->config.resume);
+    TRY(load_agent(job, path, error));
+
+    const ppl_setting *saved = NULL;
+    ppl_seed seed;
+    const char *const saved_spec = ppl_checkpoint_origin(job->resumed, &saved, &seed);
+    const char *const spec = study->config.body;
+    if (spec) {
+        /* A driver's saved settings could name a device, so only a simulation inherits them. */
+        const bool inherits = saved_spec && strcmp(spec, saved_spec) == 0 &&
+                              ppl_body_kind_of(spec, study->host) == ppl_body_kind_of(spec, NULL);
+        return open_given_body(
+            job, spec, inherits ? overlay(saved, study->body_settings) : study->body_settings, error);
+    }
+
+    const ppl_status status = ppl_checkpoint_open_body(job->resumed, &job->body, error);
+    if (status != PPL_OK)
+        return ppl_fail(error, status, "%s: %s; name the body with --body", path, error->message);
+    if (setting_count(study->body_settings) == 0)
+        return ppl_agent_fits(job->agent, ppl_body_describe(job->body), error);
+    ppl_body_free(job->body);
+    job->body = NULL;
+    return open_given_body(job, saved_spec, overlay(saved, study->body_settings), error);
+}
