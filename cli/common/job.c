@@ -122,9 +122,10 @@ ppl_status job_attend(struct job *job, ppl_error *error)
 
     const ppl_progress *const now = ppl_agent_progress(job->agent);
     const ppl_run_options *const limits = job->options;
-    tell_progress(job, limits->steps ? (double)(now->steps - job->start.steps) / (double)limits->steps
-                                     : (double)(now->episodes - job->start.episodes) /
-                                           (double)(limits->episodes + 1));
+    tell_progress(job, limits->steps
+                           ? (double)(now->steps - job->start.steps) / (double)limits->steps
+                           : (double)(now->episodes - job->start.episodes) /
+                                 (double)(limits->episodes + 1));
     if (!job->save_path || now_seconds() < job->save_due)
         return PPL_OK;
     /* The log first, so that it is never behind the checkpoint. */

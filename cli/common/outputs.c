@@ -32,15 +32,16 @@ bool same_file(const char *one, const char *other)
         return same_inode(one, other, S_IFREG);
     /* Not made yet: the same name in the same folder. */
     return strcmp(basename(lasting_text("%s", one)), basename(lasting_text("%s", other))) == 0 &&
-           same_inode(dirname(lasting_text("%s", one)), dirname(lasting_text("%s", other)), S_IFDIR);
+           same_inode(dirname(lasting_text("%s", one)), dirname(lasting_text("%s", other)),
+                      S_IFDIR);
 }
 
 /* The file that an option names; a body's may follow its kind, as in arena:FILE. */
 static const char *path_in(const struct command_line *line, const char *option)
 {
     const char *const value = given_value(line, option);
-    const bool has_kind = value && strcmp(option, "body") == 0 && strchr(value, ':') &&
-                          access(value, F_OK) != 0;
+    const bool has_kind =
+        value && strcmp(option, "body") == 0 && strchr(value, ':') && access(value, F_OK) != 0;
     return has_kind ? strchr(value, ':') + 1 : value;
 }
 
@@ -138,8 +139,8 @@ ppl_status keep_robot_outputs(struct study *study, ppl_error *error)
         TRY(claim_name("ppl", &config->save, error));
     if (!given_value(study->line, "log"))
         TRY(claim_name("csv", &config->log, error));
-    say("keeping a checkpoint in %s and a log in %s",
-        checkpoint_path(study, 0, config->first_run), variant_path(study, 0, config->log));
+    say("keeping a checkpoint in %s and a log in %s", checkpoint_path(study, 0, config->first_run),
+        variant_path(study, 0, config->log));
 
     /* With several runs, these names are only the stems of the real ones. */
     if (!given_value(study->line, "save") && config->runs * study->variant_count > 1)

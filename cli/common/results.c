@@ -36,7 +36,8 @@ ppl_status results_record(struct results *results, uint64_t run, const char *nam
         return ppl_fail(error, PPL_E_ARGUMENT, "%s: one run has %zu values and another %zu", name,
                         measure->width, width);
     if (width > 0)
-        memcpy(measure->values + (run - results->first_run) * width, values, width * sizeof *values);
+        memcpy(measure->values + (run - results->first_run) * width, values,
+               width * sizeof *values);
     return PPL_OK;
 }
 
@@ -174,10 +175,9 @@ void print_results_json(size_t count, const struct results *variants, bool is_sh
     json_t *const list = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(list, variant_json(&variants[i], is_shard));
-    json_t *const whole = count == 1
-                              ? json_incref(json_array_get(list, 0))
-                              : json_pack("{sOso}", "comparison", list, "embodiment_index",
-                                          number_json(results_embodiment(count, variants)));
+    json_t *const whole = count == 1 ? json_incref(json_array_get(list, 0))
+                                     : json_pack("{sOso}", "comparison", list, "embodiment_index",
+                                                 number_json(results_embodiment(count, variants)));
     json_dumpf(whole, stdout, 0);
     putchar('\n');
     json_decref(whole);

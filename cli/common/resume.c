@@ -81,7 +81,8 @@ ppl_status resume_job(struct job *job, ppl_error *error)
         const bool inherits = saved_spec && strcmp(spec, saved_spec) == 0 &&
                               ppl_body_kind_of(spec, study->host) == ppl_body_kind_of(spec, NULL);
         return open_given_body(
-            job, spec, inherits ? overlay(saved, study->body_settings) : study->body_settings, error);
+            job, spec, inherits ? overlay(saved, study->body_settings) : study->body_settings,
+            error);
     }
 
     const ppl_status status = ppl_checkpoint_open_body(job->resumed, &job->body, error);

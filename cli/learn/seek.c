@@ -94,12 +94,12 @@ static ppl_status run_trials(struct run *run, const struct learn_config *config,
         TRY(watch_open(job->agent, job->body, &run->watch, error));
 
     job->make_notes = make_notes;
-    const ppl_run_options options = {
-        .size = sizeof options,
-        .episodes = config->trials,
-        .episode_steps = longest_trial(config, ppl_body_describe(job->body)),
-        .on_step = on_step,
-        .user = run};
+    const ppl_run_options options = {.size = sizeof options,
+                                     .episodes = config->trials,
+                                     .episode_steps =
+                                         longest_trial(config, ppl_body_describe(job->body)),
+                                     .on_step = on_step,
+                                     .user = run};
     TRY(job_run(job, &options, error));
     return record(run, error);
 }

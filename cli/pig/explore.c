@@ -104,10 +104,10 @@ static ppl_status record(struct run *run, const struct pig_config *config, ppl_e
     TRY(job_record(job, "first_stage_steps", has_switched ? (double)switched : NAN, error));
     if (!job->study->config.json)
         TRY(job_record(job, "missing_at_start", run->missing_bits[0], error));
-    return config->curve ? job_record(job, "curve_area",
-                                      ppl_curve_area(run->points, run->steps, run->missing_bits),
-                                      error)
-                         : PPL_OK;
+    return config->curve
+               ? job_record(job, "curve_area",
+                            ppl_curve_area(run->points, run->steps, run->missing_bits), error)
+               : PPL_OK;
 }
 
 /* Records the curve. A run that stopped early keeps its last score, so all curves are as long. */

@@ -66,8 +66,9 @@ int main(int argc, char **argv)
         {NULL}};
     const struct command command = {
         .usage = "ppl-pig [OPTION]...",
-        .about = "Learn what each action does in a world, choosing the actions that teach the most.\n"
-                 "With no options, explore a 6x6 maze.",
+        .about =
+            "Learn what each action does in a world, choosing the actions that teach the most.\n"
+            "With no options, explore a 6x6 maze.",
         .examples = "  ppl-pig --body rooms.map --report rooms.html\n"
                     "  ppl-pig --strategy plan,vi,random --prior learned,crp:0.25 --runs 100\n"
                     "  ppl-pig --body maze:50x50 --save maze.ppl; ppl-pig --resume maze.ppl\n"

@@ -37,7 +37,8 @@ static void print_one(const struct results *results)
 
 static void print_table(const struct study *study)
 {
-    printf("\n%-28s %20s %20s %18s %9s\n", "", "missing bits", "loss bits", "states met", "ns/step");
+    printf("\n%-28s %20s %20s %18s %9s\n", "", "missing bits", "loss bits", "states met",
+           "ns/step");
     for (size_t i = 0; i < study->variant_count; i++) {
         const struct results *const results = &study->results[i];
         printf("%-28s %20s %20s %18s %9.0f\n", study->variants[i].name,

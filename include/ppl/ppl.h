@@ -22,6 +22,8 @@
 #include <ppl/body.h>
 #include <ppl/cassandra.h>
 #include <ppl/catalog.h>
+#include <ppl/conformance.h>
+#include <ppl/context_agent.h>
 #include <ppl/dirichlet.h>
 #include <ppl/dirichlet_q.h>
 #include <ppl/explorer.h>
@@ -34,6 +36,7 @@
 #include <ppl/random.h>
 #include <ppl/run.h>
 #include <ppl/settings.h>
+#include <ppl/situations.h>
 #include <ppl/softmax.h>
 #include <ppl/statistics.h>
 #include <ppl/status.h>

@@ -1,12 +1,14 @@
 /* The library's agents. A new one is its own file and a row here. */
 #include "base/check.h"
 
+#include <ppl/context_agent.h>
 #include <ppl/dirichlet_q.h>
 #include <ppl/explorer.h>
 #include <string.h>
 
 static const ppl_agent_type *(*const types[])(void) = {
     ppl_explorer_type,
+    ppl_context_agent_type,
     ppl_dirichlet_q_type,
 };
 
