@@ -106,6 +106,10 @@ ppl_status ppl_model_reserve(ppl_model *model, uint32_t states, uint32_t transit
                              ppl_error *error)
 {
     PPL_TRY(reserve_slots(model, states, error));
+    if (model->labels) {
+        const uint64_t bytes = (uint64_t)model->capacity * (PPL_MAX_LABEL + 1);
+        PPL_TRY(ppl_labels_reserve(model->labels, model->capacity, (size_t)bytes, error));
+    }
     return ppl_rows_reserve_edges(&model->rows, transitions, error);
 }
 

@@ -113,8 +113,6 @@ TEST(damaged_bytes_are_refused_or_harmless)
 TEST(nothing_is_allocated_after_reserve)
 {
     for (const struct subject *subject = SUBJECTS; subject->prior; subject++) {
-        if (subject->states == 0)
-            continue;
         ppl_model *const whole = walked(subject, 4000).model;
         struct walk walk = walked(subject, 0);
         assert_ok(ppl_model_reserve(walk.model, ppl_model_states_seen(whole),
