@@ -107,8 +107,9 @@ ppl_status ppl_model_reserve(ppl_model *model, uint32_t states, uint32_t transit
 {
     PPL_TRY(reserve_slots(model, states, error));
     if (model->labels) {
-        const uint64_t bytes = (uint64_t)model->capacity * (PPL_MAX_LABEL + 1);
-        PPL_TRY(ppl_labels_reserve(model->labels, model->capacity, (size_t)bytes, error));
+        const size_t each = PPL_MAX_LABEL + 1;
+        const size_t bytes = model->capacity < SIZE_MAX / each ? model->capacity * each : SIZE_MAX;
+        PPL_TRY(ppl_labels_reserve(model->labels, model->capacity, bytes, error));
     }
     return ppl_rows_reserve_edges(&model->rows, transitions, error);
 }
