@@ -99,29 +99,33 @@ double ppl_novelty_nats(const struct ppl_forecast *forecast)
     return more > 0 ? more * alpha / total : 0;
 }
 
-double ppl_dirichlet_forecast_nats(const ppl_model *model, const struct ppl_forecast *forecast)
+/* The sum of u over the weights of the outcomes seen, favourites included. */
+static double weights_u(const ppl_model *model, const struct ppl_forecast *forecast)
 {
-    const struct ppl_row *const row = forecast->row;
-    const bool wide = ppl_row_is_wide(row);
     double sum = 0;
-    if (wide) {
-        sum = ppl_forecast_seen_u(model, forecast);
-    } else {
+    if (!ppl_row_is_wide(forecast->row)) {
         double weight[PPL_ROW_LANES + 1];
         ppl_forecast_lanes(forecast, weight);
-        for (uint32_t i = 0; i < row->seen; i++)
+        for (uint32_t i = 0; i < forecast->row->seen; i++)
             sum += ppl_gain_u(weight[i]);
+        return sum;
     }
     for (uint32_t i = 0; i < forecast->favourites; i++) {
         const struct ppl_favourite *const favourite = &forecast->favourite[i];
-        if (favourite->count == 0)
-            sum += ppl_gain_u(favourite->pseudo_count);
-        else if (wide)
+        if (favourite->count > 0 && favourite->pseudo_count != forecast->offset)
             sum += ppl_gain_u(favourite->count + favourite->pseudo_count) -
                    ppl_gain_u(favourite->count + forecast->offset);
     }
+    return sum + ppl_forecast_seen_u(model, forecast);
+}
+
+double ppl_dirichlet_forecast_nats(const ppl_model *model, const struct ppl_forecast *forecast)
+{
+    double sum = weights_u(model, forecast);
+    for (uint32_t i = 0; i < forecast->favourites; i++)
+        sum += (forecast->favourite[i].count == 0) * forecast->favourite[i].u;
     if (forecast->awaited)
         sum += forecast->awaited * ppl_u_shifted(&model->count_u, 0, forecast->offset);
-    sum += (forecast->outcomes - ppl_forecast_listed(forecast)) * ppl_gain_u(forecast->unseen);
+    sum += (forecast->outcomes - ppl_forecast_listed(forecast)) * forecast->unseen_u;
     return ppl_pig_nats(sum, forecast->total) + (model->states ? 0 : ppl_novelty_nats(forecast));
 }

@@ -23,8 +23,9 @@ enum { PPL_MAX_FAVOURITES = 13 };
 /* An outcome with a pseudo-count of its own. */
 struct ppl_favourite {
     double pseudo_count;
+    double u; /* of the pseudo-count */
     uint32_t key;
-    uint32_t position; /* in the row, or PPL_NONE */
+    uint32_t position; /* in the row, if its count is above 0 */
     uint32_t count;
     uint32_t kind; /* for the prior's own use */
 };
@@ -37,10 +38,13 @@ struct ppl_forecast {
     uint32_t action;
     uint32_t outcomes; /* how many are possible */
 
-    /* Its answer. The last four start at zero. */
+    /* Its answer. All from steady on start at zero. */
     double offset;
     double unseen;
+    double unseen_u; /* u(unseen), if the prior uses ppl_dirichlet_forecast_nats */
     double total;
+    /* Seeing an outcome again adds 1 to its weight, and changes the PIG as a Dirichlet's. */
+    bool steady;
     const uint32_t *support; /* [supported] states in rising order; never beside favourites */
     uint32_t supported;
     uint32_t awaited; /* states of the support that the row has not seen */

@@ -28,6 +28,7 @@ struct ppl_latest {
     uint32_t next;              /* its slot */
     uint32_t position;          /* where the row now has it */
     uint32_t count;             /* as it was */
+    double weight;              /* likewise */
     bool softened;
     bool valid;
 };
@@ -126,22 +127,29 @@ static inline void ppl_forecast_row(const ppl_model *model, const struct ppl_row
     forecast->state = state;
     forecast->action = action;
     forecast->outcomes = ppl_model_outcome_count(model);
+    forecast->steady = false;
     forecast->support = NULL;
     forecast->supported = forecast->awaited = forecast->favourites = 0;
     model->prior->forecast(model, forecast);
 }
 
-/* Adds a favourite to a forecast, and returns it for its pseudo-count to be set. */
-static inline struct ppl_favourite *ppl_forecast_favour(const ppl_model *model,
-                                                        struct ppl_forecast *forecast, uint32_t key)
+/* Sets a favourite's key, and finds its position and count in a row. */
+static inline void ppl_favourite_locate(struct ppl_favourite *favourite, uint32_t key,
+                                        const struct ppl_rows *rows, const struct ppl_row *row)
 {
-    struct ppl_favourite *const favourite = &forecast->favourite[forecast->favourites++];
-    const uint32_t position = ppl_row_position(&model->rows, forecast->row, key);
+    uint32_t position = 0;
+    uint32_t count = 0;
+    if (ppl_row_is_wide(row)) {
+        position = ppl_wide_position(rows, row, key);
+        count = position == PPL_NONE ? 0 : ppl_row_count(rows, row, position);
+    } else {
+        /* A spare lane that matches has no count, and comes after any true match. */
+        position = ppl_narrow_match(row, key) % PPL_ROW_LANES;
+        count = row->narrow.count[position] & -(uint32_t)(row->narrow.slot[position] == key);
+    }
     favourite->key = key;
     favourite->position = position;
-    favourite->count =
-        position == PPL_NONE ? 0 : ppl_row_count(&model->rows, forecast->row, position);
-    return favourite;
+    favourite->count = count;
 }
 
 /* Whether a wide row's sums are due to be built afresh, which costs O(1) a step on average. */

@@ -4,6 +4,7 @@
 
 enum {
     SWEEP_PERIOD = 16, /* steps between visits of the sweep to a state */
+    EXACT_PERIOD = 32, /* the most tries before a row is cached afresh */
     KEPT_TRIES = 2     /* about what a row is softened to when the world has changed */
 };
 
@@ -58,6 +59,43 @@ static void cache_row(ppl_model *model, uint32_t slot, uint32_t action)
                                              : cache_narrow(row, &forecast, scale);
     row->rest = seen < forecast.total ? (float)((forecast.total - seen) * scale) : 0;
     row->pig_bits = (float)(model->prior->pig_nats(model, &forecast) * PPL_BITS_PER_NAT);
+}
+
+/*
+ * Moves the cache of a narrow row on by one more of an outcome that had some weight. It takes
+ * u(x + 1) - u(x) as 1 / (6 ((x + 1)^2 - 0.4)), which is within 0.5% from x = 1 up.
+ */
+static void advance_cache(struct ppl_row *row, uint32_t position, double weight, double total)
+{
+    static const float UNIT[PPL_ROW_LANES][PPL_ROW_LANES] = {
+        {1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
+    const float share = (float)(1 / (total + 1));
+    for (uint32_t i = 0; i < PPL_ROW_LANES; i++)
+        row->narrow.probability[i] += share * (UNIT[position][i] - row->narrow.probability[i]);
+    row->rest -= share * row->rest;
+
+    const double own = (weight + 1) * (weight + 1) - 0.4;
+    const double all = (total + 1) * (total + 1) - 0.4;
+    const double rise = (total - weight) * (total + weight + 2) / (own * all);
+    const float gained = (float)(rise > 0 ? rise : 0) * (float)(PPL_BITS_PER_NAT / 6) * share;
+    row->pig_bits = (row->pig_bits * (float)total + gained) * (float)(1 / (total + 2));
+}
+
+/* A power of two, or a multiple of the period. */
+static bool is_round(uint32_t tries)
+{
+    return (tries & (tries <= EXACT_PERIOD ? tries - 1 : EXACT_PERIOD - 1)) == 0;
+}
+
+static void cache_latest(ppl_model *model, struct ppl_row *row)
+{
+    const struct ppl_latest *const latest = &model->latest;
+    const struct ppl_forecast *const before = &latest->before;
+    if (before->steady && latest->count > 0 && !ppl_row_is_wide(row) && !is_round(row->tries) &&
+        model->slot[before->slot].epoch == model->epoch)
+        advance_cache(row, latest->position, latest->weight, before->total);
+    else
+        cache_row(model, before->slot, before->action);
 }
 
 void ppl_model_cache_state(ppl_model *model, uint32_t slot)
@@ -167,7 +205,8 @@ static double note_before(ppl_model *model, struct ppl_row *row, uint32_t slot, 
     latest->count =
         latest->position == PPL_NONE ? 0 : ppl_row_count(&model->rows, row, latest->position);
     latest->valid = true;
-    return ppl_forecast_weight(before, latest->key, next_state, latest->count) / before->total;
+    latest->weight = ppl_forecast_weight(before, latest->key, next_state, latest->count);
+    return latest->weight / before->total;
 }
 
 ppl_status ppl_model_learn(ppl_model *model, uint32_t slot, uint32_t action,
@@ -194,7 +233,7 @@ ppl_status ppl_model_learn(ppl_model *model, uint32_t slot, uint32_t action,
     if (model->prior->learn)
         model->prior->learn(model, latest);
 
-    cache_row(model, slot, action);
+    cache_latest(model, row);
     cache_if_stale(model, latest->next);
     if (model->steps % SWEEP_PERIOD == 0)
         sweep(model);

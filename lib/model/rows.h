@@ -5,8 +5,9 @@
  * each is one cache line that holds up to four outcomes. A row with more is wide: all of its
  * outcomes lie in a block of edges instead.
  *
- * The floats are a cache for planning, written when a row is learned from or refreshed. Under a
- * prior that is fitted as it goes they can lag a little; what the model predicts never does.
+ * The floats are a cache for planning, written when a row is learned from or refreshed. They
+ * are good to about 1% but for what other rows have taught since, which reaches them after a
+ * while. What the model itself predicts never lags.
  */
 #ifndef PPL_MODEL_ROWS_H
 #define PPL_MODEL_ROWS_H

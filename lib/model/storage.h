@@ -27,18 +27,23 @@ void ppl_rows_soften(struct ppl_rows *rows, struct ppl_row *row, uint32_t diviso
 
 uint32_t ppl_wide_position(const struct ppl_rows *rows, const struct ppl_row *row, uint32_t slot);
 
+/* The first lane that holds slot, or PPL_ROW_LANES. Chance outcomes would defeat branches. */
+static inline uint32_t ppl_narrow_match(const struct ppl_row *row, uint32_t slot)
+{
+    const uint32_t *const lane = row->narrow.slot;
+    const unsigned matches = (unsigned)(lane[0] == slot) | (unsigned)(lane[1] == slot) << 1 |
+                             (unsigned)(lane[2] == slot) << 2 | (unsigned)(lane[3] == slot) << 3;
+    return (uint32_t)__builtin_ctz(matches | 1U << PPL_ROW_LANES);
+}
+
 /* The position of slot among a row's outcomes, or PPL_NONE. */
 static inline uint32_t ppl_row_position(const struct ppl_rows *rows, const struct ppl_row *row,
                                         uint32_t slot)
 {
     if (ppl_row_is_wide(row))
         return ppl_wide_position(rows, row, slot);
-    /* Without branches, which outcomes drawn by chance would defeat. */
-    const uint32_t *const lane = row->narrow.slot;
-    const unsigned matches = (unsigned)(lane[0] == slot) | (unsigned)(lane[1] == slot) << 1 |
-                             (unsigned)(lane[2] == slot) << 2 | (unsigned)(lane[3] == slot) << 3;
-    const uint32_t first = (uint32_t)__builtin_ctz(matches | 1U << PPL_ROW_LANES);
-    return first < row->seen ? first : PPL_NONE;
+    const uint32_t lane = ppl_narrow_match(row, slot);
+    return lane < row->seen ? lane : PPL_NONE;
 }
 
 static inline uint32_t *ppl_row_counter(struct ppl_rows *rows, struct ppl_row *row,

@@ -26,6 +26,7 @@ static void start(ppl_model *model)
 static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
 {
     ppl_restaurant_forecast(forecast, model->parameter);
+    forecast->steady = forecast->row->seen + 1 < model->states;
 }
 
 static double pig_nats(const ppl_model *model, const struct ppl_forecast *forecast)

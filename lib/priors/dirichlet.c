@@ -15,6 +15,7 @@ static void start(ppl_model *model)
 static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
 {
     forecast->offset = forecast->unseen = model->parameter;
+    forecast->steady = model->states > 0;
     forecast->total = forecast->row->tries + model->parameter * forecast->outcomes;
 }
 

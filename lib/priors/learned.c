@@ -13,7 +13,7 @@ enum {
     CAME_FROM = 0x80,              /* in a tag, above the number of takers */
     MOST_TAKERS = 3,               /* more make no difference */
     HELD_FROM = 32,                /* outcomes, from which a row is slow to take up a new fit */
-    REFIT_PART = 16                /* the steps grow by this part from one fit to the next */
+    REFIT_PART = 8                 /* the steps grow by this part from one fit to the next */
 };
 
 /* The first few states that a state has led to or come from. */
@@ -51,55 +51,69 @@ static uint32_t level_of(uint64_t tries)
     return digits < PPL_LEVELS ? digits : PPL_LEVELS - 1;
 }
 
+/* The favourites of a row as they are gathered. */
+struct gathering {
+    const struct ppl_rows *rows;
+    const struct ppl_row *row;
+    const struct ppl_level *level;
+    struct ppl_favourite *next;
+    double sum; /* of their pseudo-counts */
+};
+
 /* Adds an outcome that some of the state's actions have led to, unless it is merely far. */
-static inline void consider(const ppl_model *model, struct ppl_forecast *forecast, uint32_t key,
-                            uint32_t place, uint32_t takers)
+static inline __attribute__((always_inline)) void consider(struct gathering *g, uint32_t key,
+                                                           uint32_t place, uint32_t takers)
 {
-    struct ppl_favourite *const favourite = ppl_forecast_favour(model, forecast, key);
-    const uint32_t others = takers - (takers > 0 && favourite->count > 0);
-    favourite->kind = place + PPL_PLACES * (others < 2 ? others : 2);
-    forecast->favourites -= favourite->kind == PPL_FAR;
+    struct ppl_favourite *const favourite = g->next;
+    ppl_favourite_locate(favourite, key, g->rows, g->row);
+    const uint32_t others = takers - ((takers > 0) & (favourite->count > 0));
+    const uint32_t kind = place + PPL_PLACES * (others < 2 ? others : 2);
+    favourite->kind = kind;
+    favourite->pseudo_count = g->level->pseudo_count[kind];
+    favourite->u = g->level->u[kind];
+    g->sum += (kind != PPL_FAR) * favourite->pseudo_count;
+    g->next += kind != PPL_FAR;
 }
 
-/* A state of which nothing else is known is treated as one that has not been met. */
-static void choose_favourites(const ppl_model *model, struct ppl_forecast *forecast, uint32_t level)
+/* Returns the hub, unless it was among them. */
+static inline uint32_t consider_near(struct gathering *g, const struct near *near, uint32_t slot,
+                                     uint32_t hub)
 {
-    uint32_t hub = ((const struct learned *)model->self)->hub;
-    if (level > 0 || (forecast->slot != PPL_NONE && near_of(model, forecast->slot)->arrivals)) {
-        const struct near *const near = near_of(model, forecast->slot);
-        consider(model, forecast, forecast->slot, PPL_STAY, near->stayers);
-        hub = hub == forecast->slot ? PPL_NONE : hub;
-        for (uint32_t i = 0; i < near->count; i++) {
-            const bool is_hub = near->slot[i] == hub;
-            const uint32_t place = is_hub ? PPL_HUB : near->tag[i] & CAME_FROM ? PPL_BACK : PPL_FAR;
-            consider(model, forecast, near->slot[i], place, near->tag[i] & MOST_TAKERS);
-            hub = is_hub ? PPL_NONE : hub;
-        }
+    bool has_hub = hub == slot;
+    consider(g, slot, PPL_STAY, near->stayers);
+    for (uint32_t i = 0; i < near->count; i++) {
+        const bool is_hub = near->slot[i] == hub;
+        const uint32_t place = is_hub ? PPL_HUB : near->tag[i] / CAME_FROM * PPL_BACK;
+        consider(g, near->slot[i], place, near->tag[i] & MOST_TAKERS);
+        has_hub |= is_hub;
     }
-    if (hub != PPL_NONE)
-        consider(model, forecast, hub, PPL_HUB, 0);
-    if (!model->states)
-        consider(model, forecast, PPL_NONE, PPL_NOVEL, 0);
+    return has_hub ? PPL_NONE : hub;
 }
 
 static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
 {
     const struct learned *const self = model->self;
     const struct ppl_row *const row = forecast->row;
-    const uint64_t tries = forecast->slot == PPL_NONE ? 0 : model->slot[forecast->slot].tries;
-    const uint32_t level = level_of(tries - row->tries);
-    const double *const pseudo_count = self->fit.pseudo_count[level];
-    choose_favourites(model, forecast, level);
+    const uint32_t slot = forecast->slot;
+    const uint32_t level = slot == PPL_NONE ? 0 : level_of(model->slot[slot].tries - row->tries);
+    struct gathering g = {&model->rows, row, &self->fit.level[level], forecast->favourite, 0};
+    uint32_t hub = self->hub;
+    /* A state of which nothing else is known is treated as one that has not been met. */
+    if (level > 0 || (slot != PPL_NONE && near_of(model, slot)->arrivals))
+        hub = consider_near(&g, near_of(model, slot), slot, hub);
+    if (hub != PPL_NONE)
+        consider(&g, hub, PPL_HUB, 0);
+    if (!model->states)
+        consider(&g, PPL_NONE, PPL_NOVEL, 0);
+    forecast->favourites = (uint32_t)(g.next - forecast->favourite);
 
     /* A new offset costs a pass over the row, so a long row takes one only when it is due. */
     const bool held = row->seen >= HELD_FROM && !ppl_row_is_due(row) && row->wide.offset > 0;
-    forecast->offset = forecast->unseen = held ? row->wide.offset : pseudo_count[PPL_FAR];
-    double total = (forecast->outcomes - forecast->favourites) * forecast->offset;
-    for (uint32_t i = 0; i < forecast->favourites; i++) {
-        struct ppl_favourite *const favourite = &forecast->favourite[i];
-        total += favourite->pseudo_count = pseudo_count[favourite->kind];
-    }
-    forecast->total = row->tries + total;
+    const double far = held ? row->wide.offset : g.level->pseudo_count[PPL_FAR];
+    forecast->offset = forecast->unseen = far;
+    forecast->unseen_u = held ? ppl_gain_u(far) : g.level->u[PPL_FAR];
+    forecast->total = row->tries + (g.sum + (forecast->outcomes - forecast->favourites) * far);
+    forecast->steady = model->states > 0;
 }
 
 /* Finds the tag of slot, or makes it if fewer than room are taken, or returns NULL. */
@@ -119,7 +133,6 @@ static void link_states(ppl_model *model, uint32_t slot, uint32_t next)
 {
     struct learned *const self = model->self;
     struct near *const from = near_of(model, slot);
-    model->slot[slot].epoch = 0;
     if (next == slot) {
         if (from->stayers < MOST_TAKERS)
             from->stayers++;
@@ -131,10 +144,8 @@ static void link_states(ppl_model *model, uint32_t slot, uint32_t next)
 
     struct near *const to = near_of(model, next);
     uint8_t *const back = tag_of(to, slot, NEAR_BEHIND);
-    if (back && !(*back & CAME_FROM)) {
+    if (back)
         *back |= CAME_FROM;
-        model->slot[next].epoch = 0;
-    }
     to->arrivals += to->arrivals < UINT32_MAX;
     if (self->leader == PPL_NONE || to->arrivals > near_of(model, self->leader)->arrivals)
         self->leader = next;
@@ -144,7 +155,7 @@ static void learn(ppl_model *model, const struct ppl_latest *latest)
 {
     struct learned *const self = model->self;
     const struct ppl_forecast *const before = &latest->before;
-    struct ppl_slot *const slot = &model->slot[before->slot];
+    const struct ppl_slot *const slot = &model->slot[before->slot];
     const struct ppl_row *const row = ppl_rows_of(&model->rows, before->slot) + before->action;
     const struct ppl_favourite *const favourite = ppl_forecast_favourite(before, latest->key);
     ppl_fit_observe(&self->fit, before, level_of(slot->tries - row->tries),
@@ -152,8 +163,6 @@ static void learn(ppl_model *model, const struct ppl_latest *latest)
 
     if (latest->count == 0)
         link_states(model, before->slot, latest->next);
-    if ((slot->tries & (slot->tries - 1)) == 0) /* The other rows reach a new level about now. */
-        slot->epoch = 0;
     if (model->steps >= self->next_fit) {
         ppl_fit_update(&self->fit, ppl_model_outcome_count(model));
         self->hub = self->leader;

@@ -1,20 +1,33 @@
+/*
+ * Each level's pseudo-counts are ratios between the kinds times one scale, and both come from
+ * running sums. The ratios follow from which kind a new outcome was, among those on offer. The
+ * scale follows from the odds of a new outcome against a seen one, by Mantel and Haenszel's
+ * estimator. Evidence spills over to the levels on either side.
+ *
+ * So many constants would be noise in a world that has no structure to find. A few symmetric
+ * Dirichlet priors therefore compete with them, and all are blended by their posterior odds.
+ */
 #include "priors/learned_fit.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include "math/gain.h"
+
 #include <string.h>
 
-#ifndef KNOB
-#define KNOB(name, value) (value)
-#endif
 enum { FITTED = PPL_PLAIN_PRIORS };
 
+/* Where the fit starts. The ratios and the scale count as less than one observation each. */
 static const double PLAIN_ALPHA[PPL_PLAIN_PRIORS] = {0.25, 0.5, 1, 2, 4, 16};
-static const double FIRST_BELIEF[PPL_PLAIN_PRIORS + 1] = {0.02, 0.04, 0.7, 0.02, 0.01, 0.01, 0.2};
+static const double FIRST_BELIEF[PPL_PLAIN_PRIORS + 1] = {0.02, 0.04, 0.6, 0.02, 0.01, 0.01, 0.3};
 static const double FIRST_RATIO[PPL_KINDS] = {0.5, 0.2, 0.2, 0.05, 0.2, 0.2, 0.2,
                                               0.2, 0.2, 0.2, 0.2,  0.2, 0.5};
-static const double RULED_OUT = 1e-12;
+static const double FIRST_SCALE = 0.6;
+static const double RATIO_WORTH = 0.5;
+static const double SCALE_WORTH = 0.3;
+
+static const double SPILL = 0.35;      /* the weight of evidence from the next level */
+static const double RULED_OUT = 1e-12; /* the belief at which the plain priors are dropped */
 static const double LEAST = 1e-30;
+static const double MOST = 1e6;
 
 void ppl_fit_start(struct ppl_fit *fit, uint32_t outcomes)
 {
@@ -23,14 +36,19 @@ void ppl_fit_start(struct ppl_fit *fit, uint32_t outcomes)
     ppl_fit_update(fit, outcomes);
 }
 
+static double clamp(double x)
+{
+    return x < LEAST ? LEAST : x > MOST ? MOST : x;
+}
+
 static void weigh_beliefs(double *belief, const struct ppl_forecast *before, uint32_t count,
                           double fitted_chance)
 {
-    double sum = belief[FITTED] = fmax(belief[FITTED] * fitted_chance, LEAST);
+    double sum = belief[FITTED] = clamp(belief[FITTED] * fitted_chance);
     for (uint32_t i = 0; i < PPL_PLAIN_PRIORS; i++) {
         const double alpha = PLAIN_ALPHA[i];
         const double chance = (count + alpha) / (before->row->tries + alpha * before->outcomes);
-        sum += belief[i] = fmax(belief[i] * chance, LEAST);
+        sum += belief[i] = clamp(belief[i] * chance);
     }
     const bool settled = belief[FITTED] > sum * (1 - RULED_OUT);
     for (uint32_t i = 0; i < PPL_PLAIN_PRIORS; i++)
@@ -38,148 +56,164 @@ static void weigh_beliefs(double *belief, const struct ppl_forecast *before, uin
     belief[FITTED] = settled ? 1 : belief[FITTED] / sum;
 }
 
+/* The outcomes that a row had not seen, and the weight of those that it had. */
+struct offer {
+    uint32_t kind[PPL_MAX_FAVOURITES]; /* of each such favourite */
+    uint32_t favourites;
+    double far; /* as a share of all outcomes */
+    double seen_weight;
+};
+
+static void find_offer(const struct ppl_forecast *before, const double *fitted, struct offer *offer)
+{
+    uint32_t unseen = 0;
+    double weight = before->row->tries;
+    for (uint32_t i = 0; i < before->favourites; i++) {
+        const struct ppl_favourite *const favourite = &before->favourite[i];
+        offer->kind[unseen] = favourite->kind;
+        unseen += favourite->count == 0;
+        weight += (favourite->count > 0) * fitted[favourite->kind];
+    }
+    const double share = 1.0 / before->outcomes;
+    const uint32_t listed = before->row->seen + unseen;
+    offer->favourites = unseen;
+    offer->far = (before->outcomes - listed) * share;
+    offer->seen_weight = weight + (listed - before->favourites) * share * fitted[PPL_FAR];
+}
+
+static double weigh_offer(const struct offer *offer, const double *by_kind)
+{
+    double sum = offer->far * by_kind[PPL_FAR];
+    for (uint32_t i = 0; i < offer->favourites; i++)
+        sum += by_kind[offer->kind[i]];
+    return sum;
+}
+
+static void tally_offer(const struct offer *offer, double weight, double *by_kind)
+{
+    by_kind[PPL_FAR] += offer->far * weight;
+    for (uint32_t i = 0; i < offer->favourites; i++)
+        by_kind[offer->kind[i]] += weight;
+}
+
 void ppl_fit_observe(struct ppl_fit *fit, const struct ppl_forecast *before, uint32_t level,
                      uint32_t kind, uint32_t count)
 {
-    const struct ppl_row *const row = before->row;
-    const double *const fitted = fit->fitted[level];
-    const double *const ratio = fit->ratio[level];
-    const double share = 1.0 / before->outcomes;
-    uint32_t unseen_kind[PPL_MAX_FAVOURITES];
-    uint32_t unseen = 0;
-    double seen_weight = row->tries;
-    for (uint32_t i = 0; i < before->favourites; i++) {
-        const struct ppl_favourite *const favourite = &before->favourite[i];
-        unseen_kind[unseen] = favourite->kind;
-        unseen += favourite->count == 0;
-        seen_weight += favourite->count ? fitted[favourite->kind] : 0;
-    }
-    const double far_unseen = (before->outcomes - row->seen - unseen) * share;
-    seen_weight += (row->seen + unseen - before->favourites) * share * fitted[PPL_FAR];
-
+    const double *const fitted = fit->level[level].fitted;
+    struct offer offer;
+    find_offer(before, fitted, &offer);
     if (fit->belief[FITTED] < 1) {
-        double total = seen_weight + far_unseen * fitted[PPL_FAR];
-        for (uint32_t i = 0; i < unseen; i++)
-            total += fitted[unseen_kind[i]];
-        const double own = fitted[kind] * (kind == PPL_FAR ? share : 1);
-        weigh_beliefs(fit->belief, before, count, (count + own) / total);
+        const double own = count + fitted[kind] / (kind == PPL_FAR ? before->outcomes : 1);
+        weigh_beliefs(fit->belief, before, count,
+                      own / (offer.seen_weight + weigh_offer(&offer, fitted)));
     }
 
     struct ppl_evidence *const evidence = &fit->evidence[level];
-    double *tally = evidence->spurned;
-    double weight = 1 / (seen_weight + 1);
-    if (count == 0) {
+    const double weight = 1 / (offer.seen_weight + 1);
+    if (count > 0) {
+        tally_offer(&offer, weight, evidence->spurned);
+    } else {
         evidence->chosen[kind]++;
-        evidence->escaped[kind] += seen_weight * weight;
-        double on_offer = far_unseen * ratio[PPL_FAR];
-        for (uint32_t i = 0; i < unseen; i++)
-            on_offer += ratio[unseen_kind[i]];
-        tally = evidence->offered;
-        weight = 1 / on_offer;
+        evidence->escaped += offer.seen_weight * weight;
+        tally_offer(&offer, 1 / weigh_offer(&offer, fit->level[level].ratio), evidence->offered);
     }
-    tally[PPL_FAR] += far_unseen * weight;
-    for (uint32_t i = 0; i < unseen; i++)
-        tally[unseen_kind[i]] += weight;
     if (level >= fit->levels)
         fit->levels = level + 1;
 }
 
-static void add_scaled(struct ppl_evidence *sum, const struct ppl_evidence *more, double scale)
+/* Sets sum to own and a share of more. */
+static void add_evidence(struct ppl_evidence *sum, const struct ppl_evidence *own,
+                         const struct ppl_evidence *more)
 {
     for (uint32_t kind = 0; kind < PPL_KINDS; kind++) {
-        sum->chosen[kind] += scale * more->chosen[kind];
-        sum->offered[kind] += scale * more->offered[kind];
-        sum->escaped[kind] += scale * more->escaped[kind];
-        sum->spurned[kind] += scale * more->spurned[kind];
+        sum->chosen[kind] = own->chosen[kind] + SPILL * more->chosen[kind];
+        sum->offered[kind] = own->offered[kind] + SPILL * more->offered[kind];
+        sum->spurned[kind] = own->spurned[kind] + SPILL * more->spurned[kind];
     }
+    sum->escaped = own->escaped + SPILL * more->escaped;
 }
 
-static double clamp(double x)
+static void fit_level(struct ppl_level *level, const struct ppl_evidence *evidence)
 {
-    return x < LEAST ? LEAST : x > 1e6 ? 1e6 : x;
-}
-
-static void fit_level(struct ppl_fit *fit, uint32_t level, const struct ppl_evidence *evidence)
-{
-    const double KR = KNOB("KR", 1), KS = KNOB("KS", 0.5), KC = KNOB("KC", 4), S0 = KNOB("S0", 1);
-    double *const ratio = fit->ratio[level];
-    double escaped = KS;
-    double spurned = KS / S0;
+    double spurned = SCALE_WORTH / FIRST_SCALE;
     for (uint32_t kind = 0; kind < PPL_KINDS; kind++) {
-        ratio[kind] = clamp((evidence->chosen[kind] + KR) /
-                            (evidence->offered[kind] + KR / FIRST_RATIO[kind]));
-        escaped += evidence->escaped[kind];
-        spurned += evidence->spurned[kind] * ratio[kind];
+        level->ratio[kind] = clamp((evidence->chosen[kind] + RATIO_WORTH) /
+                                   (evidence->offered[kind] + RATIO_WORTH / FIRST_RATIO[kind]));
+        spurned += evidence->spurned[kind] * level->ratio[kind];
     }
-    for (uint32_t kind = 0; kind < PPL_KINDS; kind++) {
-        const double expected = ratio[kind] * escaped / spurned;
-        fit->fitted[level][kind] =
-            clamp((evidence->escaped[kind] + KC) / (evidence->spurned[kind] + KC / expected));
-    }
+    const double scale = (evidence->escaped + SCALE_WORTH) / spurned;
+    for (uint32_t kind = 0; kind < PPL_KINDS; kind++)
+        level->fitted[kind] = clamp(level->ratio[kind] * scale);
 }
 
-static void blend_level(struct ppl_fit *fit, uint32_t level, uint32_t outcomes)
+/* Chooses the pseudo-counts that predict as the mixture of the priors would after one try. */
+static void blend_level(struct ppl_level *level, const double *belief, uint32_t outcomes)
 {
-    const double *const fitted = fit->fitted[level];
-    const double own =
-        fit->belief[FITTED] / (1 + fitted[PPL_FAR] + fitted[PPL_BACK] + fitted[PPL_STAY]);
+    const double *const fitted = level->fitted;
+    const double typical_total = fitted[PPL_FAR] + fitted[PPL_BACK] + fitted[PPL_STAY];
+    double own = belief[FITTED] / (1 + typical_total);
     double sum = own;
     double plain = 0;
     for (uint32_t i = 0; i < PPL_PLAIN_PRIORS; i++) {
-        const double weight = fit->belief[i] / (1 + PLAIN_ALPHA[i] * outcomes);
+        const double weight = belief[i] / (1 + PLAIN_ALPHA[i] * outcomes);
         sum += weight;
         plain += weight * PLAIN_ALPHA[i];
     }
+    own /= sum;
+    plain /= sum;
     for (uint32_t kind = 0; kind < PPL_KINDS; kind++)
-        fit->pseudo_count[level][kind] =
-            (plain + own * fitted[kind] / (kind == PPL_FAR ? outcomes : 1)) / sum;
+        level->pseudo_count[kind] = plain + own * fitted[kind] / (kind == PPL_FAR ? outcomes : 1);
+}
+
+static void tabulate_u(struct ppl_level *level)
+{
+    for (uint32_t kind = 0; kind < PPL_KINDS; kind++)
+        level->u[kind] = ppl_gain_u(level->pseudo_count[kind]);
 }
 
 void ppl_fit_update(struct ppl_fit *fit, uint32_t outcomes)
 {
-    const double DOWN = KNOB("DOWN", 0.3), UP = KNOB("UP", 0.3);
-    struct ppl_evidence above[PPL_LEVELS];
-    above[fit->levels - 1] = (struct ppl_evidence){0};
-    for (uint32_t level = fit->levels - 1; level > 0; level--) {
-        above[level - 1] = (struct ppl_evidence){0};
-        add_scaled(&above[level - 1], &above[level], DOWN);
-        add_scaled(&above[level - 1], &fit->evidence[level], DOWN);
+    struct ppl_evidence from[PPL_LEVELS + 1]; /* each level with those above it */
+    from[fit->levels] = (struct ppl_evidence){0};
+    for (uint32_t i = fit->levels; i-- > 1;)
+        add_evidence(&from[i], &fit->evidence[i], &from[i + 1]);
+
+    struct ppl_evidence up_to = {0};
+    for (uint32_t i = 0; i < fit->levels; i++) {
+        struct ppl_evidence all;
+        add_evidence(&up_to, &fit->evidence[i], &up_to);
+        add_evidence(&all, &up_to, &from[i + 1]);
+        fit_level(&fit->level[i], &all);
+        blend_level(&fit->level[i], fit->belief, outcomes);
+        tabulate_u(&fit->level[i]);
     }
-    struct ppl_evidence below = {0};
-    for (uint32_t level = 0; level < fit->levels; level++) {
-        struct ppl_evidence own = fit->evidence[level];
-        add_scaled(&own, &below, UP);
-        below = own;
-        add_scaled(&own, &above[level], 1);
-        fit_level(fit, level, &own);
-        blend_level(fit, level, outcomes);
-    }
-    for (uint32_t level = fit->levels; level < PPL_LEVELS; level++) {
-        memcpy(fit->ratio[level], fit->ratio[level - 1], sizeof fit->ratio[0]);
-        memcpy(fit->fitted[level], fit->fitted[level - 1], sizeof fit->ratio[0]);
-        memcpy(fit->pseudo_count[level], fit->pseudo_count[level - 1], sizeof fit->ratio[0]);
-    }
+    for (uint32_t i = fit->levels; i < PPL_LEVELS; i++)
+        fit->level[i] = fit->level[i - 1];
 }
 
-static void transfer_reals(ppl_archive *archive, double *values, double least)
+static void transfer_kinds(ppl_archive *archive, double *by_kind, double least, double most)
 {
     for (uint32_t kind = 0; kind < PPL_KINDS; kind++)
-        ppl_archive_real(archive, &values[kind], least, 1e60);
+        ppl_archive_real(archive, &by_kind[kind], least, most);
 }
 
 void ppl_fit_transfer(struct ppl_fit *fit, ppl_archive *archive)
 {
-    for (uint32_t level = 0; level < PPL_LEVELS; level++) {
-        transfer_reals(archive, fit->pseudo_count[level], 1e-60);
-        transfer_reals(archive, fit->fitted[level], LEAST);
-        transfer_reals(archive, fit->ratio[level], LEAST);
-        transfer_reals(archive, fit->evidence[level].chosen, 0);
-        transfer_reals(archive, fit->evidence[level].offered, 0);
-        transfer_reals(archive, fit->evidence[level].escaped, 0);
-        transfer_reals(archive, fit->evidence[level].spurned, 0);
+    for (uint32_t i = 0; i < PPL_LEVELS; i++) {
+        struct ppl_level *const level = &fit->level[i];
+        transfer_kinds(archive, level->pseudo_count, LEAST * LEAST, 2 * MOST);
+        transfer_kinds(archive, level->fitted, LEAST, MOST);
+        transfer_kinds(archive, level->ratio, LEAST, MOST);
+        if (ppl_archive_is_reading(archive))
+            tabulate_u(level);
+        struct ppl_evidence *const evidence = &fit->evidence[i];
+        transfer_kinds(archive, evidence->chosen, 0, 1e60);
+        transfer_kinds(archive, evidence->offered, 0, 1e60);
+        transfer_kinds(archive, evidence->spurned, 0, 1e60);
+        ppl_archive_real(archive, &evidence->escaped, 0, 1e60);
     }
     for (uint32_t i = 0; i <= PPL_PLAIN_PRIORS; i++)
-        ppl_archive_real(archive, &fit->belief[i], i == FITTED ? 1e-40 : 0, 1);
+        ppl_archive_real(archive, &fit->belief[i], i == FITTED ? LEAST / 2 : 0, 1);
     int32_t levels = (int32_t)fit->levels;
     ppl_archive_i32(archive, &levels, 1, PPL_LEVELS);
     if (ppl_archive_is_reading(archive))

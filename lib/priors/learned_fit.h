@@ -26,14 +26,20 @@ enum { PPL_LEVELS = 16, PPL_PLAIN_PRIORS = 6 };
 struct ppl_evidence {
     double chosen[PPL_KINDS];  /* new outcomes of each kind */
     double offered[PPL_KINDS]; /* how many each kind would have had, at a ratio of 1 */
-    double escaped[PPL_KINDS]; /* the new outcomes of tried rows, weighted */
-    double spurned[PPL_KINDS]; /* the unseen outcomes on offer when a seen one came, likewise */
+    double spurned[PPL_KINDS]; /* the unseen outcomes on offer when a seen one came, weighted */
+    double escaped;            /* the seen outcomes on offer when a new one came, likewise */
+};
+
+/* The constants of one level, for each kind. */
+struct ppl_level {
+    double pseudo_count[PPL_KINDS]; /* in use, for each state of the kind */
+    double u[PPL_KINDS];            /* of that */
+    double fitted[PPL_KINDS];       /* before the plain priors are blended in */
+    double ratio[PPL_KINDS];        /* in which new outcomes fall among the kinds */
 };
 
 struct ppl_fit {
-    double pseudo_count[PPL_LEVELS][PPL_KINDS]; /* in use, for each state of a kind */
-    double fitted[PPL_LEVELS][PPL_KINDS];       /* before the plain priors are blended in */
-    double ratio[PPL_LEVELS][PPL_KINDS];
+    struct ppl_level level[PPL_LEVELS];
     struct ppl_evidence evidence[PPL_LEVELS];
     double belief[PPL_PLAIN_PRIORS + 1]; /* in each plain prior, and last in the fitted one */
     uint32_t levels;                     /* that have evidence */

@@ -50,6 +50,8 @@ static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
             forecast->supported + (layout->strayed ? count_strays(model, forecast) : 0) - seen;
         forecast->unseen *= STRAY / forecast->outcomes;
     }
+    forecast->unseen_u = ppl_gain_u(forecast->unseen);
+    forecast->steady = true;
     const uint32_t listed = seen + forecast->awaited;
     forecast->total = forecast->row->tries + listed * forecast->offset +
                       (forecast->outcomes - listed) * forecast->unseen;

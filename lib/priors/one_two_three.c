@@ -51,8 +51,8 @@ static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
         ppl_restaurant_forecast(forecast, FALLBACK_THETA);
         return;
     }
-    struct ppl_favourite *const absorbing =
-        ppl_forecast_favour(model, forecast, ppl_model_key(model, ABSORBING));
+    struct ppl_favourite *const absorbing = &forecast->favourite[forecast->favourites++];
+    ppl_favourite_locate(absorbing, ppl_model_key(model, ABSORBING), &model->rows, forecast->row);
     const struct posterior p = posterior(forecast->outcomes, forecast->action + 1,
                                          forecast->row->seen, absorbing->count > 0);
     forecast->total = CERTAIN / p.target;
