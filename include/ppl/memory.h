@@ -79,9 +79,9 @@ PPL_API ppl_status ppl_memory_probability(const ppl_memory *memory, uint32_t act
 PPL_API ppl_status ppl_memory_pig_bits(const ppl_memory *memory, double *bits, ppl_error *error);
 
 /**
- * Gives each action's predicted gain, plus what the histories that it leads to offer beyond the
- * model's own gains. A planner on the model uses this in place of the model's PIG for the first
- * step. Cost: O(actions).
+ * Gives each action's predicted gain, or the model's if that is higher, plus what the histories
+ * that it leads to offer beyond the model's gains. A planner on the model uses this in place of
+ * the model's PIG for the first step. Cost: O(actions).
  */
 PPL_API ppl_status ppl_memory_value_bits(const ppl_memory *memory, double *bits, ppl_error *error);
 

@@ -53,8 +53,9 @@ double ppl_memory_forecast(const ppl_memory *memory, uint32_t tree, uint32_t act
     double reach = 1;
     uint32_t depth = 0;
     while (row && row->tries && depth + 1 < from->length) {
-        level[depth].weight = reach * (1 - row->deepen);
-        reach *= row->deepen;
+        const double deepen = depth == 0 ? memory->trust * row->deepen : row->deepen;
+        level[depth].weight = reach * (1 - deepen);
+        reach *= deepen;
         depth++;
         row = ppl_context_row(table, from->path[depth], action);
         const double concentration = from->concentration[depth];

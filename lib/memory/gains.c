@@ -121,7 +121,10 @@ double ppl_memory_appraise(ppl_memory *memory)
         for (uint32_t tree = 0; tree < PPL_TREES; tree++)
             appraise_tree(memory->tree + tree, rows[tree], action, plain_bits,
                           tree == PPL_TREE_STEPS ? share : 1 - share, &gain, &future);
-        const double value = gain + DISCOUNT * future;
+        gain = (1 - memory->trust) * plain_bits + memory->trust * gain;
+        /* A planner counts on the model's gain, and would wait for ever if offered less. */
+        const double value =
+            (gain > plain_bits ? gain : plain_bits) + DISCOUNT * memory->trust * future;
         memory->gains[action] = gain;
         memory->values[action] = value;
         best = value > best ? value : best;

@@ -59,6 +59,7 @@ struct ppl_memory {
     bool weighs_depths;
     uint32_t slot; /* of the present observation; PPL_NONE between episodes */
     struct ppl_tree tree[PPL_TREES];
+    double trust; /* the weight of the trees against the model alone, over all contexts */
     uint64_t steps;
     double mean_depth;
     double predicted_bits; /* of the latest step; NaN if there was none */
@@ -72,7 +73,7 @@ void ppl_memory_follow(ppl_memory *memory, bool grow);
 /* The lane of an outcome of an action here, or PPL_NONE. */
 uint32_t ppl_memory_lane(const ppl_memory *memory, uint32_t action, uint32_t next_slot);
 
-/* Fills one tree's forecast of an outcome, and returns its part of the probability. */
+/* Fills one tree's forecast of an outcome, and returns its part of the trees' probability. */
 double ppl_memory_forecast(const ppl_memory *memory, uint32_t tree, uint32_t action, uint32_t lane,
                            double plain_probability, struct ppl_blend *forecast);
 
@@ -81,6 +82,13 @@ void ppl_memory_update_gains(ppl_memory *memory, uint32_t tree, uint32_t action,
 
 /* Fills gains and values. Returns what history adds to the best value. */
 double ppl_memory_appraise(ppl_memory *memory);
+
+/* An outcome's probability, from those that the model and the trees give it. */
+static inline double ppl_memory_mix(const ppl_memory *memory, double plain, double trees)
+{
+    const double probability = (1 - memory->trust) * plain + memory->trust * trees;
+    return probability < 1 ? probability : 1;
+}
 
 /* The first tree's weight against the second. */
 static inline double ppl_memory_share(const ppl_memory *memory, uint32_t action)

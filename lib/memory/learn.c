@@ -4,7 +4,8 @@
 /* How fast a concentration climbs the gradient of the log likelihood. */
 #define FITTING_RATE 0.03
 
-/* The credit for a visit where history has not paid yet: a cue may lie further back. */
+/* A visit earns a context its weight as credit, and a little more: a cue may lie further back. */
+#define DOUBT_FACTOR 4
 #define BENEFIT_OF_DOUBT 0.02
 
 /* A context with less weight than this makes do with the gain that it inherited. */
@@ -77,7 +78,7 @@ static uint64_t count(ppl_memory *memory, struct ppl_tree *tree, uint32_t action
         /* Where one outcome always follows, a longer history has nothing to explain. */
         float *const credit = &table->context[tree->path[depth]].credit;
         if (varies && *credit < PPL_CREDIT_TO_GROW)
-            *credit += (float)(reach + BENEFIT_OF_DOUBT);
+            *credit += (float)(reach + clamp(DOUBT_FACTOR * reach, 0, BENEFIT_OF_DOUBT));
         const bool doubled = times == 1 || (row->tries & (row->tries - 1)) == 0;
         if (doubled && (reach > WEIGHT_THAT_MATTERS || !parent))
             due |= (uint64_t)1 << depth;
@@ -131,27 +132,31 @@ double ppl_memory_learn(ppl_memory *memory, uint32_t action, uint32_t next_slot,
                         double plain_probability)
 {
     const uint32_t lane = ppl_memory_lane(memory, action, next_slot);
-    double probability = 0;
+    double trees = 0;
     for (uint32_t tree = 0; tree < memory->trees; tree++)
-        probability += ppl_memory_forecast(memory, tree, action, lane, plain_probability,
-                                           &memory->tree[tree].latest);
+        trees += ppl_memory_forecast(memory, tree, action, lane, plain_probability,
+                                     &memory->tree[tree].latest);
+    const double probability = ppl_memory_mix(memory, plain_probability, trees);
     memory->predicted_bits = memory->gains[action];
 
+    /* An outcome that the model rules out says nothing of which depth is best. */
+    const bool is_evidence = plain_probability > 0;
     for (uint32_t number = 0; number < memory->trees; number++) {
         struct ppl_tree *const tree = memory->tree + number;
-        /* An outcome that the model rules out says nothing of which depth is best. */
-        if (plain_probability > 0)
+        if (is_evidence)
             fit(memory, tree);
         ppl_memory_update_gains(memory, number, action, count(memory, tree, action, lane));
         if (number == PPL_TREE_STEPS || next_slot != memory->slot)
             remember(memory, tree, action);
     }
     const struct ppl_blend *const first = &memory->tree[PPL_TREE_STEPS].latest;
-    if (memory->weighs_depths && first->level[0].row && probability > 0)
-        first->level[0].row->share = reweigh(first->share * first->level[0].mixed, probability);
+    if (memory->weighs_depths && first->level[0].row && is_evidence) {
+        first->level[0].row->share = reweigh(first->share * first->level[0].mixed, trees);
+        memory->trust = reweigh(memory->trust * trees, probability);
+    }
 
     memory->slot = next_slot;
     ppl_memory_follow(memory, true);
     look_back(memory, (float)ppl_memory_appraise(memory));
-    return probability < 1 ? probability : 1;
+    return probability;
 }

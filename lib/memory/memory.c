@@ -28,6 +28,7 @@ ppl_status ppl_memory_new(ppl_model *model, uint32_t depth, uint64_t max_bytes, 
     made->depth = automatic ? PPL_MAX_MEMORY_DEPTH : depth;
     made->trees = automatic ? PPL_TREES : 1;
     made->weighs_depths = automatic;
+    made->trust = automatic ? 0.5 : 1;
     made->slot = PPL_NONE;
     made->predicted_bits = NAN;
     made->values = made->gains + actions;
@@ -112,9 +113,10 @@ ppl_status ppl_memory_probability(const ppl_memory *memory, uint32_t action, uin
     const uint32_t lane =
         next == PPL_NONE ? PPL_NONE : ppl_memory_lane(memory, action, ppl_model_slot(model, next));
     struct ppl_blend forecast;
-    *probability = 0;
+    double trees = 0;
     for (uint32_t tree = 0; tree < memory->trees; tree++)
-        *probability += ppl_memory_forecast(memory, tree, action, lane, plain, &forecast);
+        trees += ppl_memory_forecast(memory, tree, action, lane, plain, &forecast);
+    *probability = ppl_memory_mix(memory, plain, trees);
     return PPL_OK;
 }
 

@@ -127,6 +127,7 @@ void ppl_memory_transfer(ppl_memory *memory, ppl_archive *archive)
     ppl_contexts_transfer(&memory->table, archive);
     for (uint32_t tree = 0; tree < memory->trees; tree++)
         transfer_tree(memory->tree + tree, memory->depth, archive);
+    ppl_archive_real(archive, &memory->trust, 0, 1);
     ppl_archive_u64(archive, &memory->steps);
     ppl_archive_real(archive, &memory->mean_depth, 0, PPL_LEVELS);
 
