@@ -8,7 +8,13 @@
 #include "memory/inside.h"
 
 /* Lower than a planner's: these values are sampled, and stale ones must fade within a few steps. */
-#define DISCOUNT 0.7
+#define DISCOUNT 0.5
+
+/*
+ * What an untried action in a context may reveal of longer histories. It fades as 1/n, slower
+ * than PIG, so an agent leaves a loop that the model alone mistakes for the way to somewhere.
+ */
+#define NOVELTY_BITS 0.1F
 
 /* PIG times total x (total + 1), for the Dirichlet with this mean and total. */
 static float excess_bits(uint32_t lanes, const double *mean, double total)
@@ -83,16 +89,17 @@ static void appraise_tree(const struct ppl_tree *tree, struct ppl_context_row *c
     double own_future = 0;
     for (uint32_t depth = 0; depth < tree->length; depth++) {
         const struct ppl_context_row *const row = rows[depth] + action;
-        if (!row->tries) {
-            if (depth > 0)
-                own_gain =
-                    pig_bits(rows[depth - 1][action].fresh_excess, tree->concentration[depth]);
-            break;
-        }
-        if (depth > 0)
+        if (depth == 0) {
+            own_future = row->future_bits;
+        } else if (row->tries) {
             own_gain = row->gain_bits;
-        own_future = row->future_bits;
-        if (depth + 1 == tree->length)
+            own_future = row->future_bits + NOVELTY_BITS / ((float)row->tries + 1);
+        } else {
+            const struct ppl_context_row *const parent = rows[depth - 1] + action;
+            own_gain = pig_bits(parent->fresh_excess, tree->concentration[depth]);
+            own_future = parent->future_bits + NOVELTY_BITS;
+        }
+        if (!row->tries || depth + 1 == tree->length)
             break;
         const double weight = reach * (1 - row->deepen);
         *gain += weight * own_gain;
