@@ -83,17 +83,19 @@ double ppl_outline_clearance(const ppl_outline *outline, ppl_point point)
 static void try_start(ppl_outline *outline, ppl_point point, double *best)
 {
     const double clearance = ppl_outline_clearance(outline, point);
-    if (clearance > *best) {
+    if (clearance > *best + 1e-9) {
         *best = clearance;
         outline->start = point;
     }
 }
 
-/* Tries a grid of points, and if that misses a narrow arena, points just off each wall. */
+/* Tries the middle and a grid of points, and if they miss a narrow arena, points just off each
+ * wall. */
 static bool find_start(ppl_outline *outline, double radius)
 {
     enum { GRID = 12 };
     double best = radius;
+    try_start(outline, (ppl_point){outline->width / 2, outline->height / 2}, &best);
     for (int row = 1; row < GRID; row++)
         for (int column = 1; column < GRID; column++)
             try_start(outline,

@@ -1,0 +1,8 @@
+/* Micromouse mazes, in both variants. */
+#include "worlds.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    open_bytes("", bytes, size, NULL);
+    return 0;
+}
