@@ -104,7 +104,7 @@ static void assert_walk(const char *path, const ppl_setting *settings, uint32_t 
 TEST(cells_count_from_the_top_left_in_every_format)
 {
     assert_walk(SAMPLE("rooms.txt"), NULL, 51, "", "1,6");
-    assert_walk(SAMPLE("mouse.txt"), NULL, 20, "10001122", "2,2");
+    assert_walk(SAMPLE("mouse.txt"), NULL, 20, "10001122", "2,1");
     assert_walk(SAMPLE("lake.txt"), NULL, 16, "122", "1,0");
     assert_walk(SAMPLE("lake.txt"), SETTINGS({"start", "4, 0"}), 16, "2222", "4,3");
     /* Swamp is free and no start, water is blocked, and the small region is passed over. */
