@@ -24,7 +24,10 @@ ppl_status ppl_explorer_reveal(ppl_agent *agent, ppl_body *body, ppl_error *erro
 {
     struct ppl_explorer *explorer = NULL;
     PPL_TRY(find_explorer(agent, &explorer, error));
-    PPL_TRY(ppl_model_reveal(explorer->now.model, body, error));
+    if (!explorer->is_model_told)
+        PPL_TRY(ppl_model_reveal(explorer->now.model, body, error));
+    explorer->is_model_told = true;
+
     const struct ppl_strategy *const strategy = explorer->strategy;
     if (!strategy->info.is_control)
         return PPL_OK;

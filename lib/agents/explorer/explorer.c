@@ -201,6 +201,7 @@ static void transfer(void *self, ppl_archive *archive)
         ppl_archive_bool(archive, &now->is_end[slot]);
     ppl_archive_index(archive, &now->here, explorer->known ? explorer->known : 1);
     ppl_archive_index(archive, &now->start, explorer->known ? explorer->known : 1);
+    ppl_archive_bool(archive, &explorer->is_model_told);
     ppl_random_transfer(&now->random, archive);
     ppl_loss_transfer(&explorer->loss, archive);
     ppl_stage_transfer(&explorer->stage, now, archive);

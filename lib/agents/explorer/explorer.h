@@ -10,7 +10,8 @@ struct ppl_explorer {
     struct ppl_situation now;
     const struct ppl_strategy *strategy;
     void *strategy_self;
-    ppl_body *body; /* only a control is given it */
+    ppl_body *body;     /* only a control is given it */
+    bool is_model_told; /* of the layout, which it then keeps, even when saved */
 
     size_t capacity;    /* states that every array has room for */
     uint32_t known;     /* states that every part has been told of */

@@ -1,0 +1,139 @@
+/* How well the strategies learn: against an independent program, each other, and real maps. */
+#include "explorers.h"
+
+#include <math.h>
+
+TEST(mazes_give_the_figures_of_an_independent_program)
+{
+    enum { RUNS = 40, REFERENCE_RUNS = 100, POINTS = 4 };
+    static const uint64_t steps[POINTS] = {100, 400, 1600, 3200};
+    static const struct {
+        const char *prior, *strategy;
+        double bits[POINTS]; /* 0 where there is no figure */
+    } figures[] = {
+        {"dirichlet:1", "random", {581, 523, 433, 379}},
+        {"dirichlet:1", "vi", {0, 0, 0, 311}},
+        {"eb-crp", "vi", {473, 291, 84, 41}},
+        {"crp:0.25", "vi", {469, 275, 78, 38}},
+        {"neighbours:0.25", "random", {121, 99, 73, 59}},
+        {"neighbours:0.25", "vi", {114, 72, 27, 15}},
+    };
+    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
+        ppl_tally tally[POINTS] = {{0}};
+        for (uint64_t run = 0; run < RUNS; run++) {
+            const struct trip trip = set_out(
+                "maze", SETTINGS({"prior", figures[i].prior}, {"strategy", figures[i].strategy}),
+                run);
+            for (int point = 0; point < POINTS; point++) {
+                travel(trip, steps[point] - steps_taken(trip));
+                ppl_tally_add(&tally[point], missing_bits(trip));
+            }
+            end_trip(trip);
+        }
+        for (int point = 0; point < POINTS; point++) {
+            /* Three standard errors of the difference, and the figure's rounding. */
+            const double variance = tally[point].squares / (RUNS - 1);
+            const double slack = 3 * sqrt(variance / RUNS + variance / REFERENCE_RUNS) + 0.5;
+            const double bits = figures[i].bits[point];
+            if (bits > 0)
+                assert_between(tally[point].mean, bits - slack, bits + slack);
+        }
+    }
+}
+
+TEST(plan_learns_as_much_as_vi)
+{
+    assert_between(study("maze", "crp:0.25", "plan", 3200, 200).mean, 0,
+                   1.05 * study("maze", "crp:0.25", "vi", 3200, 200).mean);
+    assert_between(study("maze:12x12", "crp:0.25", "plan", 12000, 8).mean, 0,
+                   1.05 * study("maze:12x12", "crp:0.25", "vi", 12000, 8).mean);
+}
+
+TEST(in_dense_worlds_no_strategy_gains_on_random)
+{
+    assert_between(study("dense", "dirichlet:1", "random", 3200, 30).mean, 2.6, 3);
+    assert_between(study("dense", "dirichlet:1", "vi", 3200, 30).mean, 2.6, 3);
+    assert_between(study("dense", "dirichlet:1", "plan", 3200, 30).mean, 2.6, 3);
+}
+
+static double in_mazes(const char *strategy)
+{
+    return study("maze", "neighbours:0.25", strategy, 1600, 30).mean;
+}
+
+TEST(in_mazes_each_way_of_looking_further_pays)
+{
+    const double random = in_mazes("random");
+    const double vi = in_mazes("vi");
+    assert_between(in_mazes("greedy"), vi, random);
+    assert_between(in_mazes("least-taken"), vi, random);
+    assert_between(in_mazes("counter"), vi, random);
+    assert_between(in_mazes("peig-q"), vi, random);
+    assert_between(vi, 0, 0.5 * random);
+    const double oracle = in_mazes("vi-oracle");
+    assert_between(oracle, 0, vi);
+    assert_between(in_mazes("unembodied"), 0, 0.7 * oracle);
+}
+
+TEST(ties_are_broken_evenly)
+{
+    const char *const strategies[] = {"plan", "vi", "greedy", "least-taken", "counter", "random"};
+    for (size_t i = 0; i < sizeof strategies / sizeof *strategies; i++) {
+        const struct trip trip = set_out("maze", SETTINGS({"strategy", strategies[i]}), 0);
+        uint32_t chosen[4] = {0};
+        assert_ok(ppl_agent_begin(trip.agent, &(ppl_observation){0}, &why));
+        for (int draw = 0; draw < 4000; draw++) {
+            uint32_t action = 0;
+            assert_ok(ppl_agent_choose(trip.agent, &action, &why));
+            chosen[action]++;
+        }
+        for (int action = 0; action < 4; action++)
+            assert_between(chosen[action], 900, 1100);
+        end_trip(trip);
+    }
+}
+
+static void assert_covered(const char *spec, uint64_t steps_a_state)
+{
+    const struct trip trip = set_out(spec, NULL, 0);
+    const uint32_t states = ppl_body_describe(trip.body)->states;
+    while (states_seen(trip) < states && steps_taken(trip) < steps_a_state * states)
+        travel(trip, states);
+    assert_int_equal(states_seen(trip), states);
+    end_trip(trip);
+}
+
+/* The way back from one end is hundreds of times the horizon of the values. */
+TEST(the_defaults_reach_both_ends_of_a_long_chain)
+{
+    assert_covered("chain:5000", 8);
+}
+
+TEST(the_defaults_meet_every_cell_of_real_maps_within_eight_steps_a_cell)
+{
+    const char *const maps[] = {
+        "data/movingai/Berlin_0_256.map",   "data/movingai/den312d.map",
+        "data/movingai/maze-32-32-2.map",   "data/movingai/random-32-32-20.map",
+        "data/micromouse/16MM2019CX.maze",  "data/micromouse/alljapan-001-1980.txt",
+        "data/micromouse/apec2019.txt",     "data/micromouse/br2025-robochallenge-day1.txt",
+        "data/micromouse/japan2016hef.txt", "data/grid/dyna-maze.txt",
+        "data/grid/four-rooms.txt",         "data/grid/frozenlake-4x4.txt",
+        "data/grid/frozenlake-8x8.txt",
+    };
+    for (size_t i = 0; i < sizeof maps / sizeof *maps; i++)
+        assert_covered(shared_path(maps[i]), 8);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mazes_give_the_figures_of_an_independent_program),
+        cmocka_unit_test(plan_learns_as_much_as_vi),
+        cmocka_unit_test(in_dense_worlds_no_strategy_gains_on_random),
+        cmocka_unit_test(in_mazes_each_way_of_looking_further_pays),
+        cmocka_unit_test(ties_are_broken_evenly),
+        cmocka_unit_test(the_defaults_reach_both_ends_of_a_long_chain),
+        cmocka_unit_test(the_defaults_meet_every_cell_of_real_maps_within_eight_steps_a_cell),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
