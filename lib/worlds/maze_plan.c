@@ -22,55 +22,52 @@ static uint32_t list_inner_walls(const ppl_map *map, uint32_t *walls)
     uint32_t count = 0;
     for (uint32_t y = 0, room = 0; y < map->height; y++)
         for (uint32_t x = 0; x < map->width; x++, room++) {
-            if (x > 0)
-                walls[count++] = room * PPL_HEADINGS + PPL_WEST;
-            if (y > 0)
-                walls[count++] = room * PPL_HEADINGS + PPL_NORTH;
+            walls[count] = room * PPL_HEADINGS + PPL_WEST;
+            count += x > 0 && !ppl_map_is_open(map, room, PPL_WEST);
+            walls[count] = room * PPL_HEADINGS + PPL_NORTH;
+            count += y > 0 && !ppl_map_is_open(map, room, PPL_NORTH);
         }
     return count;
 }
 
-static uint32_t find_root(uint32_t *parent, uint32_t room)
+/* Lists the headings that lead from a room to one not yet freed. */
+static uint32_t list_ways_on(const ppl_map *map, uint32_t room, uint32_t *headings)
 {
-    while (parent[room] != room)
-        room = parent[room] = parent[parent[room]];
-    return room;
+    const ppl_cell cell = ppl_map_cell(map, room);
+    const bool inner[PPL_HEADINGS] = {cell.y > 0, cell.x + 1 < map->width, cell.y + 1 < map->height,
+                                      cell.x > 0};
+    uint32_t count = 0;
+    for (uint32_t heading = 0; heading < PPL_HEADINGS; heading++) {
+        headings[count] = heading;
+        count += inner[heading] && !map->cells[ppl_map_beyond(map, room, heading)];
+    }
+    return count;
 }
 
-/* Kruskal's algorithm. Returns the number of walls left standing, which are moved to the front. */
-static uint32_t open_spanning_tree(ppl_map *map, uint32_t count, uint32_t *walls, uint32_t *parent)
+/* Frees every room by a random walk that backs up at dead ends, leaving doors behind it. */
+static void open_spanning_tree(ppl_map *map, uint32_t *path, ppl_random *random)
 {
-    for (uint32_t room = 0; room < ppl_map_size(map); room++)
-        parent[room] = room;
-    uint32_t standing = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t room = walls[i] / PPL_HEADINGS;
-        const uint32_t heading = walls[i] % PPL_HEADINGS;
-        const uint32_t here = find_root(parent, room);
-        const uint32_t there = find_root(parent, ppl_map_beyond(map, room, heading));
-        if (here == there) {
-            walls[standing++] = walls[i];
+    path[0] = ppl_draw_below(random, ppl_map_size(map));
+    for (uint32_t length = 1; length > 0;) {
+        const uint32_t room = path[length - 1];
+        map->cells[room] |= PPL_CELL_FREE;
+        uint32_t headings[PPL_HEADINGS];
+        const uint32_t count = list_ways_on(map, room, headings);
+        if (count == 0) {
+            length--;
             continue;
         }
-        /* A fixed random rank for each room keeps the trees shallow without storing sizes. */
-        if (ppl_scramble(here) < ppl_scramble(there))
-            parent[here] = there;
-        else
-            parent[there] = here;
+        const uint32_t heading = headings[ppl_draw_below(random, count)];
         ppl_map_toggle(map, room, heading);
+        path[length++] = ppl_map_beyond(map, room, heading);
     }
-    return standing;
 }
 
-static void open_doors(ppl_maze_plan *plan, uint32_t *scratch, ppl_random *random)
+static void open_extra_doors(ppl_maze_plan *plan, uint32_t *walls, ppl_random *random)
 {
     ppl_map *const map = plan->map;
     const uint32_t rooms = ppl_map_size(map);
-    uint32_t *const walls = scratch + rooms;
-    const uint32_t count = list_inner_walls(map, walls);
-    shuffle(count, walls, count, random);
-    const uint32_t standing = open_spanning_tree(map, count, walls, scratch);
-
+    const uint32_t standing = list_inner_walls(map, walls);
     const uint32_t extra = rooms / 4 < standing ? rooms / 4 : standing;
     plan->can_move = extra > 0 && extra < standing;
     shuffle(standing, walls, extra + plan->can_move, random);
@@ -104,8 +101,8 @@ ppl_status ppl_maze_plan_draw(ppl_maze_plan *plan, uint32_t width, uint32_t heig
     uint32_t *const scratch = calloc((size_t)rooms * PPL_HEADINGS, sizeof *scratch);
     if (!scratch)
         return PPL_OUT_OF_MEMORY(error);
-    memset(plan->map->cells, PPL_CELL_FREE, rooms);
-    open_doors(plan, scratch, random);
+    open_spanning_tree(plan->map, scratch, random);
+    open_extra_doors(plan, scratch, random);
     place_transporters(plan, scratch, random);
     free(scratch);
     plan->base = ppl_draw_below(random, rooms);

@@ -66,6 +66,16 @@ static void move_to_origin(ppl_outline *outline)
     }
 }
 
+static void box_walls(ppl_outline *outline)
+{
+    for (uint32_t i = 0; i < outline->polygon.count; i++) {
+        const ppl_edge wall = ppl_polygon_edge(&outline->polygon, i);
+        outline->boxes[i] =
+            (ppl_edge){{fmin(wall.from.x, wall.to.x), fmin(wall.from.y, wall.to.y)},
+                       {fmax(wall.from.x, wall.to.x), fmax(wall.from.y, wall.to.y)}};
+    }
+}
+
 double ppl_outline_clearance(const ppl_outline *outline, ppl_point point)
 {
     const ppl_edge way_out = {point, {-1, point.y}};
@@ -117,6 +127,7 @@ ppl_status ppl_outline_open(ppl_outline *outline, const char *name, double radiu
 {
     PPL_TRY(find_polygon(name, &outline->polygon, error));
     move_to_origin(outline);
+    box_walls(outline);
     if (!find_start(outline, radius))
         return PPL_FAIL(error, PPL_E_FORMAT,
                         "%s: found no room for the robot, which needs %ld mm to turn in", name,

@@ -27,9 +27,15 @@ static ppl_point offset_from_centre(const ppl_robot *robot, ppl_point offset)
 static double find_near_walls(ppl_robot *robot, double reach)
 {
     const ppl_polygon *const polygon = &robot->outline.polygon;
+    const ppl_point least = {robot->centre.x - reach, robot->centre.y - reach};
+    const ppl_point most = {robot->centre.x + reach, robot->centre.y + reach};
     double nearest = reach * reach;
     robot->near_count = 0;
     for (uint32_t i = 0; i < polygon->count; i++) {
+        const ppl_edge *const box = &robot->outline.boxes[i];
+        if (box->from.x > most.x || box->to.x < least.x || box->from.y > most.y ||
+            box->to.y < least.y)
+            continue;
         const ppl_edge wall = ppl_polygon_edge(polygon, i);
         const double distance = ppl_edge_distance_squared(&wall, robot->centre);
         if (distance > reach * reach)
