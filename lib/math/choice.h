@@ -5,10 +5,10 @@
 #ifndef PPL_MATH_CHOICE_H
 #define PPL_MATH_CHOICE_H
 
-#include "base/random.h"
-
 #include <float.h>
 #include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
 
 /* Below this, exp is no longer a normal number, and is slow. */
 #define PPL_LEAST_EXPONENT (-708.0)
@@ -77,28 +77,6 @@ static inline double ppl_softmax_weight(ppl_cooling cooling, double value)
 {
     const double exponent = PPL_EXPONENT(cooling, value);
     return exponent > PPL_LEAST_EXPONENT ? exp(exponent) : 0;
-}
-
-/*
- * Draws by softmax at a temperature above 0, which may be infinite. The best item has weight 1
- * and needs no exp; each other then takes its place with its share of the weight so far.
- */
-static inline size_t ppl_draw_softmax(ppl_random *random, size_t n, const double *values,
-                                      const bool *valid, double temperature)
-{
-    const size_t best = ppl_best_of(n, values, valid);
-    const ppl_cooling cooling = ppl_cooling_of(values[best], temperature);
-    size_t choice = best;
-    double total = 1;
-    for (size_t other = 0; other + 1 < n; other++) {
-        const size_t i = other + (other >= best);
-        if (valid && !valid[i])
-            continue;
-        const double before = total;
-        total += ppl_softmax_weight(cooling, values[i]);
-        choice = ppl_draw_uniform(random) * total >= before ? i : choice;
-    }
-    return choice;
 }
 
 /* The chances by which ppl_draw_softmax draws; p may be values. */

@@ -1,4 +1,5 @@
 #include "base/check.h"
+#include "base/random.h"
 #include "math/belief.h"
 #include "math/choice.h"
 #include "math/gain.h"

@@ -1,5 +1,5 @@
 #include "base/grow.h"
-#include "math/choice.h"
+#include "math/draw.h"
 #include "math/q_rule.h"
 
 #define MOST_VALUES (UINT32_C(1) << 27)

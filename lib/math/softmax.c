@@ -1,5 +1,5 @@
 #include "base/check.h"
-#include "math/choice.h"
+#include "math/draw.h"
 #include "math/kernels.h"
 
 #include <ppl/softmax.h>

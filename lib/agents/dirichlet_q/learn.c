@@ -2,7 +2,7 @@
 #include "agents/dirichlet_q/seeker.h"
 #include "base/grow.h"
 #include "math/belief.h"
-#include "math/choice.h"
+#include "math/draw.h"
 #include "math/gain.h"
 #include "math/q_rule.h"
 

@@ -1,0 +1,58 @@
+/*
+ * A softmax draw that rarely needs exp or log. The item with the highest value + temperature x
+ * Gumbel noise has exactly the softmax's chances. One random byte puts an item's noise between
+ * two tabled edges, which nearly always decides the winner; only in a close call is the noise
+ * drawn to full precision.
+ */
+#ifndef PPL_MATH_DRAW_H
+#define PPL_MATH_DRAW_H
+
+#include "base/random.h"
+#include "math/choice.h"
+
+#define PPL_GUMBEL_BINS 256
+
+extern const double ppl_gumbel_edges[PPL_GUMBEL_BINS + 1] __attribute__((visibility("hidden")));
+
+/* An item's byte: the key holds the first eight, and seeds a SplitMix64 stream for the rest. */
+static inline unsigned ppl_gumbel_bin(uint64_t key, size_t item)
+{
+    const uint64_t word = item < 8 ? key : ppl_scramble(key + item / 8 * 0x9E3779B97F4A7C15U);
+    return (word >> item % 8 * 8) & 0xFF;
+}
+
+/* Decides a close call among the items whose score may reach to_beat. */
+size_t ppl_settle_draw(ppl_random *random, size_t n, const double *values, const bool *valid,
+                       double temperature, uint64_t key, double to_beat);
+
+/* The temperature is above 0, and may be infinite. The rules of math/choice.h hold. */
+__attribute__((always_inline)) static inline size_t ppl_draw_softmax(ppl_random *random, size_t n,
+                                                                     const double *values,
+                                                                     const bool *valid,
+                                                                     double temperature)
+{
+    const uint64_t key = ppl_draw_bits(random);
+    /* Outside this range the scaled edges would overflow or lose digits. */
+    if (!ppl_is_within(temperature, 1e-290, 1e290))
+        return ppl_settle_draw(random, n, values, valid, temperature, key, -INFINITY);
+
+    size_t leader = 0;
+    double first = -INFINITY;
+    double second = -INFINITY;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i++) {
+        const double value = !valid || valid[i] ? values[i] : -INFINITY;
+        const double most = value + temperature * ppl_gumbel_edges[ppl_gumbel_bin(key, i) + 1];
+        /* Arithmetic, since a branch on a random outcome is mispredicted. */
+        leader += (i - leader) & -(size_t)(most > first);
+        const double beaten = first < most ? first : most;
+        second = second > beaten ? second : beaten;
+        first = first > most ? first : most;
+    }
+    const double least =
+        values[leader] + temperature * ppl_gumbel_edges[ppl_gumbel_bin(key, leader)];
+    return least > second ? leader
+                          : ppl_settle_draw(random, n, values, valid, temperature, key, least);
+}
+
+#endif
