@@ -41,6 +41,12 @@ static inline bool ppl_is_temperature(double temperature)
     return temperature > 0 && temperature <= DBL_MAX;
 }
 
+/* Arithmetic, since a branch on a random outcome would often be mispredicted. */
+static inline size_t ppl_pick_index(bool condition, size_t then, size_t otherwise)
+{
+    return otherwise + ((then - otherwise) & -(size_t)condition);
+}
+
 /* The first valid item, or n if there is none. */
 static inline size_t ppl_first_valid(size_t n, const bool *valid)
 {
@@ -67,8 +73,8 @@ static inline size_t ppl_best_of(size_t n, const double *values, const bool *val
     double top = -INFINITY;
     for (size_t i = 0; i < n; i++) {
         const double value = !valid || valid[i] ? values[i] : -INFINITY;
-        best = value > top ? i : best;
-        top = value > top ? value : top;
+        best = ppl_pick_index(value > top, i, best);
+        top = top > value ? top : value;
     }
     return best;
 }
@@ -79,18 +85,22 @@ static inline double ppl_softmax_weight(ppl_cooling cooling, double value)
     return exponent > PPL_LEAST_EXPONENT ? exp(exponent) : 0;
 }
 
-/* The chances by which ppl_draw_softmax draws; p may be values. */
+/* The chances by which ppl_draw_softmax draws; p may be values. The best item needs no exp. */
 static inline void ppl_softmax_chances(size_t n, const double *values, const bool *valid,
                                        double temperature, double *p)
 {
+    const size_t best = ppl_best_of(n, values, valid);
     const ppl_cooling cooling = ppl_cooling_of(ppl_top_of(n, values, valid), temperature);
-    double total = 0;
-    for (size_t i = 0; i < n; i++) {
+    double total = 1;
+    p[best] = 1;
+    for (size_t other = 0; other + 1 < n; other++) {
+        const size_t i = other + (other >= best);
         p[i] = !valid || valid[i] ? ppl_softmax_weight(cooling, values[i]) : 0;
         total += p[i];
     }
+    const double share = 1 / total;
     for (size_t i = 0; i < n; i++)
-        p[i] /= total;
+        p[i] *= share;
 }
 
 #endif

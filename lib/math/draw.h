@@ -43,8 +43,7 @@ __attribute__((always_inline)) static inline size_t ppl_draw_softmax(ppl_random 
     for (size_t i = 0; i < n; i++) {
         const double value = !valid || valid[i] ? values[i] : -INFINITY;
         const double most = value + temperature * ppl_gumbel_edges[ppl_gumbel_bin(key, i) + 1];
-        /* Arithmetic, since a branch on a random outcome is mispredicted. */
-        leader += (i - leader) & -(size_t)(most > first);
+        leader = ppl_pick_index(most > first, i, leader);
         const double beaten = first < most ? first : most;
         second = second > beaten ? second : beaten;
         first = first > most ? first : most;

@@ -23,7 +23,6 @@
     (0.5 - (z) * ((1.0 / 3 + (z2) * (1.0 / 15)) +                                                  \
                   (z4) * ((1.0 / 35 + (z2) * (1.0 / 63)) +                                         \
                           (z4) * ((1.0 / 99 + (z2) * (1.0 / 143)) + (z4) * (1.0 / 195)))))
-#define PPL_U_FORMULA(x, log_share) (-(x) * (((x) + 1.0) * (log_share) + 1.0))
 
 /* u(x), which rises from u(0) = 0 towards 1/2. */
 static inline double ppl_gain_u(double x)
@@ -34,7 +33,7 @@ static inline double ppl_gain_u(double x)
         const double z4 = z2 * z2;
         return PPL_U_SERIES(z, z2, z4);
     }
-    return x > 0 ? PPL_U_FORMULA(x, log(x / (x + 1))) : 0;
+    return x > 0 ? -x * ((x + 1) * log(x / (x + 1)) + 1) : 0;
 }
 
 /*

@@ -1,3 +1,4 @@
+#include "base/check.h"
 #include "math/belief.h"
 #include "math/gain.h"
 #include "math/kernels.h"
@@ -24,13 +25,9 @@ static ppl_status gain_bits(double (*gain_nats)(double alpha, double rest), size
 {
     if (outcome >= n || !alpha || !bits)
         return PPL_E_ARGUMENT;
-    for (size_t i = 0; i < n; i++)
-        if (alpha[i] < 0)
-            return PPL_E_DOMAIN;
+    double total = 0;
+    PPL_TRY(ppl_checked_sum(n, alpha, &total));
     const double rest = ppl_sum_without(n, alpha, outcome);
-    const double total = alpha[outcome] + rest;
-    if (!isfinite(total) || total == 0)
-        return PPL_E_DOMAIN;
     *bits = PPL_BITS_PER_NAT * gain_nats(alpha[outcome], rest);
     return PPL_OK;
 }

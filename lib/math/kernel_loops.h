@@ -1,8 +1,9 @@
 /*
  * The array kernels, written once. Each kernels_*.c sets a width and includes this.
  *
- * A loop only notes negative numbers; NaN and infinity show in its sums. Lanes that hold 0 are
- * kept away from log, where libmvec would be slow.
+ * A loop checks nothing but notes signs; NaN and infinity show in its sums. Whatever looks odd
+ * afterwards goes to the careful forms, to be refused or worked out again. Lanes that hold 0 are
+ * kept away from log2, where libmvec would be slow.
  */
 #ifndef PPL_MATH_KERNEL_LOOPS_H
 #define PPL_MATH_KERNEL_LOOPS_H
@@ -15,127 +16,171 @@
 /* A result this far below the terms that made it has lost too many digits. */
 #define CANCELLED 1e-4
 
+/* Groups in a block: few enough that its logarithms stay in the first-level cache. */
+#define BLOCK_GROUPS ((size_t)64)
+
+/* All three measures are sums of weight x log2(argument), beside sums that need no logarithm. */
+struct term {
+    lanes weight, argument;
+};
+
 struct sums {
     lanes terms;
     lanes first;  /* of the first array */
-    lanes second; /* of the other, if there is one */
-    lane_mask negative;
+    lanes second; /* of the other array, or the part of u that has no logarithm */
+    lane_mask signs;
 };
 
-static inline bool is_usable_sum(double sum)
+typedef struct term (*term_maker)(struct sums *sums, lanes x, lanes y);
+
+LANE_INLINE struct term make_term(term_maker make, struct sums *sums, size_t count, const double *x,
+                                  const double *y)
 {
-    return sum > 0 && sum <= DBL_MAX;
+    const lanes first = lanes_load(x, count, 0);
+    sums->first += first;
+    sums->signs |= (lane_mask)first;
+    const struct term term = make(sums, first, lanes_load(y, count, 0));
+    return (struct term){term.weight, lanes_at_least(term.argument, lanes_of(DBL_MIN))};
 }
 
-/* ln(p / q) for sums, which are nearly always equal to within rounding. */
-static inline double log_of_sums(double p, double q)
+/* Every vector in use is saved around a call to libmvec, so the calls have a loop to themselves. */
+static TARGET __attribute__((noinline)) lanes sum_of_terms(size_t groups, struct term *block)
 {
-    return fabs(p - q) < 1e-9 * q ? (p - q) / q : ppl_log_ratio(p, q);
+    for (size_t i = 0; i < groups; i++)
+        block[i].argument = lanes_log2(block[i].argument);
+    lanes sum = {0};
+    for (size_t i = 0; i < groups; i++)
+        sum += block[i].weight * block[i].argument;
+    return sum;
 }
 
-LANE_INLINE void add_entropy(struct sums *sums, lanes p)
+LANE_INLINE struct sums add_up(term_maker make, size_t n, const double *x, const double *y)
 {
-    sums->terms += p * lanes_log(lanes_pick(p > 0.0, p, lanes_of(1)));
-    sums->first += p;
-    sums->negative |= p < 0.0;
+    struct sums sums = {0};
+    while (n >= LANES) {
+        const size_t groups = n / LANES < BLOCK_GROUPS ? n / LANES : BLOCK_GROUPS;
+        struct term block[BLOCK_GROUPS];
+        for (size_t i = 0; i < groups; i++, x += LANES, y += LANES, n -= LANES)
+            block[i] = make_term(make, &sums, LANES, x, y);
+        sums.terms += sum_of_terms(groups, block);
+    }
+    if (n > 0) {
+        const struct term term = make_term(make, &sums, n, x, y);
+        sums.terms += term.weight * lanes_log2(term.argument);
+    }
+    return sums;
+}
+
+/* Sums of distributions are nearly always 1 to within rounding, and then need no log. */
+static inline bool is_one(double sum)
+{
+    return fabs(sum - 1) < 1e-9;
+}
+
+/* Within this range no term overflows, and one that underflows does not matter. */
+static inline bool is_moderate(double sum)
+{
+    return ppl_is_within(sum, 1e-100, 1e100);
+}
+
+LANE_INLINE struct term entropy_term(struct sums *sums, lanes p, lanes unused)
+{
+    (void)sums;
+    (void)unused;
+    return (struct term){p, p};
 }
 
 static TARGET ppl_status entropy_bits(size_t n, const double *p, double *bits)
 {
-    struct sums sums = {0};
-    FOR_GROUPS(n, add_entropy(&sums, lanes_load(p + at, count, 0)));
+    const struct sums sums = add_up(entropy_term, n, p, p);
     const double total = lanes_sum(sums.first);
-    if (lanes_any(sums.negative) || !is_usable_sum(total))
-        return PPL_E_DOMAIN;
+    const double terms = lanes_sum(sums.terms);
+    const bool normalised = is_one(total);
+    if (lanes_any(sums.signs) || !(normalised || is_moderate(total)))
+        return ppl_careful_entropy_bits(n, p, bits);
 
-    const double shift = log_of_sums(total, 1);
-    const double nats = shift - lanes_sum(sums.terms) / total;
-    const bool sound = nats > CANCELLED * (1 + fabs(shift)) && nats <= DBL_MAX;
-    *bits = PPL_BITS_PER_NAT * (sound ? nats : ppl_careful_entropy_nats(n, p));
+    const double shift = normalised ? (total - 1) * PPL_BITS_PER_NAT : log2(total);
+    const double result = shift - terms * (1 / total);
+    if (result < CANCELLED * (1 + fabs(shift)))
+        return ppl_careful_entropy_bits(n, p, bits);
+    *bits = result;
     return PPL_OK;
 }
 
-LANE_INLINE void add_kl(struct sums *sums, lanes p, lanes q)
+LANE_INLINE struct term kl_term(struct sums *sums, lanes p, lanes q)
 {
-    sums->terms += p * lanes_log(lanes_pick(p > 0.0, p / q, lanes_of(1)));
-    sums->first += p;
     sums->second += q;
-    sums->negative |= (p < 0.0) | (q < 0.0);
+    sums->signs |= (lane_mask)q;
+    return (struct term){p, p / q};
 }
 
 static TARGET ppl_status kl_bits(size_t n, const double *p, const double *q, double *bits)
 {
-    struct sums sums = {0};
-    FOR_GROUPS(n, add_kl(&sums, lanes_load(p + at, count, 0), lanes_load(q + at, count, 0)));
+    const struct sums sums = add_up(kl_term, n, p, q);
     const double p_sum = lanes_sum(sums.first);
     const double q_sum = lanes_sum(sums.second);
-    if (lanes_any(sums.negative) || !is_usable_sum(p_sum) || !is_usable_sum(q_sum))
-        return PPL_E_DOMAIN;
+    const double terms = lanes_sum(sums.terms);
+    const bool normalised = is_one(p_sum) && is_one(q_sum);
+    if (lanes_any(sums.signs) || !(normalised || (is_moderate(p_sum) && is_moderate(q_sum))))
+        return ppl_careful_kl_bits(n, p, q, bits);
 
-    const double shift = log_of_sums(q_sum, p_sum);
-    const double nats = shift + lanes_sum(sums.terms) / p_sum;
-    const bool sound = nats > CANCELLED * (1 + fabs(shift)) && nats <= DBL_MAX;
-    *bits = PPL_BITS_PER_NAT * (sound ? nats : ppl_careful_kl_nats(n, p, p_sum, q, q_sum));
+    const double shift = normalised ? (q_sum - p_sum) * PPL_BITS_PER_NAT : log2(q_sum / p_sum);
+    const double result = shift + terms * (1 / p_sum);
+    if (!ppl_is_within(result, CANCELLED * (1 + fabs(shift)), DBL_MAX))
+        return ppl_careful_kl_bits(n, p, q, bits);
+    *bits = result;
     return PPL_OK;
 }
 
 /* ppl_gain_u in each lane. One division serves both of its forms. */
-LANE_INLINE lanes lanes_u(lanes x)
+LANE_INLINE struct term u_term(struct sums *sums, lanes x, lanes unused)
 {
-    const lane_mask small = (x < PPL_U_SERIES_FROM) & (x > 0.0);
+    (void)unused;
+    const lane_mask small = x < PPL_U_SERIES_FROM;
     const lanes z =
         lanes_pick(small, x, lanes_of(0.5)) / (x + lanes_pick(small, lanes_of(1), lanes_of(0.5)));
     const lanes z2 = z * z;
     const lanes z4 = z2 * z2;
-    const lanes u = lanes_pick(x > 0.0, PPL_U_SERIES(z, z2, z4), lanes_of(0));
-    return lanes_any(small) ? lanes_pick(small, PPL_U_FORMULA(x, lanes_log(z)), u) : u;
-}
-
-LANE_INLINE void add_pig(struct sums *sums, lanes alpha)
-{
-    sums->terms += lanes_u(alpha);
-    sums->first += alpha;
-    sums->negative |= alpha < 0.0;
+    sums->second += lanes_pick(small, -x, PPL_U_SERIES(z, z2, z4));
+    return (struct term){(lanes)(small & (lane_mask)(x * (x + 1.0))), z};
 }
 
 static TARGET ppl_status pig_bits(size_t n, const double *alpha, double *bits)
 {
-    struct sums sums = {0};
-    FOR_GROUPS(n, add_pig(&sums, lanes_load(alpha + at, count, 0)));
+    const struct sums sums = add_up(u_term, n, alpha, alpha);
     const double total = lanes_sum(sums.first);
-    if (lanes_any(sums.negative) || !is_usable_sum(total))
-        return PPL_E_DOMAIN;
+    const double sum_u = lanes_sum(sums.second - sums.terms * M_LN2);
+    if (lanes_any(sums.signs) || !is_moderate(total))
+        return ppl_careful_pig_bits(n, alpha, bits);
 
-    const double sum_u = lanes_sum(sums.terms);
     const double total_u = ppl_gain_u(total);
-    const bool sound = sum_u - total_u > CANCELLED * sum_u;
-    *bits = PPL_BITS_PER_NAT *
-            (sound ? ppl_pig_nats_given(sum_u, total_u, total) : ppl_careful_pig_nats(n, alpha));
+    if (sum_u - total_u < CANCELLED * sum_u)
+        return ppl_careful_pig_bits(n, alpha, bits);
+    *bits = PPL_BITS_PER_NAT * ppl_pig_nats_given(sum_u, total_u, total);
     return PPL_OK;
 }
 
-LANE_INLINE void note_values(lanes *top, lane_mask *unusable, lanes values)
+LANE_INLINE void note_values(lanes *top, lanes *zeros, lanes values)
 {
-    *top = lanes_pick(values > *top, values, *top);
-    *unusable |= values * 0.0 != 0.0;
+    *top = lanes_at_least(values, *top);
+    *zeros += values * 0.0;
 }
 
-LANE_INLINE lanes weigh(ppl_cooling cooling, size_t count, const double *values, double *weights)
+LANE_INLINE lanes store_weights(ppl_cooling cooling, size_t count, const double *values, double *p)
 {
     const lanes x = PPL_EXPONENT(cooling, lanes_load(values, count, -INFINITY));
-    const lane_mask counts = x > PPL_LEAST_EXPONENT;
-    const lanes weight = lanes_exp(lanes_pick(counts, x, lanes_of(0)));
-    const lanes kept = lanes_pick(counts, weight, lanes_of(0));
-    lanes_store(weights, count, kept);
-    return kept;
+    const lanes powers = lanes_exp(lanes_at_least(x, lanes_of(PPL_LEAST_EXPONENT)));
+    const lanes weights = (lanes)((x > PPL_LEAST_EXPONENT) & (lane_mask)powers);
+    lanes_store(p, count, weights);
+    return weights;
 }
 
 static TARGET ppl_status softmax(size_t n, const double *values, double temperature, double *p)
 {
     lanes tops = lanes_of(values[0]);
-    lane_mask unusable = {0};
-    FOR_GROUPS(n, note_values(&tops, &unusable, lanes_load(values + at, count, values[0])));
-    if (lanes_any(unusable))
+    lanes zeros = {0}; /* NaN once a value is not finite */
+    FOR_GROUPS(n, note_values(&tops, &zeros, lanes_load(values + at, count, values[0])));
+    if (lanes_any(zeros != 0.0))
         return PPL_E_DOMAIN;
     double top = tops[0];
     EACH_LANE(k)
@@ -145,12 +190,12 @@ static TARGET ppl_status softmax(size_t n, const double *values, double temperat
 
     const ppl_cooling cooling = ppl_cooling_of(top, temperature);
     lanes totals = {0};
-    FOR_GROUPS(n, totals += weigh(cooling, count, values + at, p + at));
+    FOR_GROUPS(n, totals += store_weights(cooling, count, values + at, p + at));
     const double share = 1 / lanes_sum(totals);
     FOR_GROUPS(n, lanes_store(p + at, count, share * lanes_load(p + at, count, 0)));
     return PPL_OK;
 }
 
-static const ppl_kernels kernels = {entropy_bits, kl_bits, pig_bits, softmax};
+const ppl_kernels KERNELS = {entropy_bits, kl_bits, pig_bits, softmax};
 
 #endif

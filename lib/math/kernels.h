@@ -7,7 +7,8 @@
 
 #include <ppl/status.h>
 
-#if defined(__x86_64__) && defined(__GLIBC__)
+/* libmvec has had log2 since glibc 2.35. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
 #define PPL_HAVE_LIBMVEC 1
 #else
 #define PPL_HAVE_LIBMVEC 0
@@ -21,27 +22,27 @@ typedef struct ppl_kernels {
     ppl_status (*softmax)(size_t n, const double *values, double temperature, double *p);
 } ppl_kernels;
 
-const ppl_kernels *ppl_kernels_scalar(void);
+extern const ppl_kernels ppl_kernels_scalar;
 #if PPL_HAVE_LIBMVEC
-const ppl_kernels *ppl_kernels_sse2(void);
-const ppl_kernels *ppl_kernels_avx2(void);
+extern const ppl_kernels ppl_kernels_sse2;
+extern const ppl_kernels ppl_kernels_avx2;
 #endif
 
 static inline const ppl_kernels *ppl_kernels_best(void)
 {
 #if PPL_HAVE_LIBMVEC
-    return __builtin_cpu_supports("avx2") ? ppl_kernels_avx2() : ppl_kernels_sse2();
+    return __builtin_cpu_supports("avx2") ? &ppl_kernels_avx2 : &ppl_kernels_sse2;
 #else
-    return ppl_kernels_scalar();
+    return &ppl_kernels_scalar;
 #endif
 }
 
-/*
- * Slower forms that neither cancel nor overflow, for the rare checked input on which a kernel's
- * sums have done either.
- */
-double ppl_careful_entropy_nats(size_t n, const double *p);
-double ppl_careful_kl_nats(size_t n, const double *p, double p_sum, const double *q, double q_sum);
-double ppl_careful_pig_nats(size_t n, const double *alpha);
+/* Gives the sum of an array, or PPL_E_DOMAIN if it is not fit to be a distribution. */
+ppl_status ppl_checked_sum(size_t n, const double *x, double *sum);
+
+/* Slower forms that check their input, and neither cancel nor overflow. */
+ppl_status ppl_careful_entropy_bits(size_t n, const double *p, double *bits);
+ppl_status ppl_careful_kl_bits(size_t n, const double *p, const double *q, double *bits);
+ppl_status ppl_careful_pig_bits(size_t n, const double *alpha, double *bits);
 
 #endif

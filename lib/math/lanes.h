@@ -17,13 +17,18 @@ typedef int64_t lane_mask __attribute__((vector_size(LANES * sizeof(double))));
 #define EACH_LANE(k) _Pragma("GCC unroll 4") for (size_t k = 0; (k) < LANES; (k)++)
 
 #if LANES > 1
-/* libmvec's functions, under the names that the x86-64 vector ABI gives them. */
-TARGET lanes lanes_log(lanes x) __asm__(LOG_SYMBOL) __attribute__((const));
-TARGET lanes lanes_exp(lanes x) __asm__(EXP_SYMBOL) __attribute__((const));
+#if __has_attribute(noplt)
+#define LIBMVEC_CALL __attribute__((const, noplt))
 #else
-LANE_INLINE lanes lanes_log(lanes x)
+#define LIBMVEC_CALL __attribute__((const))
+#endif
+/* libmvec's functions, under the names that the x86-64 vector ABI gives them. */
+TARGET lanes lanes_log2(lanes x) __asm__(LOG_SYMBOL) LIBMVEC_CALL;
+TARGET lanes lanes_exp(lanes x) __asm__(EXP_SYMBOL) LIBMVEC_CALL;
+#else
+LANE_INLINE lanes lanes_log2(lanes x)
 {
-    return (lanes){log(x[0])};
+    return (lanes){log2(x[0])};
 }
 
 LANE_INLINE lanes lanes_exp(lanes x)
@@ -71,6 +76,19 @@ LANE_INLINE lanes lanes_pick(lane_mask where, lanes then, lanes otherwise)
     return (lanes)((where & (lane_mask)then) | (~where & (lane_mask)otherwise));
 }
 
+/* Gives least where x is lower, or NaN. */
+LANE_INLINE lanes lanes_at_least(lanes x, lanes least)
+{
+#if LANES == 4
+    return __builtin_ia32_maxpd256(x, least);
+#elif LANES == 2
+    return __builtin_ia32_maxpd(x, least);
+#else
+    return x[0] > least[0] ? x : least;
+#endif
+}
+
+/* Whether any lane has its top bit set: it is true, or has the sign of a negative number. */
 LANE_INLINE bool lanes_any(lane_mask where)
 {
 #if LANES == 4
@@ -78,7 +96,7 @@ LANE_INLINE bool lanes_any(lane_mask where)
 #elif LANES == 2
     return __builtin_ia32_movmskpd((lanes)where) != 0;
 #else
-    return where[0] != 0;
+    return where[0] < 0;
 #endif
 }
 

@@ -4,7 +4,7 @@
 
 #include <ppl/softmax.h>
 
-static ppl_status check_values(size_t n, const double *values, const bool *valid)
+static inline ppl_status check_values(size_t n, const double *values, const bool *valid)
 {
     if (!values || ppl_first_valid(n, valid) == n)
         return PPL_E_ARGUMENT;
@@ -14,9 +14,22 @@ static ppl_status check_values(size_t n, const double *values, const bool *valid
     return PPL_OK;
 }
 
+__attribute__((always_inline)) static inline ppl_status
+softmax_among(size_t n, const double *values, const bool *valid, double temperature, double *p)
+{
+    PPL_TRY(p ? check_values(n, values, valid) : PPL_E_ARGUMENT);
+    if (!ppl_is_temperature(temperature))
+        return PPL_E_DOMAIN;
+    ppl_softmax_chances(n, values, valid, temperature, p);
+    return PPL_OK;
+}
+
 ppl_status ppl_softmax(size_t n, const double *values, double temperature, double *p)
 {
-    if (!n || !values || !p)
+    /* Two calls of exp, or fewer, take less time than setting up a vector. */
+    if (n <= 3)
+        return softmax_among(n, values, NULL, temperature, p);
+    if (!values || !p)
         return PPL_E_ARGUMENT;
     if (!ppl_is_temperature(temperature))
         return PPL_E_DOMAIN;
@@ -26,11 +39,7 @@ ppl_status ppl_softmax(size_t n, const double *values, double temperature, doubl
 ppl_status ppl_softmax_among(size_t n, const double *values, const bool *valid, double temperature,
                              double *p)
 {
-    PPL_TRY(p ? check_values(n, values, valid) : PPL_E_ARGUMENT);
-    if (!ppl_is_temperature(temperature))
-        return PPL_E_DOMAIN;
-    ppl_softmax_chances(n, values, valid, temperature, p);
-    return PPL_OK;
+    return softmax_among(n, values, valid, temperature, p);
 }
 
 ppl_status ppl_softmax_draw(ppl_random *random, size_t n, const double *values, const bool *valid,
