@@ -8,8 +8,9 @@
  *
  * Its settings, with their defaults: gain (100) and variance-scale (100) set how greedy it is;
  * light-weight (0.2), future-weight (0.75), epistemic-weight (0.7) and goal-value (1) make up the
- * update rule; threshold (log2(4K/3) bits for K categories) and error-discount (0) say which
- * prediction errors are high; divisor (2) and redistribute (0) say what follows one.
+ * update rule, and initial-value (0.5) is where values start; threshold (log2(4K/3) bits for K
+ * categories) and error-discount (0) say which prediction errors are high; divisor (2) and
+ * redistribute (0) say what follows one.
  *
  * Its trace holds q, the value just stored, and its parts q_light, q_future and q_epistemic (NaN
  * at the goal, where the rule has no parts); sigma_t, p_forward, p_left and p_right in the pose

@@ -85,22 +85,18 @@ static inline double ppl_softmax_weight(ppl_cooling cooling, double value)
     return exponent > PPL_LEAST_EXPONENT ? exp(exponent) : 0;
 }
 
-/* The chances by which ppl_draw_softmax draws; p may be values. The best item needs no exp. */
+/* The chances by which ppl_draw_softmax draws; p may be values. */
 static inline void ppl_softmax_chances(size_t n, const double *values, const bool *valid,
                                        double temperature, double *p)
 {
-    const size_t best = ppl_best_of(n, values, valid);
     const ppl_cooling cooling = ppl_cooling_of(ppl_top_of(n, values, valid), temperature);
-    double total = 1;
-    p[best] = 1;
-    for (size_t other = 0; other + 1 < n; other++) {
-        const size_t i = other + (other >= best);
+    double total = 0;
+    for (size_t i = 0; i < n; i++) {
         p[i] = !valid || valid[i] ? ppl_softmax_weight(cooling, values[i]) : 0;
         total += p[i];
     }
-    const double share = 1 / total;
     for (size_t i = 0; i < n; i++)
-        p[i] *= share;
+        p[i] /= total;
 }
 
 #endif

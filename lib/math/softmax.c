@@ -4,7 +4,7 @@
 
 #include <ppl/softmax.h>
 
-static inline ppl_status check_values(size_t n, const double *values, const bool *valid)
+static ppl_status check_values(size_t n, const double *values, const bool *valid)
 {
     if (!values || ppl_first_valid(n, valid) == n)
         return PPL_E_ARGUMENT;
@@ -14,32 +14,43 @@ static inline ppl_status check_values(size_t n, const double *values, const bool
     return PPL_OK;
 }
 
-__attribute__((always_inline)) static inline ppl_status
-softmax_among(size_t n, const double *values, const bool *valid, double temperature, double *p)
+/*
+ * Two calls of exp take less time than setting up a vector. Measuring from the first value saves
+ * the third call and the search for the highest. Returns false if that could overflow.
+ */
+static bool softmax_of_few(size_t n, const double *values, double temperature, double *p)
 {
-    PPL_TRY(p ? check_values(n, values, valid) : PPL_E_ARGUMENT);
-    if (!ppl_is_temperature(temperature))
-        return PPL_E_DOMAIN;
-    ppl_softmax_chances(n, values, valid, temperature, p);
-    return PPL_OK;
+    const double second = (values[1] - values[0]) / temperature;
+    const double last = (values[n - 1] - values[0]) / temperature;
+    if (!(fabs(second) < 300 && fabs(last) < 300))
+        return false;
+    const double weights[] = {exp(second), n == 3 ? exp(last) : 0};
+    p[0] = 1 / (1 + weights[0] + weights[1]);
+    p[1] = p[0] * weights[0];
+    if (n == 3)
+        p[2] = p[0] * weights[1];
+    return true;
 }
 
 ppl_status ppl_softmax(size_t n, const double *values, double temperature, double *p)
 {
-    /* Two calls of exp, or fewer, take less time than setting up a vector. */
-    if (n <= 3)
-        return softmax_among(n, values, NULL, temperature, p);
-    if (!values || !p)
+    if (!n || !values || !p)
         return PPL_E_ARGUMENT;
     if (!ppl_is_temperature(temperature))
         return PPL_E_DOMAIN;
+    if ((n == 2 || n == 3) && softmax_of_few(n, values, temperature, p))
+        return PPL_OK;
     return ppl_kernels_best()->softmax(n, values, temperature, p);
 }
 
 ppl_status ppl_softmax_among(size_t n, const double *values, const bool *valid, double temperature,
                              double *p)
 {
-    return softmax_among(n, values, valid, temperature, p);
+    PPL_TRY(p ? check_values(n, values, valid) : PPL_E_ARGUMENT);
+    if (!ppl_is_temperature(temperature))
+        return PPL_E_DOMAIN;
+    ppl_softmax_chances(n, values, valid, temperature, p);
+    return PPL_OK;
 }
 
 ppl_status ppl_softmax_draw(ppl_random *random, size_t n, const double *values, const bool *valid,

@@ -23,7 +23,9 @@ static void clear_cell(ppl_seeker *seeker, uint32_t slot)
     for (uint32_t heading = 0; heading < PPL_SEEKER_HEADINGS; heading++) {
         ppl_seeker_pose *const pose =
             ppl_seeker_pose_at(seeker, slot * PPL_SEEKER_HEADINGS + heading);
-        *pose = (ppl_seeker_pose){.error_bits = log2(categories)};
+        pose->error_bits = log2(categories);
+        for (size_t move = 0; move < PPL_SEEKER_MOVES; move++)
+            pose->q[move] = seeker->config.initial_value;
         for (uint32_t i = 0; i < categories; i++)
             pose->alpha[i] = 1;
         pose->sigma =

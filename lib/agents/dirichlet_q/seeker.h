@@ -12,6 +12,7 @@ enum { PPL_SEEKER_MOVES = 3, PPL_SEEKER_HEADINGS = 4 };
 typedef struct ppl_seeker_config {
     ppl_q_parts weights;
     double goal_value;
+    double initial_value;
     double gain;
     double variance_scale;
     double threshold_bits;
@@ -73,8 +74,7 @@ ppl_status ppl_seeker_observe(void *self, uint32_t action, const ppl_observation
                               ppl_error *error);
 void ppl_seeker_transfer(void *self, ppl_archive *archive);
 
-/* From trace.c. The names are one block, which the caller frees; NULL if memory ran out. */
-const char **ppl_seeker_new_trace_names(uint32_t categories);
+/* From trace.c. */
 void ppl_seeker_trace(const void *self, double *values);
 
 #endif

@@ -1,5 +1,6 @@
 /* The dirichlet-q agent's settings, and its making and freeing. */
 #include "agents/dirichlet_q/seeker.h"
+#include "agents/light_trace.h"
 #include "base/check.h"
 
 #include <math.h>
@@ -23,6 +24,8 @@ static const ppl_setting_info settings_table[] = {
     {"epistemic-weight", "W", "0.7", "weight of the information gained, in nats",
      REAL(weights.epistemic, 0, 1e6)},
     {"goal-value", "Q", "1", "value of a move that reaches the lamp", REAL(goal_value, 0, 1e6)},
+    {"initial-value", "Q", "0.5", "value of a move that has not been tried",
+     REAL(initial_value, 0, 1e6)},
     {"threshold", "BITS", NULL,
      "a prediction error above this is high; by default log2(4K/3) for K categories",
      REAL(threshold_bits, 0, 1000)},
@@ -76,7 +79,7 @@ static ppl_status create(const ppl_body_info *info, const ppl_setting *settings,
         .threshold_odds = exp2(config.threshold_bits),
         .random = ppl_random_start(seed, PPL_RANDOM_AGENT),
         .here = PPL_NONE,
-        .trace_names = ppl_seeker_new_trace_names(info->categories),
+        .trace_names = ppl_light_trace_names(info->categories, (const char *const[]){NULL}),
     };
     if (!seeker->trace_names) {
         destroy(seeker);
