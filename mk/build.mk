@@ -5,6 +5,7 @@ $(foreach part,$(PARTS),$(eval $(part)_SOURCES := $(call sources_in,lib/$(part))
 
 link_name = $(LINK_NAME)$(if $(filter core,$(1)),,-$(1))
 library = $(BUILD)/lib/lib$(call link_name,$(1))
+libraries_under = $($(1)_USES) $(if $(filter core,$(1)),,core)
 packages_of = $(foreach part,$(1),$($(part)_PACKAGES))
 outside_libs = $(call package_flags,--libs $(call packages_of,$(1))) \
     $(foreach part,$(1),$($(part)_LIBS))
@@ -20,6 +21,10 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 # Programs take our libraries statically: they start faster, and run from any folder.
 ALL_LIBS := $(STATIC_LIBS) $(call outside_libs,$(PARTS) core) -pthread
 
+$(BUILD)/gsl-found:
+	@$(PKG_CONFIG) --exists gsl || { echo "libppl needs GSL and pkg-config: try make deps"; exit 1; }
+	@mkdir -p $(@D) && touch $@
+
 .PHONY: all
 all: $(STATIC_LIBS) $(SHARED_LIBS) $(BINARIES) ## Build the libraries and the programs
 	@for part in $(LEFT_OUT); do echo "Left out: $$part"; done
@@ -28,7 +33,7 @@ all: $(STATIC_LIBS) $(SHARED_LIBS) $(BINARIES) ## Build the libraries and the pr
 $(BUILD)/obj/lib/%.o: EXTRA = -Ilib -fPIC -fvisibility=hidden -fno-semantic-interposition
 $(BUILD)/obj/cli/%.o: EXTRA = -Icli -pthread
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c | $(BUILD)/gsl-found
 	@mkdir -p $(@D)
 	@echo "  CC  $<"
 	@$(COMPILE) $(EXTRA) -MMD -MP -c $< -o $@
@@ -40,11 +45,12 @@ $(call library,$(1)).a: $(call objects_of,$($(1)_SOURCES))
 	@$$(AR) qcs $$@ $$^
 
 $(call library,$(1)).so: $(call objects_of,$($(1)_SOURCES)) lib/exports.map \
-    $(foreach used,$($(1)_USES) $(if $(filter core,$(1)),,core),$(call library,$(used)).so)
+    $(foreach used,$(call libraries_under,$(1)),$(call library,$(used)).so)
 	@mkdir -p $$(@D)
 	@echo "  LD  $$@"
 	@$$(LINK) -shared -Wl,-soname,$$(@F).$(ABI) -Wl,--version-script=lib/exports.map \
-	    -Wl,-Bsymbolic-functions $$(filter %.o %.so,$$^) $$(call outside_libs,$(1)) -lm \
+	    -Wl,-Bsymbolic-functions $(if $(filter core,$(1)),,-Wl,-rpath,'$$$$ORIGIN') \
+	    $$(filter %.o %.so,$$^) $$(call outside_libs,$(1)) -lm \
 	    -o $$@.$(VERSION)
 	@ln -sf $$(@F).$(VERSION) $$@.$(ABI)
 	@ln -sf $$(@F).$(ABI) $$@

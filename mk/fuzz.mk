@@ -9,6 +9,11 @@ $(BUILD)/fuzz/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(STATIC_LIBS)
 	@mkdir -p $(@D)
 	@$(LINK) -fsanitize=fuzzer $< $(ALL_LIBS) -o $@
 
+$(BUILD)/fuzz/mutate_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(BUILD)/obj/tests/fuzz/mutate.o \
+    $(STATIC_LIBS)
+	@mkdir -p $(@D)
+	@$(LINK) $(filter %.o,$^) $(ALL_LIBS) -o $@
+
 fuzz-%: $(BUILD)/fuzz/fuzz_%
 	@mkdir -p $<.corpus
 	@$< -max_total_time=$(SECONDS) -timeout=20 -rss_limit_mb=3072 -artifact_prefix=$<. \
@@ -17,5 +22,5 @@ fuzz-%: $(BUILD)/fuzz/fuzz_%
 
 .PHONY: fuzz
 fuzz: ## Fuzz every parser under ASan and UBSan, for SECONDS each
-	@$(MAKE) --no-print-directory BUILD=build-fuzz CC=clang CFLAGS="$(FUZZ_FLAGS)" LTO= \
+	@$(MAKE) --no-print-directory BUILD=build-fuzz CC=clang CFLAGS="$(FUZZ_FLAGS)" \
 	    $(FUZZ_TARGETS:%=fuzz-%)

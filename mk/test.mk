@@ -1,9 +1,13 @@
 # Tests: cmocka programs (tests/TOPIC/test_*.c), scripts (tests/TOPIC/test_*.sh) and examples.
-# `make check ONLY=word` runs those whose path holds the word.
+# `make check ONLY=words EXCEPT=words` chooses among them by words in their paths.
 
-only = $(foreach path,$(1),$(if $(findstring $(or $(ONLY),/),$(path)),$(path)))
+holds_any = $(strip $(foreach word,$(2),$(findstring $(word),$(1))))
+only = $(foreach path,$(1),$(if $(call holds_any,$(path),$(or $(ONLY),/)),\
+    $(if $(call holds_any,$(path),$(EXCEPT)),,$(path))))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call only,$(wildcard tests/*/test_*.c)))
-SCRIPT_TESTS := $(call only,$(wildcard tests/*/test_*.sh))
+UNIT_TESTS += $(patsubst tests/fuzz/fuzz_%.c,$(BUILD)/fuzz/mutate_%,\
+    $(call only,$(wildcard tests/fuzz/fuzz_*.c)))
+SCRIPT_TESTS := $(strip $(call only,$(wildcard tests/*/test_*.sh)))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
 # A test links the helpers in tests/support and those in its own folder.
@@ -27,5 +31,5 @@ $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIBS)
 .PHONY: check examples
 examples: $(EXAMPLES) ## Build the examples
 
-check: $(UNIT_TESTS) $(if $(SCRIPT_TESTS),all $(EXAMPLES)) ## Run the tests
+check: $(UNIT_TESTS) $(if $(SCRIPT_TESTS),all man $(EXAMPLES)) ## Run the tests
 	@BUILD=$(abspath $(BUILD)) tests/run $(UNIT_TESTS) $(SCRIPT_TESTS)

@@ -1,0 +1,28 @@
+# Bash completion for the libppl programs. The choices come from each program's own --help.
+
+# The first words of the entries under a heading of the help text on standard input.
+_ppl_section() {
+    sed -n "/^$1:/,/^\$/s/^  \([a-z0-9][a-z0-9-]*\).*/\1/p"
+}
+
+_ppl() {
+    local program=$1 word=$2 previous=$3 help choices
+    if [[ $program == *ppl-body && $COMP_CWORD -gt 1 ]]; then
+        help=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null)
+    else
+        help=$("$program" --help 2>/dev/null)
+    fi
+
+    case $previous in
+    --strategy) choices=$(_ppl_section Strategies <<<"$help") ;;
+    --prior) choices=$(_ppl_section Priors <<<"$help") ;;
+    --agent) choices=$(sed -n 's/^Agent \([a-z-]*\).*/\1/p' <<<"$help") ;;
+    --body | check | drive | serve) choices=$(_ppl_section Bodies <<<"$help") ;;
+    *ppl-body) choices=$(_ppl_section Commands <<<"$help") ;;
+    --*) choices=$(sed -n "s/^  $previous \([a-z|-]*|[a-z-]*\)\( .*\)\?\$/\1/p" <<<"$help" | tr '|' ' ') ;;
+    esac
+    [[ $word == -* ]] && choices=$(sed -n 's/^  \(--[a-z-]*\).*/\1/p' <<<"$help")
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+
+complete -o default -F _ppl ppl-pig ppl-learn ppl-report ppl-body

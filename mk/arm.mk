@@ -1,0 +1,21 @@
+# The EV3's processor: cross-building for ARMv5 without floating-point hardware, and testing there.
+
+ARM := arm-linux-gnueabi
+SYSROOT := $(abspath build-arm/sysroot)
+ARM_LIBRARIES := $(SYSROOT)/usr/lib/$(ARM):$(SYSROOT)/lib/$(ARM)
+QEMU := qemu-arm -cpu arm926 -L /usr/$(ARM) -E LD_LIBRARY_PATH=$(ARM_LIBRARIES)
+ARM_MAKE = PKG_CONFIG_LIBDIR=$(SYSROOT)/usr/lib/$(ARM)/pkgconfig PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
+    $(MAKE) --no-print-directory BUILD=build-arm CC=$(ARM)-gcc AR=$(ARM)-ar \
+    CPPFLAGS="-isystem $(SYSROOT)/usr/include" \
+    LDFLAGS="-L$(SYSROOT)/usr/lib/$(ARM) -Wl,-rpath-link,$(ARM_LIBRARIES)"
+
+$(SYSROOT)/ready:
+	scripts/arm-sysroot $(SYSROOT) && touch $@
+
+.PHONY: arm check-arm
+arm: $(SYSROOT)/ready ## Cross-build for the EV3, into build-arm
+	+@$(ARM_MAKE) all
+
+check-arm: arm all ## Run the C tests under qemu, and trade checkpoints with this machine
+	+@EMULATOR="$(QEMU)" $(ARM_MAKE) check EXCEPT=".sh $(EXCEPT)"
+	@EMULATOR="$(QEMU)" BUILD=$(abspath $(BUILD)) tests/run tests/project/across_machines.sh

@@ -1,0 +1,66 @@
+/* Checkpoints. The input is sealed first, so that changes get past the checksum to the loaders. */
+#include "io/envelope.h"
+
+#include <ppl/checkpoint.h>
+#include <ppl/ppl.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A large world is slow to build, and a path would be read from this machine. */
+static bool is_small_simulation(const char *spec)
+{
+    const char *const known[] = {"corridors", "maze:3x2",  "123:5",
+                                 "chain:4",   "dense:3x2", "arena:trap"};
+    for (size_t i = 0; spec && i < sizeof known / sizeof known[0]; i++)
+        if (strcmp(spec, known[i]) == 0)
+            return true;
+    return false;
+}
+
+static ppl_status trace_step(void *agent, const ppl_step *step, ppl_error *error)
+{
+    (void)step, (void)error;
+    double values[2 * PPL_MAX_CATEGORIES];
+    ppl_agent_trace(agent, values);
+    return PPL_OK;
+}
+
+static void go_on(const ppl_checkpoint *checkpoint)
+{
+    ppl_agent *agent = NULL;
+    ppl_body *body = NULL;
+    ppl_checkpoint *again = NULL;
+    const ppl_setting *settings = NULL;
+    ppl_seed seed;
+    if (ppl_checkpoint_load_agent(checkpoint, NULL, &agent, NULL) == PPL_OK &&
+        is_small_simulation(ppl_checkpoint_origin(checkpoint, &settings, &seed)) &&
+        ppl_checkpoint_open_body(checkpoint, &body, NULL) == PPL_OK) {
+        const ppl_run_options options = {sizeof options, 40, .on_step = trace_step, .user = agent};
+        const ppl_model *model = ppl_explorer_model(agent);
+        ppl_explorer_reveal(agent, body, NULL);
+        ppl_run(agent, body, &options, NULL);
+        if (model)
+            ppl_model_missing_bits(model, body, &(double){0}, NULL);
+        ppl_checkpoint_new(agent, body, NULL, &again, NULL);
+    }
+    ppl_checkpoint_free(again);
+    ppl_agent_free(agent);
+    ppl_body_free(body);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    enum { HEAD = 20, TAIL = 4 };
+    ppl_checkpoint *checkpoint = NULL;
+    ppl_checkpoint_load(size, bytes, &checkpoint, NULL);
+    uint8_t *sealed = NULL;
+    if (!checkpoint && size > HEAD + TAIL &&
+        ppl_envelope_seal((struct ppl_bytes){size - HEAD - TAIL, bytes + HEAD}, &size, &sealed,
+                          NULL) == PPL_OK)
+        ppl_checkpoint_load(size, sealed, &checkpoint, NULL);
+    if (checkpoint)
+        go_on(checkpoint);
+    ppl_checkpoint_free(checkpoint);
+    free(sealed);
+    return 0;
+}
