@@ -1,5 +1,5 @@
 # Turns a public header into its mdoc man page, so that each call is described in one place.
-# Variables: page (its name), pages (all their names), version.
+# Variables: page (its name), pages (all their names).
 
 function escape(text) {
     gsub(/\\/, "\\\\e", text)
@@ -96,7 +96,7 @@ lines > 0 && $0 != "" || declaration != "" && depth > 0 {
 declaration != "" { finish_declaration() }
 
 END {
-    print ".Dd January 2, 2027\n.Dt " toupper(page) " 3\n.Os libppl " version
+    print ".Dd January 2, 2027\n.Dt " toupper(page) " 3\n.Os"
     print ".Sh NAME\n.Nm " page "\n.Nd " summary "\n.Sh SYNOPSIS\n.In " header
     printf ".Sh DESCRIPTION\n%s", description
     if (types != "") printf ".Sh TYPES AND CONSTANTS\n%s", types
@@ -104,5 +104,5 @@ END {
     print ".Sh SEE ALSO"
     count = split(page == "ppl" ? pages : "ppl", others, " ")
     for (i = 1; i <= count; i++)
-        if (others[i] != page) print ".Xr " others[i] " 3" (i < count ? " ," : "")
+        if (others[i] != page) print ".Sy " others[i] " Ns (3)" (i < count ? "," : "")
 }

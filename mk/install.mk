@@ -25,7 +25,7 @@ man: $(MODULE_PAGES) ## Make the modules' man pages from their headers
 
 $(BUILD)/man/%.3: include/ppl/$$(subst ppl_,,$$*).h man/from-header.awk
 	@mkdir -p $(@D)
-	@awk -v page=$* -v version=$(VERSION) -v pages="$(basename $(notdir $(MODULE_PAGES)))" \
+	@awk -v page=$* -v pages="$(basename $(notdir $(MODULE_PAGES)))" \
 	    -f man/from-header.awk $< >$@
 
 # Debian's Parma Polyhedra Library has the same file names; only ours has this symbol.

@@ -32,6 +32,7 @@
 #include <ppl/map.h>
 #include <ppl/memory.h>
 #include <ppl/model.h>
+#include <ppl/prediction.h>
 #include <ppl/q_table.h>
 #include <ppl/random.h>
 #include <ppl/run.h>
