@@ -1,5 +1,6 @@
 /* One run of the explorer: setting it up, scoring it as it goes, and recording the outcome. */
 #include "common/outputs.h"
+#include "pig/horizon.h"
 #include "pig/pig.h"
 
 #include <math.h>
@@ -12,6 +13,7 @@ struct run {
     struct job *job;
     const ppl_model *model;
     uint64_t next_score; /* the step at which the curve gets its next point */
+    struct horizon horizon;
     size_t points;
     double steps[MOST_POINTS], missing_bits[MOST_POINTS];
 };
@@ -41,6 +43,7 @@ static void schedule_score(struct run *run)
 static ppl_status on_step(void *user, const ppl_step *step, ppl_error *error)
 {
     struct run *const run = user;
+    TRY(horizon_step(&run->horizon, run->job, step, error));
     if (step->progress->steps != run->next_score)
         return job_step(run->job, step, NULL, error);
 
@@ -146,7 +149,8 @@ ppl_status explore(struct job *job, ppl_error *error)
                                      .steps = steps_to_take(config, ppl_body_describe(job->body)),
                                      .on_step = on_step,
                                      .user = &run};
-    TRY(job_run(job, &options, error));
+    run.horizon = horizon_for(job, config->horizon, options.steps);
+    TRY(horizon_end(&run.horizon, job, job_run(job, &options, error), error));
     TRY(score(&run, error));
     if (config->curve)
         TRY(record_curve(&run, job->start.steps + options.steps, error));

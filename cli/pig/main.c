@@ -1,8 +1,10 @@
 /* ppl-pig: explore a body by predicted information gain, or learn from a recorded log. */
 #include "common/help.h"
 #include "common/host.h"
-#include "pig/pig.h"
+#include "pig/horizon.h"
+#include "pig/replay.h"
 
+#include <ppl/replay.h>
 #include <string.h>
 
 #define ROW(...) OPTION(struct pig_config, __VA_ARGS__)
@@ -11,6 +13,10 @@ static const ppl_setting_info pig_options[] = {
         "actions to take (20 for each state and at least 3200; 1400 on a robot)"),
     ROW(export, "export", "FILE.mdp", NULL, TEXT, 0, 0, "write the model as a Cassandra MDP"),
     ROW(curve, "curve", NULL, NULL, FLAG, 0, 0, "give the learning curve, as a comparison does"),
+    ROW(horizon, "horizon", "N", NULL, U32, 1, PPL_MAX_PREDICTION_LENGTH,
+        "score predictions 1 to N actions ahead, from the first half on the second"),
+    ROW(replay, "replay", "FILE.csv", NULL, TEXT, 0, 0,
+        "learn from a recorded log, not a body; - is standard input"),
     {NULL}};
 
 static void list_choices(void)
@@ -62,6 +68,7 @@ int main(int argc, char **argv)
         {"Exploring", pig_options},
         {"The explorer (list several strategies, priors or memories to compare them)",
          ppl_explorer_type()->settings},
+        {"Recorded logs, with --replay", ppl_replay_settings()},
         {"Robots", host_options},
         {NULL}};
     const struct command command = {
@@ -80,6 +87,7 @@ int main(int argc, char **argv)
 
     struct pig_config config = {.has_steps = given_value(&line, "steps") != NULL};
     read_options(&line, pig_options, &config);
+    check_replay_options(&line);
     struct study study;
     study_read(&study, &line, "maze", variant_count(&line));
     for (size_t i = 0; i < study.variant_count; i++)
@@ -89,8 +97,11 @@ int main(int argc, char **argv)
     study.own = &config;
 
     ppl_error error = {""};
-    const ppl_status status = study_run(&study, &error);
-    if (status == PPL_OK && !study_print_json(&study))
-        summarise(&study);
+    const ppl_status status =
+        config.replay ? replay_study(&study, &error) : study_run(&study, &error);
+    if (status == PPL_OK && !study_print_json(&study)) {
+        (config.replay ? summarise_replay : summarise)(&study);
+        print_horizon(&study);
+    }
     return study_finish(&study, status, &error);
 }

@@ -10,6 +10,7 @@ struct pig_config {
     const char *export;
     bool curve;
     uint32_t horizon;
+    const char *replay;
 };
 
 /* One run of the explorer. The study's own is a pig_config. */

@@ -22,7 +22,7 @@ static ppl_status start(ppl_csv *csv, const char *path, const ppl_csv_options *o
         return PPL_OUT_OF_MEMORY(error);
     csv->file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (csv->file < 0)
-        return PPL_FAIL(error, PPL_E_SYSTEM, "%s: %s", path, strerror(errno));
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "cannot read %s: %s", path, strerror(errno));
     if (options->rewinds && lseek(csv->file, 0, SEEK_CUR) < 0) {
         csv->copy = tmpfile();
         if (!csv->copy)

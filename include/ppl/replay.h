@@ -1,0 +1,85 @@
+/**
+ * ppl/replay.h - learning from a recorded log, and judging its choices against PIG's
+ *
+ * This is part of the optional library ppl-io. A row of the CSV file holds a state and the action
+ * taken in it; the next row of the same episode holds the outcome. The file is surveyed when it
+ * is opened, for its actions and its ranges, and then streamed through an explorer.
+ *
+ *     const ppl_setting settings[] = {{"state", "node"}, {"episode", "bout"}, {NULL, NULL}};
+ *     ppl_replay_open("mouse.csv", settings, NULL, NULL, &replay, &error);
+ *     ppl_agent_new(ppl_explorer_type(), ppl_replay_describe(replay), NULL, seed, &agent, &error);
+ *     ppl_replay_run(replay, agent, NULL, &error);
+ *     ppl_replay_summarise(replay, &summary);
+ *
+ * A file that ppl_log wrote needs no settings: its next, episode and run columns are honoured.
+ * Without an action column the explorer has one action, and the move made counts as the choice.
+ */
+#ifndef PPL_REPLAY_H
+#define PPL_REPLAY_H
+
+#include <ppl/run.h>
+
+/** The file, and the present run of it as far as it has been replayed. */
+typedef struct ppl_replay_summary {
+    uint64_t rows;    /* in the file */
+    uint64_t runs;    /* in the file: 1 unless it is a log of several */
+    uint64_t run;     /* the present one's number */
+    uint64_t skipped; /* rows that lacked a state or an action */
+
+    /* The steps whose options differed in predicted gain, and means over them; NaN if none. */
+    uint64_t choices;
+    double agreement;   /* the share in which the choice had the highest PIG */
+    double chance;      /* the share that choosing at random would give */
+    double z_score;     /* standard errors by which agreement exceeds chance */
+    double chosen_bits; /* the PIG of the choice */
+    double random_bits; /* of the average option */
+    double best_bits;   /* of the best option */
+} ppl_replay_summary;
+
+typedef struct ppl_replay ppl_replay;
+
+/** Returns the table of a replay's settings, a constant. Cost: O(1). */
+PPL_API const ppl_setting_info *ppl_replay_settings(void);
+
+/**
+ * Surveys a file or pipe, and makes a replay of it that the caller frees. To teach an agent that
+ * has learned before, give its sizes, and the notes of its earlier replay if it had one; else both
+ * are NULL. A pipe is kept in a temporary file. Cost: O(file) time, O(model) memory.
+ */
+PPL_API ppl_status ppl_replay_open(const char *path, const ppl_setting *settings,
+                                   const ppl_body_info *sizes, const ppl_setting *notes,
+                                   ppl_replay **replay, ppl_error *error);
+
+/** Closes the file and frees a replay. Cost: O(1). */
+PPL_API void ppl_replay_free(ppl_replay *replay);
+
+/** Returns the sizes to make the explorer with, borrowed for the replay's life. Cost: O(1). */
+PPL_API const ppl_body_info *ppl_replay_describe(const ppl_replay *replay);
+
+/** Returns an action's name in the file, borrowed, or NULL if it goes by number. Cost: O(1). */
+PPL_API const char *ppl_replay_action_name(const ppl_replay *replay, uint32_t action);
+
+/**
+ * Returns the action names and the cuts between levels, borrowed, as notes for a checkpoint, so
+ * that a later file can be read alike. Cost: O(1).
+ */
+PPL_API const ppl_setting *ppl_replay_notes(const ppl_replay *replay);
+
+/**
+ * Teaches an explorer the rest of the present run, or as many steps as options allows. Of the
+ * options, which may be NULL, only steps, on_step and user apply. After a failure of the agent or
+ * of on_step, another call goes on with no step lost. Cost: O(rows x actions).
+ */
+PPL_API ppl_status ppl_replay_run(ppl_replay *replay, ppl_agent *agent,
+                                  const ppl_run_options *options, ppl_error *error);
+
+/**
+ * Goes on to the next run, which is for a fresh explorer, or gives PPL_E_ARGUMENT after the last.
+ * Cost: O(rows passed over).
+ */
+PPL_API ppl_status ppl_replay_next_run(ppl_replay *replay, ppl_error *error);
+
+/** Gives the counts, and how the choices so far compare with PIG's. Cost: O(1). */
+PPL_API void ppl_replay_summarise(const ppl_replay *replay, ppl_replay_summary *summary);
+
+#endif

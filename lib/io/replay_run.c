@@ -1,0 +1,99 @@
+/* Teaching an explorer the events of a file. */
+#include "base/check.h"
+#include "base/sized.h"
+#include "io/replay.h"
+
+#include <ppl/explorer.h>
+
+static ppl_observation observation_of(const ppl_replay *replay, const struct ppl_spot *spot)
+{
+    return (ppl_observation){.state = spot->state,
+                             .label = replay->info.states ? NULL : spot->label};
+}
+
+/* Reads on, and tells whether there is an event of the present run. */
+static ppl_status find_event(ppl_replay *replay, bool *found, ppl_error *error)
+{
+    struct ppl_replay_event *const event = &replay->place.event;
+    PPL_TRY(ppl_replay_read_event(replay, error));
+    *found = event->is_pending && !(event->starts_run && replay->has_started);
+    if (*found) {
+        event->starts_run = false;
+        replay->has_started = true;
+    }
+    return PPL_OK;
+}
+
+/* The event stays pending until the agent has learned it. */
+static ppl_status teach(ppl_replay *replay, ppl_agent *agent, const ppl_run_options *options,
+                        ppl_error *error)
+{
+    struct ppl_replay_event *const event = &replay->place.event;
+    if (event->begins || (event->to && !ppl_agent_progress(agent)->in_episode)) {
+        const ppl_observation start = observation_of(replay, event->from);
+        PPL_TRY(ppl_agent_begin(agent, &start, error));
+        event->begins = false;
+    }
+    if (!event->to) {
+        replay->skipped += event->is_skipped;
+        event->is_pending = false;
+        return PPL_OK;
+    }
+
+    double best_bits = 0;
+    const ppl_observation before = observation_of(replay, event->from);
+    const ppl_observation after = observation_of(replay, event->to);
+    PPL_TRY(ppl_explorer_pig_bits(agent, replay->gains, &best_bits, error));
+    PPL_TRY(ppl_agent_observe(agent, event->from->action, &after, error));
+    ppl_replay_judge(replay);
+    replay->skipped += event->is_skipped;
+    event->is_pending = false;
+
+    const ppl_step step = {.progress = ppl_agent_progress(agent),
+                           .before = &before,
+                           .after = &after,
+                           .action = event->from->action};
+    return options->on_step ? options->on_step(options->user, &step, error) : PPL_OK;
+}
+
+ppl_status ppl_replay_run(ppl_replay *replay, ppl_agent *agent, const ppl_run_options *options,
+                          ppl_error *error)
+{
+    ppl_run_options known;
+    ppl_copy_sized(&known, sizeof known, options);
+    const ppl_body_info *const info = ppl_agent_body_info(agent);
+    if (!ppl_explorer_model(agent) || info->states != replay->info.states ||
+        info->actions != replay->info.actions)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "a replay needs an explorer of its own sizes");
+    if (!replay->has_started)
+        ppl_replay_recall_moves(replay, agent);
+
+    const ppl_progress *const progress = ppl_agent_progress(agent);
+    const uint64_t first_step = progress->steps;
+    while (!known.steps || progress->steps - first_step < known.steps) {
+        bool found = false;
+        PPL_TRY(find_event(replay, &found, error));
+        if (!found)
+            break;
+        PPL_TRY(teach(replay, agent, &known, error));
+    }
+    return PPL_OK;
+}
+
+ppl_status ppl_replay_next_run(ppl_replay *replay, ppl_error *error)
+{
+    struct ppl_replay_event *const event = &replay->place.event;
+    for (;; event->is_pending = false) {
+        bool found = false;
+        PPL_TRY(find_event(replay, &found, error));
+        if (!found)
+            break;
+    }
+    if (!event->is_pending)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: no run is left", ppl_csv_path(replay->csv));
+    replay->has_started = false;
+    replay->run_number = replay->place.run;
+    replay->skipped = 0;
+    replay->sums = (struct ppl_choice_sums){0};
+    return PPL_OK;
+}
