@@ -6,6 +6,7 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 UDEVDIR ?= $(PREFIX)/lib/udev/rules.d
+DIST_DIR ?= .
 # Outside /usr the loader might not find the library, so programs are told where it is.
 RPATH ?= $(if $(filter /usr,$(PREFIX)),,-Wl,-rpath,$${libdir})
 
@@ -82,4 +83,4 @@ uninstall: man ## Remove what install put there
 	rm -rf "$(DESTDIR)$(INCLUDEDIR)/ppl" "$(DESTDIR)$(DATADIR)/doc/ppl"
 
 dist: ## Make the source tarball of the latest commit
-	git archive --prefix=libppl-$(VERSION)/ -o libppl-$(VERSION).tar.gz HEAD
+	git archive --prefix=libppl-$(VERSION)/ -o "$(DIST_DIR)/libppl-$(VERSION).tar.gz" HEAD

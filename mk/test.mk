@@ -32,4 +32,4 @@ $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIBS)
 examples: $(EXAMPLES) ## Build the examples
 
 check: $(UNIT_TESTS) $(if $(SCRIPT_TESTS),all man $(EXAMPLES)) ## Run the tests
-	@BUILD=$(abspath $(BUILD)) tests/run $(UNIT_TESTS) $(SCRIPT_TESTS)
+	@BUILD=$(abspath $(BUILD)) LINK_PROGRAM="$(LINK)" tests/run $(UNIT_TESTS) $(SCRIPT_TESTS)

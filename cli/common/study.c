@@ -114,7 +114,7 @@ static void draw_bar(int thousandths)
 static void supervise(struct study *study)
 {
     const bool shows_bar = isatty(STDERR_FILENO) && !study->owns_terminal;
-    int drawn = 0;
+    int drawn = -1;
     while (study->threads_at_work > 0) {
         struct timespec due;
         clock_gettime(CLOCK_MONOTONIC, &due);
@@ -128,7 +128,7 @@ static void supervise(struct study *study)
         if (++study->tick > TICKS_BEFORE_BAR && shows_bar && done != drawn)
             draw_bar(drawn = done);
     }
-    if (drawn)
+    if (drawn >= 0)
         fputs("\r\033[K", stderr);
 }
 

@@ -11,6 +11,9 @@ struct learn_config {
     bool watch;
 };
 
+/* The options given that belong to any of the agents. */
+const ppl_setting *given_for_seekers(const struct command_line *line);
+
 /* One run of a light seeker. The study's own is a learn_config. */
 ppl_status seek(struct job *job, ppl_error *error);
 

@@ -36,6 +36,16 @@ static const ppl_agent_type *seeker_named(const char *name)
     refuse("--agent: there is no \"%s\"; the agents are %s", name, choices);
 }
 
+const ppl_setting *given_for_seekers(const struct command_line *line)
+{
+    const ppl_setting *all = NULL;
+    for (uint32_t i = 0; seeker_at(i); i++)
+        for (const ppl_setting *given = given_for(line, seeker_at(i)->settings); given->name;
+             given++)
+            all = with_setting(all, given->name, given->value);
+    return all;
+}
+
 /* Refuses an option that belongs to none of the agents chosen, rather than ignore it. */
 static void refuse_stray_options(const struct study *study)
 {

@@ -60,7 +60,7 @@ static ppl_status set_up(struct job *job, ppl_error *error)
     if (type != variant->type && given_value(study->line, "agent"))
         return ppl_fail(error, PPL_E_ARGUMENT, "--agent cannot change when resuming: it was %s",
                         type->name);
-    return job_make_agent(job, given_for(study->line, type->settings), error);
+    return job_make_agent(job, given_for_seekers(study->line), error);
 }
 
 static ppl_status record(const struct run *run, ppl_error *error)
