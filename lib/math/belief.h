@@ -11,6 +11,7 @@
 static inline double ppl_sum_of(size_t n, const double *x)
 {
     double sum = 0;
+#pragma GCC unroll 3
     for (size_t i = 0; i < n; i++)
         sum += x[i];
     return sum;
@@ -31,6 +32,7 @@ static inline double ppl_belief_sigma(size_t n, const double *alpha, double tota
     const double share = 1 / total;
     double earlier = 0;
     double products = 0;
+#pragma GCC unroll 3
     for (size_t i = 0; i < n; i++) {
         const double p = alpha[i] * share;
         products += p * earlier;
@@ -44,6 +46,7 @@ static inline double ppl_belief_weighted_probability(size_t n, const double *alp
     double weighted = 0;
     double rank = 0;
     const double per_rank = 1 / ((double)n * (double)n);
+#pragma GCC unroll 3
     for (size_t i = 0; i < n; i++) {
         rank += per_rank;
         weighted += alpha[i] * rank;

@@ -60,6 +60,7 @@ static inline size_t ppl_first_valid(size_t n, const bool *valid)
 static inline double ppl_top_of(size_t n, const double *values, const bool *valid)
 {
     double top = -INFINITY;
+#pragma GCC unroll 3
     for (size_t i = 0; i < n; i++)
         if (!valid || valid[i])
             top = values[i] > top ? values[i] : top;

@@ -48,6 +48,8 @@ PATH_TEST(values_that_are_not_finite_are_refused)
         double p[7];
         x[i % 7] = bad[i / 7];
         assert_int_equal(path->softmax(7, x, 1, p), PPL_E_DOMAIN);
+        if (i % 7 < 3)
+            assert_int_equal(path->softmax(i % 7 < 2 ? 2 : 3, x, 1, p), PPL_E_DOMAIN);
         assert_int_equal(ppl_softmax_among(7, x, NULL, 1, p), PPL_E_DOMAIN);
     }
 }

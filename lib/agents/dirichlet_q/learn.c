@@ -93,51 +93,36 @@ static inline bool error_is_high(const ppl_seeker *seeker, ppl_seeker_pose *pose
     return pose->error_bits > seeker->config.threshold_bits;
 }
 
-/* Counts a reading after making the belief less sure. Returns KL(before || after) in nats. */
-__attribute__((noinline)) static double revise(const ppl_seeker *seeker, double *alpha,
+/* Makes a belief less sure after a high prediction error. Returns its new total. */
+__attribute__((noinline)) static double reopen(const ppl_seeker *seeker, double *alpha,
                                                uint32_t light)
 {
-    const size_t categories = seeker->categories;
-    double before[PPL_MAX_CATEGORIES];
-    memcpy(before, alpha, categories * sizeof *alpha);
-    const double total_before = ppl_sum_of(categories, alpha);
-
     if (seeker->config.divisor > 1)
-        ppl_belief_soften(categories, alpha, seeker->config.divisor);
-    ppl_belief_redistribute(categories, alpha, light, seeker->config.redistribute);
-    alpha[light] += 1;
-
-    const double total = ppl_sum_of(categories, alpha);
-    double nats = 0;
-    for (size_t i = 0; i < categories; i++) {
-        const double p = before[i] / total_before;
-        const double q = alpha[i] / total;
-        nats += ppl_deviance(p, q, q - p);
-    }
-    return nats;
+        ppl_belief_soften(seeker->categories, alpha, seeker->config.divisor);
+    if (seeker->config.redistribute > 0)
+        ppl_belief_redistribute(seeker->categories, alpha, light, seeker->config.redistribute);
+    return ppl_sum_of(seeker->categories, alpha);
 }
 
-/* Learns from a reading in a pose. Gives its weighted probability, and returns the gain. */
-static inline double read_light(ppl_seeker *seeker, ppl_seeker_pose *pose, uint32_t light,
-                                double *utility)
+/* Learns from a reading in a pose, and returns the parts of the value of having moved there. */
+__attribute__((always_inline)) static inline ppl_q_parts read_light(ppl_seeker *seeker,
+                                                                    size_t categories,
+                                                                    ppl_seeker_pose *pose,
+                                                                    const ppl_observation *seen)
 {
-    const size_t categories = seeker->categories;
-    const double alpha = pose->alpha[light];
-    const double rest = ppl_sum_without(categories, pose->alpha, light);
-    double total = alpha + rest;
-    double gain_nats = 0;
+    const double alpha = pose->alpha[seen->light];
+    double total = ppl_sum_of(categories, pose->alpha);
+    const double gain_nats = ppl_reverse_gain_nats(alpha, total - alpha);
     seeker->last.odds = total / alpha;
-    if (error_is_high(seeker, pose, seeker->last.odds)) {
-        gain_nats = revise(seeker, pose->alpha, light);
-        total = ppl_sum_of(categories, pose->alpha);
-    } else {
-        gain_nats = ppl_reverse_gain_nats(alpha, rest);
-        pose->alpha[light] = alpha + 1;
-        total += 1;
-    }
+    pose->alpha[seen->light] = alpha + 1;
+    total = error_is_high(seeker, pose, seeker->last.odds)
+                ? reopen(seeker, pose->alpha, seen->light)
+                : total + 1;
+
     pose->sigma = ppl_belief_sigma(categories, pose->alpha, total, seeker->config.variance_scale);
-    *utility = ppl_belief_weighted_probability(categories, pose->alpha, total);
-    return gain_nats;
+    const double utility = ppl_belief_weighted_probability(categories, pose->alpha, total);
+    const double future = ppl_top_of(PPL_SEEKER_MOVES, pose->q, PPL_SEEKER_VALID(seen->blocked));
+    return ppl_q_weigh(&seeker->config.weights, utility, future, gain_nats);
 }
 
 ppl_status ppl_seeker_observe(void *self, uint32_t action, const ppl_observation *seen,
@@ -159,10 +144,9 @@ ppl_status ppl_seeker_observe(void *self, uint32_t action, const ppl_observation
     step->at_goal = seen->episode_end;
     step->taken = true;
 
-    double utility = 0;
-    const double gain_nats = read_light(seeker, reached, seen->light, &utility);
-    const double future = ppl_top_of(PPL_SEEKER_MOVES, reached->q, PPL_SEEKER_VALID(seen->blocked));
-    step->parts = ppl_q_weigh(&seeker->config.weights, utility, future, gain_nats);
+    /* The usual number of categories gets a copy with its loops unrolled. */
+    step->parts = seeker->categories == 3 ? read_light(seeker, 3, reached, seen)
+                                          : read_light(seeker, seeker->categories, reached, seen);
     step->q = seen->episode_end ? seeker->config.goal_value : ppl_q_total(step->parts);
     left->q[action] = step->q;
     return PPL_OK;
