@@ -50,7 +50,7 @@ test_a_comparison_gives_each_variant_what_it_gets_alone() {
 test_a_goal_can_be_named_and_a_run_can_stop_early() {
     printf 'S...\n.##.\n....\n' >room.txt
     ppl-pig --body room.txt --then state --goal 3,2 --steps 900 --log g.csv >/dev/null
-    [[ $(tail -1 g.csv) == *'"3,2","3,2"'* ]]
+    [[ $(tail -1 g.csv) == *',"3,2",'[ens]* ]]
     expect_between "$(ppl-pig --then stop --gain-threshold 0.05 --runs 4 --curve --json | jq .steps)" 100 3000
 }
 

@@ -39,7 +39,7 @@ test_programs_and_examples_use_only_public_calls() {
 }
 
 test_every_call_has_a_man_page_entry_with_its_cost() {
-    expect_equal "$(sed -n 's/^\.Ss Fn //p' "$BUILD"/man/*.3 | sort)" "$(exported | sed 's/@.*//' | sort)"
+    diff <(sed -n 's/^\.Ss Fn //p' "$BUILD"/man/*.3 | sort) <(exported | sed 's/@.*//' | sort)
     expect_equal "$(awk '/^\.Ss Fn/ { call = $3 } /Cost:/ { call = "" } /^Threads/ && call { print call }' \
         "$BUILD"/man/*.3)" ""
 }
