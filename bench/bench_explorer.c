@@ -4,6 +4,7 @@
 #include <gsl/gsl_sort_float.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct job {
     const char *world;
@@ -66,7 +67,7 @@ static void each_strategy(void)
     const struct result vi = measure(job);
     for (uint32_t i = 0; ppl_explorer_strategy(i); i++) {
         job.strategy = ppl_explorer_strategy(i)->name;
-        show(job.strategy, measure(job), vi.ns);
+        show(job.strategy, strcmp(job.strategy, "vi") == 0 ? vi : measure(job), vi.ns);
     }
 }
 
@@ -80,7 +81,7 @@ static void each_prior_and_option(void)
     for (size_t i = 0; i < sizeof priors / sizeof *priors; i++) {
         struct job job = plain;
         job.prior = priors[i];
-        show(job.prior, measure(job), crp.ns);
+        show(job.prior, i == 0 ? crp : measure(job), crp.ns);
     }
     show("123, in 1-2-3 worlds, 400 steps",
          measure((struct job){"123", "plan", "123", 400, 40, {{0}}}), crp.ns);

@@ -89,7 +89,8 @@ PPL_API double ppl_explorer_total_gain_bits(const ppl_agent *agent);
 
 /**
  * Gives the highest PIG of any action in the present state and, unless bits is NULL, that of each
- * of the body's actions. An episode must have begun. Cost: O(actions).
+ * of the body's actions. These are the figures that strategies go by, kept in single precision. An
+ * episode must have begun. Cost: O(actions).
  */
 PPL_API ppl_status ppl_explorer_pig_bits(const ppl_agent *agent, double *bits, double *best_bits,
                                          ppl_error *error);

@@ -45,8 +45,11 @@ TEST(plan_learns_as_much_as_vi)
 {
     assert_between(study("maze", "crp:0.25", "plan", 3200, 200).mean, 0,
                    1.05 * study("maze", "crp:0.25", "vi", 3200, 200).mean);
-    assert_between(study("maze:12x12", "crp:0.25", "plan", 12000, 8).mean, 0,
-                   1.05 * study("maze:12x12", "crp:0.25", "vi", 12000, 8).mean);
+
+    /* Few runs of vi can be afforded in a larger maze, so their sampling error is allowed for. */
+    const ppl_tally vi = study("maze:12x12", "crp:0.25", "vi", 12000, 10);
+    assert_between(study("maze:12x12", "crp:0.25", "plan", 12000, 50).mean, 0,
+                   1.05 * (vi.mean + ppl_tally_margin(&vi)));
 }
 
 TEST(in_dense_worlds_no_strategy_gains_on_random)

@@ -121,7 +121,7 @@ static double reward_in_second_stage(const char *world, uint64_t steps)
 TEST(reward_is_gathered_at_the_best_rate)
 {
     assert_between(reward_in_second_stage("ring", 1000), 497, 500);
-    assert_between(reward_in_second_stage("ledge", 100 * LEDGE_GOAL), 100, 101);
+    assert_between(reward_in_second_stage("ledge", 100ULL * LEDGE_GOAL), 100, 101);
 }
 
 /* The lure is certain for one step and then all chance; the other way is nearly certain for good.

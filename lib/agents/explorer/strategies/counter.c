@@ -1,4 +1,4 @@
-/* Counter-based exploration (Thrun 1992): go where the model expects the fewest past visits. */
+/* Counter-based exploration: go where the model expects the fewest past visits. */
 #include "agents/explorer/strategies/strategy.h"
 
 struct counter {

@@ -1,7 +1,6 @@
 /*
- * Q-learning with the information actually gained as its reward (Storck, Hochreiter and
- * Schmidhuber 1995). Values start at the PIG of their rows: from zero, the first action taken
- * would stay the best for ever.
+ * Q-learning with the information actually gained as its reward. Values start as high as a state's
+ * PIG could make them: from zero, the first action taken would stay the best for ever.
  */
 #include "agents/explorer/strategies/strategy.h"
 
@@ -34,9 +33,9 @@ static void release(void *self)
 static void meet(void *self, const struct ppl_situation *now, uint32_t slot)
 {
     struct peig_q *const learner = self;
-    const struct ppl_row *const row = ppl_rows_of(now->rows, slot);
+    const float hope = ppl_highest_pig_bits(now->rows, slot) / (1 - PPL_VI_DISCOUNT);
     for (uint32_t action = 0; action < now->rows->actions; action++)
-        learner->q[ppl_row_index(now, slot, action)] = row[action].pig_bits / (1 - PPL_VI_DISCOUNT);
+        learner->q[ppl_row_index(now, slot, action)] = hope;
 }
 
 static void learn(void *self, const struct ppl_situation *now, uint32_t from, uint32_t action)

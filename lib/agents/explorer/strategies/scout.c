@@ -2,7 +2,7 @@
 
 /* Every step earns one credit, so the search's cost per step is bounded on average too. */
 enum {
-    SEARCH_PER_STEP = 64, /* states, at most */
+    SEARCH_PER_STEP = 16, /* states, at most */
     CREDIT_TO_SEARCH = 8, /* one state */
     CREDIT_FOR_NEW_STATE = 10 * CREDIT_TO_SEARCH,
     MOST_CREDIT = 1 << 24
@@ -150,16 +150,13 @@ static uint32_t action_towards(const struct ppl_situation *now, uint32_t next)
     return best;
 }
 
-/* One of the actions not yet tried here, or PPL_NONE. */
+/* The best of the actions not yet tried here. */
 static uint32_t untried_action(struct ppl_situation *now)
 {
     const struct ppl_row *const row = ppl_rows_of(now->rows, now->here);
-    uint32_t chosen = PPL_NONE;
-    uint32_t untried = 0;
     for (uint32_t action = 0; action < now->rows->actions; action++)
-        if (row[action].tries == 0 && ppl_draw_below(&now->random, ++untried) == 0)
-            chosen = action;
-    return chosen;
+        now->scores[action] = row[action].tries == 0 ? row[action].pig_bits : -1;
+    return ppl_pick_best(now);
 }
 
 uint32_t ppl_scout_advise(struct ppl_scout *scout, struct ppl_situation *now)
