@@ -1,7 +1,7 @@
 # Nilles's study of the RoMADS robot, repeated in the simulated arenas.
 
 ARENA_STUDY := $(BUILD)/bench/arena-study
-RUNS ?= 200
+RUNS ?= 100
 
 $(BUILD)/obj/bench/arena_study/%.o: EXTRA = -Ibench
 

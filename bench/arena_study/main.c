@@ -14,6 +14,14 @@ static const struct setup paper[] = {
     {"rectangle", "arena:rectangle", {{0}}, "dirichlet:1", "0", "greedy"},
     {"triangle", "arena:triangle", {{0}}, "dirichlet:1", "0", "greedy"},
     {"circle", "arena:circle", {{0}}, "dirichlet:1", "0", "greedy"},
+    {"rectangle, long moves",
+     "arena:rectangle",
+     {{"forward", "0.5"}},
+     "dirichlet:1",
+     "0",
+     "greedy"},
+    {"triangle, long moves", "arena:triangle", {{"forward", "0.5"}}, "dirichlet:1", "0", "greedy"},
+    {"circle, long moves", "arena:circle", {{"forward", "0.5"}}, "dirichlet:1", "0", "greedy"},
     {0},
 };
 

@@ -14,13 +14,22 @@ static ppl_status too_large(const ppl_text *text, ppl_error *error)
                     PPL_MAX_FILE_BYTES >> 20);
 }
 
+static uint32_t count_lines(const char *bytes)
+{
+    uint32_t lines = 1;
+    for (; *bytes; bytes++)
+        lines += *bytes == '\n';
+    return lines;
+}
+
 /* Brings size bytes, with room for one more, into the form that ppl_text promises. */
 static ppl_status tidy(ppl_text *text, size_t size, ppl_error *error)
 {
     char *const bytes = text->bytes;
     bytes[size] = '\0';
     if (strlen(bytes) != size)
-        return PPL_BAD_LINE(text, 1, error, "not plain text; if it is UTF-16, save it as UTF-8");
+        return PPL_BAD_LINE(text, count_lines(bytes), error,
+                            "a zero byte, so this is not plain text; save it as UTF-8, not UTF-16");
 
     const char *from = strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? bytes + 3 : bytes;
     for (char *to = bytes;;) {

@@ -13,6 +13,8 @@ struct light_world {
     uint32_t goal;  /* the lit lamp's tile; PPL_NONE if it is walled off */
     uint32_t categories;
     double noise, obstacle_noise;
+    bool is_noisy;
+    ppl_tile origin; /* of poses: the start */
 
     ppl_schedule schedule;
     uint64_t trial; /* resets so far */
@@ -30,8 +32,9 @@ static uint32_t state_after(const struct light_world *self, uint32_t state, uint
     static const uint32_t turns[MOVES] = {[PPL_LEFT] = 3, [PPL_RIGHT] = 1};
     const uint32_t heading = state % PPL_HEADINGS;
     const uint32_t tile = state / PPL_HEADINGS;
-    const uint32_t reached[2] = {tile, self->floor.tiles[tile].next[heading]};
-    return reached[move == PPL_FORWARD] * PPL_HEADINGS + (heading + turns[move]) % PPL_HEADINGS;
+    /* Arithmetic, since a branch on the move could not be predicted. */
+    const uint32_t advance = (self->floor.tiles[tile].next[heading] - tile) * (move == PPL_FORWARD);
+    return (tile + advance) * PPL_HEADINGS + (heading + turns[move]) % PPL_HEADINGS;
 }
 
 /* Writes the readings along the four rays from the lit lamp. With one category it darkens them. */
@@ -80,24 +83,27 @@ static void set_stage(struct light_world *self)
     shine(self, self->categories);
 }
 
+static void add_noise(struct light_world *self, ppl_observation *seen)
+{
+    ppl_random *const random = &self->world.noise;
+    if (self->noise > 0 && ppl_draw_uniform(random) < self->noise) {
+        const uint32_t other = ppl_draw_below(random, self->categories - 1);
+        seen->light = other + (other >= seen->light);
+    }
+    if (self->obstacle_noise > 0)
+        seen->blocked ^= ppl_draw_uniform(random) < self->obstacle_noise;
+}
+
 static inline void arrive(struct light_world *self, uint32_t state, ppl_observation *seen)
 {
     const uint32_t heading = state % PPL_HEADINGS;
     const ppl_tile *const tile = &self->floor.tiles[state / PPL_HEADINGS];
-    const ppl_tile *const start = &self->floor.tiles[self->floor.start];
-    ppl_random *const random = &self->world.noise;
-    uint32_t light = self->light[state];
-    bool blocked = tile->next[heading] == state / PPL_HEADINGS;
-    if (self->noise > 0 && ppl_draw_uniform(random) < self->noise) {
-        const uint32_t other = ppl_draw_below(random, self->categories - 1);
-        light = other + (other >= light);
-    }
-    if (self->obstacle_noise > 0)
-        blocked ^= ppl_draw_uniform(random) < self->obstacle_noise;
     seen->state = self->world.state = state;
-    seen->pose = (ppl_pose){tile->x - start->x, tile->y - start->y, heading};
-    seen->light = light;
-    seen->blocked = blocked;
+    seen->pose = (ppl_pose){tile->x - self->origin.x, tile->y - self->origin.y, heading};
+    seen->light = self->light[state];
+    seen->blocked = tile->next[heading] == state / PPL_HEADINGS;
+    if (self->is_noisy)
+        add_noise(self, seen);
 }
 
 static ppl_status reset(void *world, ppl_observation *seen, ppl_error *error)
@@ -115,8 +121,8 @@ static ppl_status act(void *world, uint32_t move, ppl_observation *seen, ppl_err
     (void)error;
     struct light_world *const self = world;
     const uint32_t state = state_after(self, self->world.state, move);
-    arrive(self, state, seen);
     seen->episode_end = state / PPL_HEADINGS == self->goal;
+    arrive(self, state, seen);
     return PPL_OK;
 }
 
@@ -257,6 +263,8 @@ static ppl_status build(struct light_world *self, const ppl_map_config *config,
     self->categories = config->categories;
     self->noise = config->noise;
     self->obstacle_noise = config->obstacle_noise;
+    self->is_noisy = config->noise > 0 || config->obstacle_noise > 0;
+    self->origin = self->floor.tiles[self->floor.start];
     self->goal = self->lit = PPL_NONE;
     set_stage(self);
     return PPL_OK;

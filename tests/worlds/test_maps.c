@@ -196,9 +196,9 @@ TEST(a_bad_map_gets_its_name_line_and_cause)
 TEST(what_is_no_text_file_is_refused)
 {
     ppl_map *map = NULL;
-    const char *const path = scratch_file("padded", "S.");
+    const char *const path = scratch_file("padded", "S.\n..");
     assert_int_equal(truncate(path, 100), 0);
-    assert_refused(ppl_map_read(path, &map, &why), PPL_E_FORMAT, "UTF-8");
+    assert_refused(ppl_map_read(path, &map, &why), PPL_E_FORMAT, "padded:2: a zero byte");
     assert_int_equal(truncate(path, 300 << 20), 0);
     assert_refused(ppl_map_read(path, &map, &why), PPL_E_LIMIT, "256 MiB");
     assert_refused(ppl_map_read("examples", &map, &why), PPL_E_ARGUMENT, "folder");
