@@ -63,6 +63,12 @@ PPL_API ppl_status ppl_csv_find(const ppl_csv *csv, const char *name, uint32_t *
                                 ppl_error *error);
 
 /**
+ * Says that only the first columns are needed from here on, which is faster. The others may then
+ * be given as empty, and go unchecked. With 0, all are read again. Cost: O(1).
+ */
+PPL_API void ppl_csv_narrow(ppl_csv *csv, uint32_t columns);
+
+/**
  * Reads the next row that is not empty, and gives a field for each column, borrowed until the
  * next row is read; at the end it gives NULL. Fields that a short row lacks are empty, and a row
  * with too many is refused. A repeat of the header is passed over. Cost: O(length).

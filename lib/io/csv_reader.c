@@ -84,6 +84,11 @@ const char *ppl_csv_name(const ppl_csv *csv, uint32_t column)
     return csv->names && column < csv->columns ? csv->names[column] : NULL;
 }
 
+void ppl_csv_narrow(ppl_csv *csv, uint32_t columns)
+{
+    csv->needed = columns < csv->columns ? columns : 0;
+}
+
 const char *ppl_csv_path(const ppl_csv *csv)
 {
     return csv->path;
@@ -165,7 +170,7 @@ static bool repeats_header(const ppl_csv *csv)
 {
     if (!csv->names)
         return false;
-    for (uint32_t column = 0; column < csv->columns; column++) {
+    for (uint32_t column = 0; column < (csv->needed ? csv->needed : csv->columns); column++) {
         const char *field = csv->fields[column];
         if (column == 0 && field[0] == '\xEF' && field[1] == '\xBB' && field[2] == '\xBF')
             field += 3;

@@ -36,7 +36,8 @@ struct ppl_csv {
     /* The layout. */
     unsigned char delimiter;
     uint32_t columns;
-    char **names; /* [columns], in one block with their text; NULL without a header */
+    uint32_t needed; /* columns, or 0 for all */
+    char **names;    /* [columns], in one block with their text; NULL without a header */
     size_t first_byte;
     uint64_t lines_before;
     bool has_decimal_comma, has_decimal_point; /* beyond doubt, in the sample */

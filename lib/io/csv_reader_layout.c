@@ -164,7 +164,7 @@ static uint64_t numeric_columns(const struct reading *reading)
             numbers += (reading->row[i].numbers >> column & 1) != 0;
             texts += (reading->row[i].texts >> column & 1) != 0;
         }
-        columns |= (uint64_t)(numbers > 2 * texts) << column;
+        columns |= (uint64_t)(numbers > texts) << column;
     }
     return columns;
 }

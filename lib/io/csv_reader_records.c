@@ -10,6 +10,8 @@
 /* Small enough to stay in the processor's cache. */
 enum { CHUNK_BYTES = 65536 };
 
+enum { SHORT_FIELD = 32 };
+
 ppl_status ppl_csv_fill(ppl_csv *csv, size_t wanted, ppl_error *error)
 {
     csv->at = csv->size = 0;
@@ -59,8 +61,11 @@ static void take_field(void *bytes, size_t length, void *self)
         length--;
 
     char *const field = csv->text + csv->text_size;
-    for (size_t i = 0; i < length; i++)
-        field[i] = from[i];
+    /* A copy of fixed size is much faster, and both buffers have room for it. */
+    if (from && from == bytes && length <= SHORT_FIELD)
+        memcpy(field, from, SHORT_FIELD);
+    else if (from)
+        memcpy(field, from, length);
     field[length] = '\0';
     csv->text_size += length + 1;
     if (csv->width < PPL_CSV_MAX_COLUMNS)
@@ -86,6 +91,22 @@ static ppl_status refuse(ppl_csv *csv, ppl_status status, const char *cause, ppl
     return PPL_FAIL(error, status, "%s: line %" PRIu64 ": %s", csv->path, csv->line, cause);
 }
 
+/* How much of a whole line holds the columns needed: all of it, if quotes leave any doubt. */
+static size_t needed_part(const ppl_csv *csv, const char *line, size_t length)
+{
+    size_t part = 0;
+    for (uint32_t left = csv->needed; left > 0; part++) {
+        if (part == length || line[part] == '"')
+            return length;
+        left -= (unsigned char)line[part] == csv->delimiter;
+    }
+    bool is_open = false;
+    const char *const end = line + length;
+    for (const char *at = line + part; (at = memchr(at, '"', (size_t)(end - at))); at++)
+        is_open = !is_open;
+    return is_open ? length : part;
+}
+
 /* Parses up to the end of a line or of the buffer. Taken counts the record's bytes. */
 static ppl_status feed(ppl_csv *csv, size_t *taken, ppl_error *error)
 {
@@ -100,13 +121,16 @@ static ppl_status feed(ppl_csv *csv, size_t *taken, ppl_error *error)
 
     if (ends && last == '\0')
         return refuse(csv, PPL_E_FORMAT, "a zero byte; save the file as CSV in UTF-8", error);
-    if (*taken == 0 && strspn(start, " \t\r\n") >= length && ends)
+    if (*taken == 0 && *start <= ' ' && strspn(start, " \t\r\n") >= length && ends)
         return PPL_OK;
+    const size_t part =
+        csv->needed && ends && *taken == 0 ? needed_part(csv, start, length) : length;
     *taken += length;
     if (*taken - ends > PPL_MAX_CSV_ROW)
         return refuse(csv, PPL_E_LIMIT, "the row is longer than 1 MiB, or a quote is not closed",
                       error);
-    if (csv_parse(&csv->parser, start, length, take_field, end_record, csv) != length)
+    if (csv_parse(&csv->parser, start, part, take_field, end_record, csv) != part ||
+        (part < length && csv_parse(&csv->parser, "\n", 1, take_field, end_record, csv) != 1))
         return refuse(csv, PPL_E_FORMAT,
                       "a stray quote; quote the whole field and double the quotes in it", error);
     return PPL_OK;

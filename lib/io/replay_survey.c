@@ -122,10 +122,25 @@ static ppl_status conduct(ppl_replay *replay, struct survey *survey, ppl_error *
     return plan.knows_actions ? PPL_OK : settle_actions(replay, error);
 }
 
+/* How many columns hold what the survey reads. PPL_NONE plus 1 is 0. */
+static uint32_t columns_surveyed(const ppl_replay *replay)
+{
+    uint32_t columns =
+        replay->action + 1 > replay->next + 1 ? replay->action + 1 : replay->next + 1;
+    for (uint32_t i = 0; i < replay->state_count; i++)
+        columns = replay->state[i].column < columns ? columns : replay->state[i].column + 1;
+    return columns;
+}
+
 ppl_status ppl_replay_survey(ppl_replay *replay, struct ppl_replay_plan plan, ppl_error *error)
 {
     struct survey survey = {.plan = plan};
+    const uint32_t columns = columns_surveyed(replay);
+    ppl_csv_narrow(replay->csv, columns);
     const ppl_status status = conduct(replay, &survey, error);
+    /* Any file but our own is then read in full, to catch rows whose fields have shifted. */
+    const uint32_t with_episode = replay->episode + 1 > columns ? replay->episode + 1 : columns;
+    ppl_csv_narrow(replay->csv, replay->is_own_log ? with_episode : 0);
     ppl_random_free(survey.random);
     free(survey.is_met);
     return status == PPL_OK ? ppl_replay_rewind(replay, error) : status;

@@ -6,7 +6,8 @@
 
 /* A visit earns a context its weight as credit, and a little more: a cue may lie further back. */
 #define DOUBT_FACTOR 4
-#define BENEFIT_OF_DOUBT 0.02
+#define LEAST_DOUBT 0.004
+#define MOST_DOUBT 0.02
 
 /* A context with less weight than this makes do with the gain that it inherited. */
 #define WEIGHT_THAT_MATTERS 0.02
@@ -78,7 +79,7 @@ static uint64_t count(ppl_memory *memory, struct ppl_tree *tree, uint32_t action
         /* Where one outcome always follows, a longer history has nothing to explain. */
         float *const credit = &table->context[tree->path[depth]].credit;
         if (varies && *credit < PPL_CREDIT_TO_GROW)
-            *credit += (float)(reach + clamp(DOUBT_FACTOR * reach, 0, BENEFIT_OF_DOUBT));
+            *credit += (float)(reach + clamp(DOUBT_FACTOR * reach, LEAST_DOUBT, MOST_DOUBT));
         const bool doubled = times == 1 || (row->tries & (row->tries - 1)) == 0;
         if (doubled && (reach > WEIGHT_THAT_MATTERS || !parent))
             due |= (uint64_t)1 << depth;

@@ -1,0 +1,278 @@
+#include "support/faults.h"
+#include "support/testing.h"
+
+#include <math.h>
+#include <ppl/explorer.h>
+#include <ppl/replay.h>
+#include <stdio.h>
+#include <string.h>
+
+#define SETTINGS(...) ((const ppl_setting[]){__VA_ARGS__, {NULL, NULL}})
+#define BY_NAME                                                                                    \
+    {"state", "s"},                                                                                \
+    {                                                                                              \
+        "action", "a"                                                                              \
+    }
+
+/* A replay with its explorer, and the steps that it made, as "state>action>next ". */
+struct trial {
+    ppl_replay *replay;
+    ppl_agent *agent;
+    ppl_replay_summary summary;
+    char steps[512];
+};
+
+static ppl_status note_step(void *user, const ppl_step *step, ppl_error *error)
+{
+    (void)error;
+    struct trial *const trial = user;
+    const size_t used = strlen(trial->steps);
+    const size_t room = sizeof trial->steps - used;
+    if (step->before->label)
+        snprintf(trial->steps + used, room, "%s>%u>%s ", step->before->label, step->action,
+                 step->after->label);
+    else
+        snprintf(trial->steps + used, room, "%u>%u>%u ", step->before->state, step->action,
+                 step->after->state);
+    return PPL_OK;
+}
+
+static ppl_status go_on(struct trial *trial, uint64_t steps)
+{
+    const ppl_run_options options = {
+        .size = sizeof options, .steps = steps, .on_step = note_step, .user = trial};
+    const ppl_status status = ppl_replay_run(trial->replay, trial->agent, &options, &why);
+    ppl_replay_summarise(trial->replay, &trial->summary);
+    return status;
+}
+
+static ppl_status start(struct trial *trial, const char *path, const ppl_setting *settings)
+{
+    *trial = (struct trial){0};
+    const ppl_status status = ppl_replay_open(path, settings, NULL, NULL, &trial->replay, &why);
+    return status != PPL_OK ? status
+                            : ppl_agent_new(ppl_explorer_type(), ppl_replay_describe(trial->replay),
+                                            NULL, (ppl_seed){1, 0}, &trial->agent, &why);
+}
+
+static ppl_status play(struct trial *trial, const char *text, const ppl_setting *settings)
+{
+    const ppl_status status = start(trial, scratch_file("log.csv", text), settings);
+    return status == PPL_OK ? go_on(trial, 0) : status;
+}
+
+static void end(struct trial *trial)
+{
+    ppl_replay_free(trial->replay);
+    ppl_agent_free(trial->agent);
+}
+
+static void assert_steps(const char *text, const ppl_setting *settings, const char *steps)
+{
+    struct trial trial;
+    assert_ok(play(&trial, text, settings));
+    assert_string_equal(trial.steps, steps);
+    end(&trial);
+}
+
+static void assert_bad(const char *text, const ppl_setting *settings, ppl_status status,
+                       const char *words)
+{
+    struct trial trial;
+    assert_refused(play(&trial, text, settings), status, words);
+    end(&trial);
+}
+
+TEST(the_next_row_of_the_same_episode_holds_the_outcome)
+{
+    const ppl_setting *const settings = SETTINGS(BY_NAME, {"episode", "e"});
+    assert_steps("e,s,a\n1,x,up\n1,y,down\n1,x,up\n2,z,up\n,x,\n", settings, "x>0>y y>1>x z>0>x ");
+    assert_steps("e,s,a\nA,p,0\nB,x,1\nA,q,1\nB,y,0\nB,z,0\nA,r,0\n", settings,
+                 "p>0>q x>1>y y>0>z q>1>r ");
+}
+
+TEST(no_step_is_made_up_across_a_gap)
+{
+    struct trial trial;
+    assert_ok(play(&trial, "s,a\nx,0\n,0\ny,0\nz,\nx,0\ny,0\n", SETTINGS(BY_NAME)));
+    assert_string_equal(trial.steps, "y>0>z x>0>y ");
+    assert_int_equal(trial.summary.skipped, 2);
+    end(&trial);
+}
+
+TEST(numbers_keep_their_meaning_unless_they_are_names)
+{
+    struct trial trial;
+    assert_ok(play(&trial, "s,a\n2,1\n0,0\n1,1\n", SETTINGS(BY_NAME)));
+    assert_string_equal(trial.steps, "2>1>0 0>0>1 ");
+    assert_int_equal(ppl_replay_describe(trial.replay)->states, 3);
+    assert_null(ppl_replay_action_name(trial.replay, 0));
+    end(&trial);
+
+    assert_ok(play(&trial, "s,a\n1001,7\n2002,3\n", SETTINGS(BY_NAME)));
+    assert_int_equal(ppl_replay_describe(trial.replay)->states, 0);
+    assert_int_equal(ppl_replay_describe(trial.replay)->actions, 2);
+    assert_string_equal(ppl_replay_action_name(trial.replay, 1), "3");
+    end(&trial);
+
+    assert_steps("s,a\n01,0\n1,0\n'=1+1,0\n", SETTINGS(BY_NAME), "01>0>1 1>0>=1+1 ");
+    assert_steps("s,t\na|b,c\na,b|c\n", SETTINGS({"state", "s, t"}), "a\\|b|c>0>a|b\\|c ");
+}
+
+TEST(bins_hold_equally_many_rows)
+{
+    const ppl_setting *const two = SETTINGS({"state", "s,room"}, {"bins", "2"});
+    assert_steps("s,room\n0.1,7\n0.2,8\n900.5,9\n0.3,7\nNA,7\n", two,
+                 "0|7>0>0|8 0|8>0>1|9 1|9>0>1|7 ");
+    const ppl_setting *const three = SETTINGS({"state", "s"}, {"bins", "3"});
+    assert_steps("s\n9\n9\n1\n9\n9\n9\n", three, "1>0>1 1>0>0 0>0>1 1>0>1 1>0>1 ");
+    assert_bad("s,room\n0.1,7\nfar,7\n0.3,7\n", two, PPL_E_FORMAT, "line 3, column 1: \"far\"");
+}
+
+TEST(a_log_of_our_own_is_split_into_its_runs)
+{
+    struct trial trial;
+    const char *const log = "run,step,state,action,next,episode\n"
+                            "4,1,0,2,1,1\n4,2,1,0,5,1\n4,3,5,0,1,2\n5,1,1,0,0,1\n6,1,0,0,0,1\n";
+    assert_ok(play(&trial, log, NULL));
+    assert_string_equal(trial.steps, "0>2>1 1>0>5 5>0>1 ");
+    assert_int_equal(ppl_agent_progress(trial.agent)->episodes, 2);
+    assert_true(trial.summary.runs == 3 && trial.summary.run == 4);
+    assert_ok(ppl_replay_next_run(trial.replay, &why));
+    assert_ok(ppl_replay_next_run(trial.replay, &why));
+    assert_ok(go_on(&trial, 0));
+    assert_string_equal(trial.steps, "0>2>1 1>0>5 5>0>1 0>0>0 ");
+    assert_int_equal(trial.summary.run, 6);
+    assert_refused(ppl_replay_next_run(trial.replay, &why), PPL_E_ARGUMENT, "no run is left");
+    end(&trial);
+    assert_steps(log, SETTINGS({"episode", "run"}), "0>2>1 1>0>5 5>0>1 1>0>0 0>0>0 ");
+}
+
+/* A walk on a ring of 30 places, which turns at random or takes the way less often taken. */
+static ppl_replay_summary judge_walk(bool is_curious, const ppl_setting *settings)
+{
+    ppl_random *random = NULL;
+    assert_ok(ppl_random_new((ppl_seed){3, 0}, PPL_RANDOM_USER, &random, &why));
+    FILE *const file = fopen(scratch_path("walk.csv"), "w");
+    unsigned times[30][2] = {{0}};
+    fputs("s,a\n", file);
+    for (unsigned step = 0, place = 0; step < 5000; step++) {
+        unsigned way = ppl_random_below(random, 2);
+        if (is_curious && times[place][!way] < times[place][way])
+            way = !way;
+        fprintf(file, "p%u,%u\n", place, way);
+        times[place][way]++;
+        place = (place + (way ? 1 : 29)) % 30;
+    }
+    fclose(file);
+    ppl_random_free(random);
+
+    struct trial trial;
+    assert_ok(start(&trial, scratch_path("walk.csv"), settings));
+    assert_ok(go_on(&trial, 0));
+    end(&trial);
+    return trial.summary;
+}
+
+TEST(a_curious_walker_is_told_from_a_random_one)
+{
+    const ppl_setting *const readings[] = {SETTINGS(BY_NAME), SETTINGS({"state", "s"})};
+    for (size_t i = 0; i < 2; i++) {
+        const ppl_replay_summary curious = judge_walk(true, readings[i]);
+        assert_between(curious.z_score, 20, 100);
+        assert_between(curious.chosen_bits, curious.random_bits, curious.best_bits);
+        const ppl_replay_summary aimless = judge_walk(false, readings[i]);
+        assert_between(aimless.z_score, -3, 3);
+        assert_close(aimless.chance, 0.5, 0);
+    }
+    assert_close(judge_walk(true, readings[1]).agreement, 1, 0);
+}
+
+TEST(a_second_file_is_read_as_the_first_was)
+{
+    struct trial first;
+    const ppl_setting *const settings = SETTINGS(BY_NAME, {"bins", "2"});
+    assert_ok(play(&first, "s,a\n0.5,up\n1.5,down\n", settings));
+    const ppl_body_info *const sizes = ppl_agent_body_info(first.agent);
+    const ppl_setting *const notes = ppl_replay_notes(first.replay);
+
+    struct trial second = {.agent = first.agent};
+    const char *path = scratch_file("more.csv", "s,a\n7.5,down\n9.5,up\n1.25,up\n");
+    assert_ok(ppl_replay_open(path, settings, sizes, notes, &second.replay, &why));
+    assert_ok(go_on(&second, 0));
+    assert_string_equal(second.steps, "1>1>1 1>0>0 ");
+    ppl_replay_free(second.replay);
+
+    ppl_replay *none = NULL;
+    assert_refused(ppl_replay_open(path, settings, sizes, NULL, &none, &why), PPL_E_ARGUMENT,
+                   "not cut so");
+    assert_refused(ppl_replay_open(path, SETTINGS({"state", "s,a"}), sizes, notes, &none, &why),
+                   PPL_E_ARGUMENT, "have 1 columns");
+    assert_refused(ppl_replay_open(path, SETTINGS({"state", "s"}), sizes, notes, &none, &why),
+                   PPL_E_ARGUMENT, "holds the 2 actions");
+    path = scratch_file("more.csv", "s,a\n7.5,down\n9.5,jump\n");
+    assert_refused(ppl_replay_open(path, settings, sizes, notes, &none, &why), PPL_E_FORMAT,
+                   "line 3: the learner has no action \"jump\"");
+    end(&first);
+}
+
+TEST(mistakes_are_refused_with_the_cause)
+{
+    assert_bad("s,a\n", SETTINGS(BY_NAME), PPL_E_FORMAT, "no rows");
+    assert_bad("s,a\n1,\n2,\n", SETTINGS(BY_NAME), PPL_E_FORMAT, "action column is empty");
+    assert_bad("state,a\n1,1\n", NULL, PPL_E_ARGUMENT, "which columns hold the state");
+    assert_bad("s,a\n1,1\n", SETTINGS({"state", "s,"}), PPL_E_ARGUMENT, "none empty");
+    assert_bad("s,a\n1,1\n", SETTINGS({"state", "q"}), PPL_E_ARGUMENT, "one of s, a");
+    assert_bad("s,a\n1,1\n5,0\n", SETTINGS(BY_NAME, {"states", "5"}), PPL_E_FORMAT, "above 4");
+    assert_bad("s,a,t\n1,1,1\n1,5,0,7\n", SETTINGS(BY_NAME), PPL_E_FORMAT, "line 3 has 4 fields");
+
+    static char text[16384] = "s,a\n";
+    memset(text + 4, 'x', 256);
+    assert_bad(text, SETTINGS({"state", "s"}), PPL_E_LIMIT, "line 2: the state is over 255");
+    for (int row = 0, used = 4; row <= PPL_MAX_ACTIONS; row++)
+        used += snprintf(text + used, sizeof text - used, "0,a%d\n", row);
+    assert_bad(text, SETTINGS(BY_NAME), PPL_E_LIMIT, "line 1026: more than 1024");
+}
+
+static ppl_status attempt_replay(void *settings)
+{
+    struct trial trial;
+    const char *const path = scratch_path("faults.csv");
+    ppl_status status = start(&trial, path, *(const ppl_setting **)settings);
+    if (status == PPL_OK) {
+        status = go_on(&trial, 1);
+        status = status == PPL_OK ? go_on(&trial, 0) : status;
+        stop_faults();
+        assert_ok(go_on(&trial, 0));
+        assert_string_equal(trial.steps, "0>0>1 1>0>0 0>0>1 ");
+    }
+    end(&trial);
+    return status;
+}
+
+TEST(no_step_is_lost_to_a_fault)
+{
+    scratch_file("faults.csv", "s,a\n0.5,go\n2.5,go\n1.5,go\n3.5,go\n");
+    const ppl_setting *settings[] = {SETTINGS(BY_NAME, {"bins", "2"}),
+                                     SETTINGS({"state", "s"}, {"bins", "2"})};
+    for (size_t i = 0; i < 2; i++) {
+        sweep_faults(FAULT_ALLOCATION, attempt_replay, settings + i);
+        sweep_faults(FAULT_READ, attempt_replay, settings + i);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_next_row_of_the_same_episode_holds_the_outcome),
+        cmocka_unit_test(no_step_is_made_up_across_a_gap),
+        cmocka_unit_test(numbers_keep_their_meaning_unless_they_are_names),
+        cmocka_unit_test(bins_hold_equally_many_rows),
+        cmocka_unit_test(a_log_of_our_own_is_split_into_its_runs),
+        cmocka_unit_test(a_curious_walker_is_told_from_a_random_one),
+        cmocka_unit_test(a_second_file_is_read_as_the_first_was),
+        cmocka_unit_test(mistakes_are_refused_with_the_cause),
+        cmocka_unit_test(no_step_is_lost_to_a_fault),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
