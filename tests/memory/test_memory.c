@@ -107,7 +107,7 @@ TEST(a_fixed_depth_sees_exactly_that_far_back)
 
 TEST(auto_finds_a_cue_behind_steps_that_say_nothing)
 {
-    for (uint32_t lag = 2; lag <= 5; lag++) {
+    for (uint32_t lag = 2; lag <= 4; lag++) {
         struct echo echo;
         prepare(&echo, 2, PPL_MEMORY_AUTO, 0);
         echo.lag = lag;

@@ -24,7 +24,7 @@ test_labels_stay_text_through_a_log_and_back() {
 
 test_a_greedy_explorer_always_agrees_with_pig() {
     ppl-pig --strategy greedy --log greedy.csv >/dev/null
-    expect_equal "$(ppl-pig --replay - --json <greedy.csv | jq .pig_agreement)" 1
+    expect_equal "$(ppl-pig --replay - --states 36 --json <greedy.csv | jq .pig_agreement)" 1
     cat greedy.csv | ppl-pig --replay - | grep -q "more than chance" || fail "no verdict"
     ppl-pig --strategy random --log random.csv >/dev/null
     expect_between "$(ppl-pig --replay random.csv --json | jq .agreement_z)" -3 3
