@@ -1,5 +1,18 @@
 #include "agents/explorer/situation.h"
 
+enum { SMALLEST_PAGE = 4096 };
+
+ppl_status ppl_resize_array(void *address, size_t item_size, size_t count, ppl_error *error)
+{
+    size_t capacity = 0;
+    PPL_TRY(ppl_grow_array(address, item_size, &capacity, count, error));
+    volatile unsigned char *bytes = NULL;
+    memcpy(&bytes, address, sizeof bytes);
+    for (size_t at = 0; at < capacity * item_size; at += SMALLEST_PAGE)
+        bytes[at] = bytes[at];
+    return PPL_OK;
+}
+
 float ppl_highest_unmet_pig_bits(const struct ppl_situation *now, uint32_t state)
 {
     double highest = 0;

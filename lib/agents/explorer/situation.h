@@ -21,13 +21,17 @@ struct ppl_situation {
     double *scores; /* [actions]: scratch */
 };
 
-/* Makes an array hold count items. New room is not cleared; on failure the array is as it was. */
-#define PPL_RESIZE(array, count, error)                                                            \
-    ppl_grow_array(&(array), sizeof *(array), &(size_t){0}, count, error)
+/*
+ * Makes the array whose pointer is at address hold count items, and has the system map its pages
+ * now and not during a step. New room is not cleared; on failure the array is as it was.
+ */
+ppl_status ppl_resize_array(void *address, size_t item_size, size_t count, ppl_error *error);
+
+#define PPL_RESIZE(array, count, error) ppl_resize_array(&(array), sizeof *(array), count, error)
 
 /* The same, for an item for each action of count states. */
 #define PPL_RESIZE_ROWS(array, now, count, error)                                                  \
-    ppl_grow_array(&(array), (now)->rows->actions * sizeof *(array), &(size_t){0}, count, error)
+    ppl_resize_array(&(array), (now)->rows->actions * sizeof *(array), count, error)
 
 /* Where to keep a number for each state and action. */
 static inline size_t ppl_row_index(const struct ppl_situation *now, uint32_t slot, uint32_t action)
