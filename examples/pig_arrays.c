@@ -1,6 +1,6 @@
 /*
  * Curiosity on plain arrays: always roll the die that is predicted to teach the most. One die is
- * loaded and soon known, so the rolls go to the fair one.
+ * loaded and soon known, so most rolls go to the fair one.
  */
 #include <ppl/information.h>
 #include <ppl/random.h>

@@ -6,7 +6,7 @@ void ppl_pose_index_release(ppl_pose_index *index)
 {
     free(index->cells);
     free(index->buckets);
-    *index = (ppl_pose_index){0};
+    memset(index, 0, sizeof *index);
 }
 
 ppl_status ppl_pose_index_reserve(ppl_pose_index *index, uint32_t cells, ppl_error *error)

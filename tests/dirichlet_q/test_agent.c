@@ -86,6 +86,28 @@ TEST(each_weight_is_a_setting)
     ppl_agent_free(agent);
 }
 
+TEST(untried_moves_stay_above_turning_in_the_dark)
+{
+    ppl_agent *const agent = begun(SETTINGS({"future-weight", "0.9"}), false);
+    double trace[TRACED];
+    show(agent, at(1, 0), trace);
+    assert_close(trace[FUTURE], 0.9 * 1.5 * (0.2 / 3 / 0.1), 1e-12);
+    ppl_agent_free(agent);
+}
+
+TEST(the_gain_is_right_for_small_and_large_counts)
+{
+    ppl_agent *const agent = begun(NULL, false);
+    double trace[TRACED];
+    for (int seen = 0; seen < 300; seen++) {
+        double bits = 0;
+        assert_ok(ppl_reverse_gain_bits(3, (const double[]){1 + seen, 1, 1}, 0, &bits));
+        show(agent, at(0, 0), trace);
+        assert_close(trace[EPISTEMIC], 0.7 * M_LN2 * bits, 1e-9);
+    }
+    ppl_agent_free(agent);
+}
+
 /* Shows darkness some times and then the light, and checks the counts of those two. */
 static void expect_counts(const ppl_setting *settings, int times, double dark, double light)
 {
@@ -291,6 +313,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_trace_explains_a_step),
         cmocka_unit_test(each_weight_is_a_setting),
+        cmocka_unit_test(untried_moves_stay_above_turning_in_the_dark),
+        cmocka_unit_test(the_gain_is_right_for_small_and_large_counts),
         cmocka_unit_test(a_high_error_reopens_the_belief),
         cmocka_unit_test(it_never_walks_into_a_wall),
         cmocka_unit_test(bad_bodies_and_settings_are_refused),

@@ -93,6 +93,14 @@ static inline bool error_is_high(const ppl_seeker *seeker, ppl_seeker_pose *pose
     return pose->error_bits > seeker->config.threshold_bits;
 }
 
+/* KL(before || after) in nats. Counts are whole unless redistributed, and mostly small. */
+static inline double gain_of_reading(const ppl_seeker *seeker, double alpha, double total)
+{
+    if (total < PPL_SEEKER_TABLED && seeker->config.redistribute == 0)
+        return (seeker->gain_terms[(int)total] - seeker->gain_terms[(int)alpha]) * (1 / total);
+    return ppl_reverse_gain_nats(alpha, total - alpha);
+}
+
 /* Makes a belief less sure after a high prediction error. Returns its new total. */
 __attribute__((noinline)) static double reopen(const ppl_seeker *seeker, double *alpha,
                                                uint32_t light)
@@ -112,7 +120,7 @@ __attribute__((always_inline)) static inline ppl_q_parts read_light(ppl_seeker *
 {
     const double alpha = pose->alpha[seen->light];
     double total = ppl_sum_of(categories, pose->alpha);
-    const double gain_nats = ppl_reverse_gain_nats(alpha, total - alpha);
+    const double gain_nats = gain_of_reading(seeker, alpha, total);
     seeker->last.odds = total / alpha;
     pose->alpha[seen->light] = alpha + 1;
     total = error_is_high(seeker, pose, seeker->last.odds)

@@ -7,7 +7,7 @@
 
 #include <ppl/q_table.h>
 
-enum { PPL_SEEKER_MOVES = 3, PPL_SEEKER_HEADINGS = 4 };
+enum { PPL_SEEKER_MOVES = 3, PPL_SEEKER_HEADINGS = 4, PPL_SEEKER_TABLED = 128 };
 
 typedef struct ppl_seeker_config {
     ppl_q_parts weights;
@@ -46,6 +46,7 @@ typedef struct ppl_seeker {
     uint32_t categories;
     size_t pose_doubles; /* the size of a pose */
     double threshold_odds;
+    double gain_terms[PPL_SEEKER_TABLED]; /* x ln(1 + 1/x) - 1 for whole x */
 
     ppl_random random;
     ppl_pose_index index;

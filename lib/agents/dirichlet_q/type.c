@@ -2,6 +2,7 @@
 #include "agents/dirichlet_q/seeker.h"
 #include "agents/light_trace.h"
 #include "base/check.h"
+#include "math/gain.h"
 
 #include <math.h>
 #include <ppl/dirichlet_q.h>
@@ -24,7 +25,7 @@ static const ppl_setting_info settings_table[] = {
     {"epistemic-weight", "W", "0.7", "weight of the information gained, in nats",
      REAL(weights.epistemic, 0, 1e6)},
     {"goal-value", "Q", "1", "value of a move that reaches the lamp", REAL(goal_value, 0, 1e6)},
-    {"initial-value", "Q", "0.5", "value of a move that has not been tried",
+    {"initial-value", "Q", NULL, "value of an untried move; 0.5, or more if the weights need it",
      REAL(initial_value, 0, 1e6)},
     {"threshold", "BITS", NULL,
      "a prediction error above this is high; by default log2(4K/3) for K categories",
@@ -38,11 +39,21 @@ static const ppl_setting_info settings_table[] = {
     {0},
 };
 
+/* An untried move must be worth more than turning in the dark, or a greedy agent turns for ever. */
+static double default_initial_value(const ppl_q_parts *weights, uint32_t categories)
+{
+    const double in_the_dark = weights->utility / categories / fmax(1 - weights->future, 1e-6);
+    return fmax(0.5, 1.5 * in_the_dark);
+}
+
 static ppl_status read_config(const ppl_setting *settings, uint32_t categories,
                               ppl_seeker_config *config, ppl_error *error)
 {
-    *config = (ppl_seeker_config){.threshold_bits = log2(4.0 * categories / 3)};
+    *config =
+        (ppl_seeker_config){.threshold_bits = log2(4.0 * categories / 3), .initial_value = -1};
     PPL_TRY(ppl_settings_read(settings_table, settings, config, error));
+    if (config->initial_value < 0)
+        config->initial_value = default_initial_value(&config->weights, categories);
     config->threshold_bits += THRESHOLD_MARGIN_BITS;
     /* The weighted probability is at most 1 / K, and the setting is what that should be worth. */
     config->weights.utility *= categories;
@@ -85,6 +96,8 @@ static ppl_status create(const ppl_body_info *info, const ppl_setting *settings,
         destroy(seeker);
         return PPL_OUT_OF_MEMORY(error);
     }
+    for (int x = 0; x < PPL_SEEKER_TABLED; x++)
+        seeker->gain_terms[x] = (ppl_gain_u(x) - 1) / (x + 1);
     *self = seeker;
     return PPL_OK;
 }
