@@ -14,7 +14,7 @@ struct ppl_slot {
     uint64_t tries; /* summed over its rows */
 };
 
-/* The evidence that a row's outcomes have changed. */
+/* The evidence that the outcomes of a row, or of a state, have changed. */
 struct ppl_watch {
     float alarm;
     uint32_t last; /* the position of the latest outcome */
@@ -44,7 +44,7 @@ struct ppl_model {
     struct ppl_slot *slot;   /* [slots] */
     uint32_t *slot_after;    /* [states] 1 + the slot of each state met; NULL if unbounded */
     ppl_labels *labels;      /* by slot; NULL if bounded */
-    struct ppl_watch *watch; /* [slots][actions] if adaptive */
+    struct ppl_watch *watch; /* [slots][actions + 1] if adaptive; the last is the state's */
     uint32_t states;
     uint32_t capacity; /* slots that every array has room for */
     bool adaptive;
@@ -75,8 +75,11 @@ uint32_t ppl_model_add_slot(ppl_model *model, uint32_t state);
 /* Caches all of a state's rows for planners. */
 void ppl_model_cache_state(ppl_model *model, uint32_t slot);
 
-/* Weighs the latest outcome of a row, and tells whether the world seems to have changed. */
-bool ppl_model_is_surprised(ppl_model *model, const struct ppl_latest *latest);
+/* Divides a row's counts, during an observation in its state. */
+void ppl_model_soften(ppl_model *model, uint32_t slot, uint32_t action, uint32_t divisor);
+
+/* Weighs an outcome that is yet to be counted, and softens the rows that seem to have changed. */
+void ppl_model_watch(ppl_model *model, const struct ppl_latest *latest);
 
 /* Refuses a state or an action that the model lacks. */
 ppl_status ppl_model_check_row(const ppl_model *model, uint32_t state, uint32_t action,
@@ -90,6 +93,11 @@ void ppl_u_table_fill(struct ppl_u_table *table, double shift);
 static inline double ppl_u_shifted(const struct ppl_u_table *table, uint32_t n, double shift)
 {
     return n < PPL_U_TABLE && shift == table->shift ? table->u[n] : ppl_gain_u(n + shift);
+}
+
+static inline struct ppl_watch *ppl_watches_of(const ppl_model *model, uint32_t slot)
+{
+    return model->watch + (size_t)slot * (model->rows.actions + 1);
 }
 
 static inline void ppl_model_next_epoch(ppl_model *model)

@@ -5,7 +5,6 @@
 enum {
     SWEEP_PERIOD = 16, /* steps between visits of the sweep to a state */
     EXACT_PERIOD = 32, /* the most tries before a row is cached afresh */
-    KEPT_TRIES = 2     /* about what a row is softened to when the world has changed */
 };
 
 static void rebuild_wide(ppl_model *model, struct ppl_row *row, const struct ppl_forecast *forecast)
@@ -94,6 +93,8 @@ static void cache_latest(ppl_model *model, struct ppl_row *row)
     if (before->steady && latest->count > 0 && !ppl_row_is_wide(row) && !is_round(row->tries) &&
         model->slot[before->slot].epoch == model->epoch)
         advance_cache(row, latest->position, latest->weight, before->total);
+    else if (latest->softened)
+        ppl_model_cache_state(model, before->slot);
     else
         cache_row(model, before->slot, before->action);
 }
@@ -157,24 +158,23 @@ ppl_status ppl_model_enter(ppl_model *model, const ppl_observation *seen, uint32
     return PPL_OK;
 }
 
-static void soften(ppl_model *model, struct ppl_latest *latest, struct ppl_row *row,
-                   uint32_t divisor)
+void ppl_model_soften(ppl_model *model, uint32_t slot, uint32_t action, uint32_t divisor)
 {
-    struct ppl_slot *const slot = &model->slot[latest->before.slot];
-    slot->tries -= row->tries;
+    struct ppl_row *const row = ppl_rows_of(&model->rows, slot) + action;
+    model->slot[slot].tries -= row->tries;
     ppl_rows_soften(&model->rows, row, divisor);
-    slot->tries += row->tries;
-    slot->epoch = 0;
-    latest->softened = true;
+    model->slot[slot].tries += row->tries;
+    model->slot[slot].epoch = 0;
+    model->latest.softened |= action == model->latest.before.action;
 }
 
 static void count(ppl_model *model, struct ppl_latest *latest, struct ppl_row *row)
 {
     latest->softened = false;
-    if (model->adaptive && ppl_model_is_surprised(model, latest))
-        soften(model, latest, row, row->tries / KEPT_TRIES + 1);
-    else if (row->tries == UINT32_MAX)
-        soften(model, latest, row, 2);
+    if (model->adaptive)
+        ppl_model_watch(model, latest);
+    if (row->tries == UINT32_MAX)
+        ppl_model_soften(model, latest->before.slot, latest->before.action, 2);
 
     if (latest->position == PPL_NONE)
         latest->position = ppl_rows_add_outcome(&model->rows, row, latest->next);

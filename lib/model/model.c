@@ -86,7 +86,7 @@ static ppl_status resize(void *address, size_t size, ppl_error *error)
 
 static size_t watch_size(const ppl_model *model, size_t slots)
 {
-    return slots * model->rows.actions * sizeof *model->watch;
+    return slots * (model->rows.actions + 1) * sizeof *model->watch;
 }
 
 static ppl_status reserve_slots(ppl_model *model, uint32_t wanted, ppl_error *error)
@@ -132,7 +132,7 @@ uint32_t ppl_model_add_slot(ppl_model *model, uint32_t state)
     if (own_size)
         memset((char *)model->per_slot + slot * own_size, 0, own_size);
     if (model->adaptive)
-        memset(model->watch + (size_t)slot * model->rows.actions, 0, watch_size(model, 1));
+        memset(ppl_watches_of(model, slot), 0, watch_size(model, 1));
     if (model->states)
         model->slot_after[state] = slot + 1;
     else /* Every row has one more outcome. */

@@ -1,34 +1,88 @@
 /*
- * Noticing that a row's outcomes have changed, by the Shiryaev-Roberts rule. The alarm sums, over
- * every moment at which the change could have come, how much better a forecaster with almost no
- * memory has done since then than the row's counts. While nothing changes it gains 1 a try on
- * average, so a threshold in proportion to the tries makes false alarms ever rarer.
+ * Noticing that the world has changed, by the Shiryaev-Roberts rule. An alarm sums, over every
+ * moment at which the change could have come, how much better a rival with almost no memory has
+ * predicted since then. While nothing changes it gains at most 1 a try on average, so a threshold
+ * in proportion to the tries makes false alarms ever rarer.
+ *
+ * Each row has an alarm. So has each state, since what changes one action tends to change all.
  */
 #include "model/inside.h"
 
-static const double ALARM_PER_TRY = 30;
-static const double REPEAT = 0.5;  /* the rival's bet on the latest outcome */
-static const double SPREAD = 0.25; /* and on all outcomes alike; the rest follows the counts */
+enum { SETTLING_TRIES = 4 }; /* before which a row has nothing to be surprised at */
 
-/* The probability that the row gave to the outcome, with all new outcomes counted as one. */
-static double chance_of(const struct ppl_latest *latest)
+/* The rival bets on a row's latest outcome, on all outcomes alike, and for the rest as we do. */
+static const double REPEAT = 0.45;
+static const double SPREAD = 0.25;
+static const double MOST_ODDS = 100; /* so that one freak outcome is not enough */
+static const double FADE = 0.8;      /* so that mild luck does not add up */
+static const float LEAST_THRESHOLD = 40;
+static const float LONG_RECORD = 1000; /* in tries; after it, a true change is plain to see */
+static const float SUSPICION = 0.25F;  /* as a share of the threshold */
+
+/* How much better the rival did. All outcomes that the row does not list count as one. */
+static double rival_odds(const ppl_model *model, const struct ppl_latest *latest, bool repeated)
 {
-    const struct ppl_row *const row = &latest->row;
-    if (latest->count > 0)
-        return latest->count / (row->tries + 1.0);
-    return 1 / (row->tries + 1.0);
+    const struct ppl_forecast *const before = &latest->before;
+    const uint32_t listed = ppl_forecast_listed(before);
+    const bool lumped = latest->count == 0 && !ppl_forecast_favourite(before, latest->key) &&
+                        !ppl_forecast_supports(before, model->slot[latest->next].state);
+    double chance = latest->weight / before->total * (lumped ? before->outcomes - listed : 1);
+    /* A prior that is slow to believe its counts is not a world that has changed. */
+    chance = fmax(chance, latest->count / (latest->row.tries + 1.0));
+    const double rival = (repeated ? REPEAT : 0) + SPREAD / (listed + (listed < before->outcomes));
+    return fmin(rival / chance, MOST_ODDS) + (1 - REPEAT - SPREAD);
 }
 
-bool ppl_model_is_surprised(ppl_model *model, const struct ppl_latest *latest)
+static float threshold_of(const ppl_model *model, uint32_t slot)
 {
-    const struct ppl_row *const row = &latest->row;
-    struct ppl_watch *const watch =
-        &model->watch[(size_t)latest->before.slot * model->rows.actions + latest->before.action];
-    const uint32_t position = latest->count ? latest->position : row->seen;
-    const double rival = (position == watch->last ? REPEAT : 0) + SPREAD / (row->seen + 1);
-    const double alarm = (watch->alarm + 1) * (rival / chance_of(latest) + (1 - REPEAT - SPREAD));
-    const bool surprised = alarm > ALARM_PER_TRY * (row->tries + 10.0);
-    watch->last = position;
-    watch->alarm = surprised ? 0 : (float)alarm;
-    return surprised;
+    const float tries = (float)model->slot[slot].tries;
+    return LEAST_THRESHOLD + tries * (1 + tries / LONG_RECORD);
+}
+
+static bool rings(struct ppl_watch *watch, double odds, float threshold)
+{
+    watch->alarm = (float)((watch->alarm * FADE + 1) * odds);
+    return watch->alarm > threshold;
+}
+
+/* A door has two sides: where a changed state led is likely to have changed too. */
+static void suspect(ppl_model *model, uint32_t slot)
+{
+    struct ppl_watch *const watch = ppl_watches_of(model, slot) + model->rows.actions;
+    watch->alarm = fmaxf(watch->alarm, SUSPICION * threshold_of(model, slot));
+}
+
+/* Leaves a count of 1 on each outcome that a row has seen. */
+static void start_afresh(ppl_model *model, uint32_t slot, uint32_t action)
+{
+    const struct ppl_row *const row = ppl_rows_of(&model->rows, slot) + action;
+    for (uint32_t i = 0; i < row->seen; i++)
+        suspect(model, ppl_row_slot(&model->rows, row, i));
+    ppl_model_soften(model, slot, action, UINT32_MAX);
+    ppl_watches_of(model, slot)[action].alarm = 0;
+}
+
+void ppl_model_watch(ppl_model *model, const struct ppl_latest *latest)
+{
+    const uint32_t slot = latest->before.slot;
+    const uint32_t actions = model->rows.actions;
+    struct ppl_watch *const of_state = ppl_watches_of(model, slot) + actions;
+    struct ppl_watch *const of_row = ppl_watches_of(model, slot) + latest->before.action;
+    const bool repeated = latest->count > 0 && latest->position == of_row->last;
+    of_row->last = latest->count > 0 ? latest->position : latest->row.seen;
+    if (latest->row.tries < SETTLING_TRIES)
+        return;
+
+    const double odds = rival_odds(model, latest, repeated);
+    /* Among many outcomes, rare ones that repeat by luck are common. */
+    const uint32_t caution = ppl_row_is_wide(&latest->row) ? latest->row.seen : 1;
+    const float threshold = threshold_of(model, slot) * (float)caution;
+    if (rings(of_state, odds, threshold)) {
+        for (uint32_t action = 0; action < actions; action++)
+            start_afresh(model, slot, action);
+        suspect(model, latest->next);
+        of_state->alarm = 0;
+    } else if (rings(of_row, odds, threshold)) {
+        start_afresh(model, slot, latest->before.action);
+    }
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const float MOST_PIG_BITS = 1e3F;
+static const float MOST_ALARM = 1e30F;
 static const float MOST_PROBABILITY = 1.001F; /* allows for rounding */
 
 static bool is_sound(const ppl_archive *archive)
@@ -121,16 +122,15 @@ static void transfer_slot(ppl_model *model, uint32_t slot, uint32_t slots, ppl_a
     ppl_archive_u32(archive, &model->slot[slot].epoch);
 
     for (uint32_t action = 0; action < model->rows.actions && is_sound(archive); action++) {
-        const size_t index = (size_t)slot * model->rows.actions + action;
-        struct ppl_row *const row = &model->rows.row[index];
+        struct ppl_row *const row = ppl_rows_of(&model->rows, slot) + action;
         transfer_counts(model, row, slots, archive);
         transfer_cache(model, row, archive);
         if (reading)
             model->slot[slot].tries += row->tries;
-        if (model->adaptive) {
-            transfer_float(archive, &model->watch[index].alarm, FLT_MAX);
-            ppl_archive_u32(archive, &model->watch[index].last);
-        }
+    }
+    for (uint32_t i = 0; model->adaptive && i <= model->rows.actions; i++) {
+        transfer_float(archive, &ppl_watches_of(model, slot)[i].alarm, MOST_ALARM);
+        ppl_archive_u32(archive, &ppl_watches_of(model, slot)[i].last);
     }
 }
 

@@ -133,9 +133,10 @@ static void add_evidence(struct ppl_evidence *sum, const struct ppl_evidence *ow
     sum->escaped = own->escaped + SPILL * more->escaped;
 }
 
-static void fit_level(struct ppl_level *level, const struct ppl_evidence *evidence)
+/* Returns the level's scale, which is in turn the guess for the next level. */
+static double fit_level(struct ppl_level *level, const struct ppl_evidence *evidence, double guess)
 {
-    double spurned = SCALE_WORTH / FIRST_SCALE;
+    double spurned = SCALE_WORTH / guess;
     for (uint32_t kind = 0; kind < PPL_KINDS; kind++) {
         level->ratio[kind] = clamp((evidence->chosen[kind] + RATIO_WORTH) /
                                    (evidence->offered[kind] + RATIO_WORTH / FIRST_RATIO[kind]));
@@ -144,6 +145,7 @@ static void fit_level(struct ppl_level *level, const struct ppl_evidence *eviden
     const double scale = (evidence->escaped + SCALE_WORTH) / spurned;
     for (uint32_t kind = 0; kind < PPL_KINDS; kind++)
         level->fitted[kind] = clamp(level->ratio[kind] * scale);
+    return clamp(scale);
 }
 
 /* Chooses the pseudo-counts that predict as the mixture of the priors would after one try. */
@@ -179,11 +181,12 @@ void ppl_fit_update(struct ppl_fit *fit, uint32_t outcomes)
         add_evidence(&from[i], &fit->evidence[i], &from[i + 1]);
 
     struct ppl_evidence up_to = {0};
+    double scale = FIRST_SCALE;
     for (uint32_t i = 0; i < fit->levels; i++) {
         struct ppl_evidence all;
         add_evidence(&up_to, &fit->evidence[i], &up_to);
         add_evidence(&all, &up_to, &from[i + 1]);
-        fit_level(&fit->level[i], &all);
+        scale = fit_level(&fit->level[i], &all, scale);
         blend_level(&fit->level[i], fit->belief, outcomes);
         tabulate_u(&fit->level[i]);
     }

@@ -2,8 +2,9 @@
  * The exact posterior for 1-2-3 worlds (Little and Sommer, 2013). Action number a - 1 leads with
  * equal chances to a targets, among which is state 0 with probability 1 - 0.75^a.
  *
- * Other worlds must not give it an infinite loss. So a row with all of its targets keeps a trace
- * of doubt, and one that shows more than it can have falls back on a Chinese restaurant process.
+ * Other worlds must not give it an infinite loss, or trap an explorer. So a row with all of its
+ * targets keeps a trace of doubt, and once any row shows what a 1-2-3 world cannot, all of them
+ * fall back on a Chinese restaurant process.
  */
 #include "priors/restaurant.h"
 
@@ -12,7 +13,12 @@ enum { ABSORBING = 0 };
 /* The pseudo-count of a target, so large that no count makes a difference. */
 static const double CERTAIN = 0x1p90;
 static const double DOUBT = 1e-9;
-static const double FALLBACK_THETA = 1;
+static const double FALLBACK_THETA = 0.5;
+static const double INCREDIBLE_NATS = 30;
+
+struct verdict {
+    bool refuted;
+};
 
 /* The probabilities in a row that has shown some of its targets. */
 struct posterior {
@@ -40,14 +46,36 @@ static struct posterior posterior(uint32_t states, uint32_t targets, uint32_t se
     return p;
 }
 
-static bool is_refuted(const struct ppl_forecast *forecast)
+static bool is_refuted(const ppl_model *model, const struct ppl_forecast *forecast)
 {
-    return forecast->row->seen > forecast->action + 1 || forecast->action >= forecast->outcomes;
+    const struct verdict *const verdict = model->self;
+    /* The last test is for damaged checkpoints: learn finds such a row at once. */
+    return verdict->refuted || model->rows.actions > model->states ||
+           forecast->row->seen > forecast->action + 1;
+}
+
+/* A row refutes the prior by having too many targets, or too few after many tries. */
+static void learn(ppl_model *model, const struct ppl_latest *latest)
+{
+    struct verdict *const verdict = model->self;
+    const uint32_t targets = latest->before.action + 1;
+    const struct ppl_row *const row = ppl_rows_of(&model->rows, latest->before.slot) + targets - 1;
+    if (verdict->refuted || row->seen == targets)
+        return;
+    if (row->seen > targets || row->tries * log((double)targets / row->seen) > INCREDIBLE_NATS) {
+        verdict->refuted = true;
+        ppl_model_next_epoch(model);
+    }
+}
+
+static void transfer(ppl_model *model, ppl_archive *archive)
+{
+    ppl_archive_bool(archive, &((struct verdict *)model->self)->refuted);
 }
 
 static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
 {
-    if (is_refuted(forecast)) {
+    if (is_refuted(model, forecast)) {
         ppl_restaurant_forecast(forecast, FALLBACK_THETA);
         return;
     }
@@ -76,7 +104,7 @@ static double gain_nats(struct posterior before, struct posterior after, uint32_
 
 static double pig_nats(const ppl_model *model, const struct ppl_forecast *forecast)
 {
-    if (is_refuted(forecast))
+    if (forecast->favourites == 0) /* It was made after the prior was refuted. */
         return ppl_restaurant_nats(model, forecast, FALLBACK_THETA, FALLBACK_THETA, FALLBACK_THETA);
     const uint32_t states = forecast->outcomes;
     const uint32_t targets = forecast->action + 1;
@@ -100,6 +128,9 @@ const struct ppl_prior ppl_prior_123 = {
     .info = {"123", "123", "the exact posterior for 1-2-3 worlds", false},
     .needs_bound = true,
     .tells_actions_apart = true,
+    .size = sizeof(struct verdict),
     .forecast = forecast,
     .pig_nats = pig_nats,
+    .learn = learn,
+    .transfer = transfer,
 };

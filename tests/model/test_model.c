@@ -228,6 +228,19 @@ TEST(pig_is_the_expected_divergence_of_the_next_prediction)
         }
 }
 
+TEST(the_pig_of_the_123_prior_is_exact_in_its_own_worlds)
+{
+    ppl_body *const body = open_body("123", NULL, 0);
+    ppl_model *const model = taught(body, "123", 90);
+    for (uint32_t i = 0; i < 20 * 3; i++) {
+        ppl_model_row row;
+        assert_ok(ppl_model_describe(model, i / 3, i % 3, &row, &why));
+        assert_between(row.pig_bits - defined_pig_bits(model, i / 3, i % 3), -1e-6, 1e-6);
+    }
+    ppl_model_free(model);
+    ppl_body_free(body);
+}
+
 TEST(missing_information_between_models_matches_its_definition)
 {
     const struct subject truths[] = {{"learned", 12, 12, false}, {"123", 12, 12, false}};
@@ -363,6 +376,7 @@ int main(void)
         cmocka_unit_test(labels_are_numbered_in_the_order_met),
         cmocka_unit_test(each_step_reports_what_the_rows_show),
         cmocka_unit_test(pig_is_the_expected_divergence_of_the_next_prediction),
+        cmocka_unit_test(the_pig_of_the_123_prior_is_exact_in_its_own_worlds),
         cmocka_unit_test(missing_information_between_models_matches_its_definition),
         cmocka_unit_test(unbounded_models_are_matched_by_label),
         cmocka_unit_test(missing_information_against_a_body_matches_its_definition),
