@@ -42,4 +42,62 @@ PPL_API const ppl_body_kind *const *ppl_ev3_kinds(void);
  */
 PPL_API ppl_status ppl_ev3_inspect(ppl_body *body, ppl_ev3_report *report, ppl_error *error);
 
+/** Returns the keys of the config file, a constant table. Cost: O(1). */
+PPL_API const ppl_setting_info *ppl_ev3_config_keys(void);
+
+/**
+ * Calibrates the robot that spec names, and writes the config file at path. It starts from that
+ * file if there is one, and then from keys; keys and host may be NULL. After one prompt the robot
+ * turns to the lit lamp and drives to it, measuring the light. After any failure the file is as it
+ * was. Cost: a full turn and that drive.
+ */
+PPL_API ppl_status ppl_ev3_calibrate(const char *spec, const ppl_setting *keys, const char *path,
+                                     const ppl_host *host, ppl_error *error);
+
+/**
+ * A brick with wheels and sensors in a simulated light world. It serves loopback, a
+ * pseudo-terminal or a folder. It answers the robot's beeps and lights as a person would, by
+ * carrying it back and switching the lamps, so an experiment needs no one.
+ */
+typedef struct ppl_ev3_emulator ppl_ev3_emulator;
+
+/** What has truly happened in an emulator. */
+typedef struct ppl_ev3_truth {
+    size_t size;         /* set this to sizeof(ppl_ev3_truth), so that fields can be added */
+    ppl_place place;     /* in cells of the map */
+    uint64_t commands;   /* received */
+    uint64_t moves;      /* started */
+    uint64_t collisions; /* with a wall or an obstacle */
+    uint64_t hazards;    /* commands that were invalid, lost, endless or left the brick deaf */
+    uint32_t lamp;       /* the one that is lit, from 0 */
+    bool running;        /* a motor is trying to turn */
+} ppl_ev3_truth;
+
+/** Returns the settings of an emulator, a constant table. Cost: O(1). */
+PPL_API const ppl_setting_info *ppl_ev3_emulator_settings(void);
+
+/** Makes an emulator, which the caller frees. Settings may be NULL. Cost: O(cells of the map). */
+PPL_API ppl_status ppl_ev3_emulator_new(const ppl_setting *settings, ppl_ev3_emulator **emulator,
+                                        ppl_error *error);
+
+/** Frees an emulator, and removes the files that it made. Cost: O(1). */
+PPL_API void ppl_ev3_emulator_free(ppl_ev3_emulator *emulator);
+
+/** Returns the spec that opens the emulated robot, borrowed for its life. Cost: O(1). */
+PPL_API const char *ppl_ev3_emulator_spec(const ppl_ev3_emulator *emulator);
+
+/**
+ * Runs the brick for a while. Call this again and again, on another thread than the robot's or in
+ * another program. Cost: about that many seconds.
+ */
+PPL_API ppl_status ppl_ev3_emulator_serve(ppl_ev3_emulator *emulator, double seconds,
+                                          ppl_error *error);
+
+/** Switches a fault on or off. An unknown name is refused with the valid ones. Cost: O(1). */
+PPL_API ppl_status ppl_ev3_emulator_set_fault(ppl_ev3_emulator *emulator, const char *name, bool on,
+                                              ppl_error *error);
+
+/** Gives what has truly happened so far. Cost: O(1). */
+PPL_API void ppl_ev3_emulator_truth(const ppl_ev3_emulator *emulator, ppl_ev3_truth *truth);
+
 #endif

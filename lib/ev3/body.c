@@ -1,0 +1,235 @@
+/* The robot as a body: trials, the lamps' schedule, and what an agent is told. */
+#include "base/grow.h"
+#include "base/sized.h"
+#include "ev3/robot.h"
+
+#include <stdio.h>
+
+typedef struct options {
+    const char *config, *flip, *beacon;
+    uint32_t categories;
+} options;
+
+typedef struct ev3_body {
+    ppl_ev3_robot robot;
+    uint32_t categories;
+    uint64_t trials; /* begun */
+    uint32_t *flips; /* [flip_count] trials, rising */
+    size_t flip_count, flip_capacity, flips_done;
+    bool begun; /* the first lamp has been asked for */
+    char label[32];
+} ev3_body;
+
+/* The rule of the simulated light world, with the lamp's distance judged by its brightness. */
+static void describe(ev3_body *self, ppl_observation *seen, bool *at_lamp)
+{
+    static const char *const headings[] = {"north", "east", "south", "west"};
+    ppl_ev3_robot *robot = &self->robot;
+    const ppl_ev3_config *config = &robot->rig.config;
+    uint32_t cells = 0;
+    while (cells < config->threshold_count &&
+           robot->reading.light_percent < config->thresholds[cells])
+        cells++;
+    if (cells < config->threshold_count)
+        seen->light = (self->categories - 1 + cells) / (1 + cells);
+    *at_lamp = cells == 0;
+
+    seen->pose = robot->pose;
+    seen->blocked = ppl_ev3_robot_blocked(robot);
+    snprintf(self->label, sizeof self->label, "%ld,%ld,%s", (long)seen->pose.x, (long)seen->pose.y,
+             headings[seen->pose.heading]);
+    seen->label = self->label;
+}
+
+/* A request that was met is not made again if a later one fails. */
+static ppl_status set_stage(ev3_body *self, ppl_error *error)
+{
+    const unsigned long long trial = self->trials + 1;
+    char request[256];
+    if (self->begun) {
+        snprintf(request, sizeof request,
+                 "Trial %llu: carry the robot back to the start, facing north.", trial);
+        PPL_TRY(ppl_ev3_robot_request(&self->robot, EV3_CALL_CARRY, request, error));
+    } else {
+        snprintf(request, sizeof request,
+                 "%sLight the first lamp, and put the robot at the start, facing north.",
+                 self->robot.rig.config.calibrated
+                     ? ""
+                     : "No config gives this robot's light thresholds: a real one needs them from "
+                       "ppl-body calibrate. ");
+        PPL_TRY(ppl_ev3_robot_request(&self->robot, EV3_CALL_BEGIN, request, error));
+        self->begun = true;
+    }
+    if (self->flips_done < self->flip_count && self->flips[self->flips_done] == trial) {
+        snprintf(request, sizeof request,
+                 "Trial %llu: switch the lit lamp off, and the next lamp on.", trial);
+        PPL_TRY(ppl_ev3_robot_request(&self->robot, EV3_CALL_SWITCH, request, error));
+        self->flips_done++;
+    }
+    return PPL_OK;
+}
+
+static ppl_status reset(void *body, ppl_observation *seen, ppl_error *error)
+{
+    ev3_body *self = body;
+    PPL_TRY(set_stage(self, error));
+    PPL_TRY(ppl_ev3_robot_home(&self->robot, error));
+    bool at_lamp = false;
+    describe(self, seen, &at_lamp);
+    if (at_lamp)
+        return PPL_FAIL(error, PPL_E_PROTOCOL,
+                        "the light at the start, %d%%, is as bright as at the lamp: carry the "
+                        "robot back, or run ppl-body calibrate",
+                        (int)self->robot.reading.light_percent);
+    self->trials++;
+    return PPL_OK;
+}
+
+static ppl_status act(void *body, uint32_t action, ppl_observation *seen, ppl_error *error)
+{
+    ev3_body *self = body;
+    PPL_TRY(ppl_ev3_robot_move(&self->robot, (ppl_move)action, error));
+    describe(self, seen, &seen->episode_end);
+    return PPL_OK;
+}
+
+static ppl_status stop(void *body, ppl_error *error)
+{
+    return ppl_ev3_rig_stop(&((ev3_body *)body)->robot.rig, error);
+}
+
+static void destroy(void *body)
+{
+    ev3_body *self = body;
+    ppl_ev3_rig_close(&self->robot.rig);
+    free(self->flips);
+    free(self);
+}
+
+static const char *action_name(void *body, uint32_t action)
+{
+    (void)body;
+    return action == PPL_FORWARD ? "forward" : action == PPL_LEFT ? "left" : "right";
+}
+
+static const ppl_body_type ev3_type = {.size = sizeof ev3_type,
+                                       .reset = reset,
+                                       .act = act,
+                                       .stop = stop,
+                                       .destroy = destroy,
+                                       .action_name = action_name};
+
+static ppl_status read_flips(ev3_body *self, const char *text, ppl_error *error)
+{
+    uint64_t trial = 0;
+    for (const char *rest = text; strcmp(text, "none") != 0; rest++) {
+        char word[16];
+        const size_t length = strcspn(rest, ",");
+        snprintf(word, sizeof word, "%.*s", (int)length, rest);
+        if (length >= sizeof word ||
+            ppl_parse_whole("flip", word, trial + 1, UINT32_MAX, &trial, NULL) != PPL_OK)
+            return PPL_FAIL(error, PPL_E_ARGUMENT,
+                            "flip: '%s' is not none or rising trials from 1, such as 15,32", text);
+        PPL_TRY(PPL_GROW(self->flips, self->flip_capacity, self->flip_count + 1, error));
+        self->flips[self->flip_count++] = (uint32_t)trial;
+        rest += length;
+        if (!*rest)
+            break;
+    }
+    return PPL_OK;
+}
+
+/* ev3dev has all the rows but the first. */
+static const ppl_setting_info rows[] = {
+    {"beacon", "ADDRESS:PORT", EV3_BEACON, "Where ev3:wifi listens for a brick",
+     offsetof(options, beacon), PPL_SETTING_TEXT, 0, 0},
+    {"config", "FILE", NULL, "The robot's ports, sizes and light, from ppl-body calibrate",
+     offsetof(options, config), PPL_SETTING_TEXT, 0, 0},
+    {"flip", "T,T...", "15,32", "Light the next lamp instead before each of these trials, or none",
+     offsetof(options, flip), PPL_SETTING_TEXT, 0, 0},
+    {"categories", "K", "3", "Levels that the light sensor tells apart",
+     offsetof(options, categories), PPL_SETTING_U32, 2, PPL_MAX_CATEGORIES},
+    {0},
+};
+
+static ppl_status connect_body(ev3_body *self, bool ev3dev, const char *argument,
+                               const ppl_setting *settings, const ppl_host *host, ppl_error *error)
+{
+    options chosen = {0};
+    PPL_TRY(ppl_settings_read(rows + ev3dev, settings, &chosen, error));
+    self->categories = chosen.categories;
+    PPL_TRY(read_flips(self, chosen.flip, error));
+    self->robot.rig.config = ppl_ev3_default_config();
+    if (chosen.config)
+        PPL_TRY(ppl_ev3_config_read(&self->robot.rig.config, chosen.config, error));
+    return ppl_ev3_robot_open(&self->robot, ev3dev, argument, chosen.beacon, host, error);
+}
+
+static ppl_status open_body(bool ev3dev, const char *argument, const ppl_setting *settings,
+                            const ppl_host *host, ppl_body **body, ppl_error *error)
+{
+    ev3_body *self = calloc(1, sizeof *self);
+    if (!self)
+        return PPL_OUT_OF_MEMORY(error);
+    const ppl_status status = connect_body(self, ev3dev, argument, settings, host, error);
+    if (status != PPL_OK) {
+        destroy(self);
+        return status;
+    }
+    const ppl_body_info info = {
+        .size = sizeof info,
+        .actions = PPL_RIGHT + 1,
+        .categories = self->categories,
+        .traits = PPL_BODY_POSE | PPL_BODY_OBSTACLE | PPL_BODY_EPISODES | PPL_BODY_PHYSICAL,
+    };
+    return ppl_body_new(&ev3_type, &info, self, body, error);
+}
+
+static ppl_status open_ev3(const char *argument, const ppl_setting *settings, ppl_seed seed,
+                           const ppl_host *host, ppl_body **body, ppl_error *error)
+{
+    (void)seed;
+    return open_body(false, argument, settings, host, body, error);
+}
+
+static ppl_status open_ev3dev(const char *argument, const ppl_setting *settings, ppl_seed seed,
+                              const ppl_host *host, ppl_body **body, ppl_error *error)
+{
+    (void)seed;
+    return open_body(true, argument, settings, host, body, error);
+}
+
+const ppl_body_kind *const *ppl_ev3_kinds(void)
+{
+    static const ppl_body_kind ev3 = {
+        .size = sizeof ev3,
+        .name = "ev3",
+        .usage = "ev3:usb|wifi|bt:ADDRESS|serial:DEVICE|tcp:HOST[:PORT]",
+        .summary = "A LEGO EV3 that runs LEGO's firmware",
+        .settings = rows,
+        .open = open_ev3,
+    };
+    static const ppl_body_kind ev3dev = {
+        .size = sizeof ev3dev,
+        .name = "ev3dev",
+        .usage = "ev3dev[:ROOT]",
+        .summary = "The LEGO EV3 on which this program runs, under ev3dev",
+        .settings = rows + 1,
+        .open = open_ev3dev,
+    };
+    static const ppl_body_kind *const kinds[] = {&ev3, &ev3dev, NULL};
+    return kinds;
+}
+
+ppl_status ppl_ev3_inspect(ppl_body *body, ppl_ev3_report *report, ppl_error *error)
+{
+    if (!body || !report || report->size < sizeof report->size)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "give a body, and a report with its size set");
+    ev3_body *self = ppl_body_self(body, &ev3_type);
+    if (!self)
+        return PPL_FAIL(error, PPL_E_UNSUPPORTED, "this body is not an EV3");
+    ppl_ev3_report ours = {.size = sizeof ours};
+    PPL_TRY(ppl_ev3_rig_report(&self->robot.rig, &ours, error));
+    ppl_copy_sized(report, report->size, &ours);
+    return PPL_OK;
+}

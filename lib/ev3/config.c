@@ -1,0 +1,228 @@
+#include "ev3/config.h"
+
+#include "base/c_locale.h"
+#include "base/check.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <ppl/ev3.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define AT(field) offsetof(ppl_ev3_config, field)
+#define BLANKS " \t"
+
+/* No row has a default, so that reading one key leaves the others as they are. */
+static const ppl_setting_info keys[] = {
+    {"left-motor", "auto|A|B|C|D", NULL, "the left wheel's port", AT(ports[EV3_ROLE_LEFT]),
+     PPL_SETTING_CHOICE, 0, 0},
+    {"right-motor", "auto|A|B|C|D", NULL, "the right wheel's port", AT(ports[EV3_ROLE_RIGHT]),
+     PPL_SETTING_CHOICE, 0, 0},
+    {"distance-sensor", "auto|1|2|3|4", NULL, "the ultrasonic sensor's port",
+     AT(ports[EV3_ROLE_DISTANCE]), PPL_SETTING_CHOICE, 0, 0},
+    {"light-sensor", "auto|1|2|3|4", NULL, "the colour sensor's port", AT(ports[EV3_ROLE_LIGHT]),
+     PPL_SETTING_CHOICE, 0, 0},
+    {"reversed", NULL, NULL, "the motors run backwards to drive forwards", AT(reversed),
+     PPL_SETTING_FLAG, 0, 0},
+    {"wheel-mm", "MM", NULL, "the diameter of a wheel", AT(wheel_mm), PPL_SETTING_REAL, 20, 200},
+    {"track-mm", "MM", NULL, "from the middle of one tyre to that of the other", AT(track_mm),
+     PPL_SETTING_REAL, 50, 500},
+    {"cell-mm", "MM", NULL, "the side of a cell", AT(cell_mm), PPL_SETTING_REAL, 100, 1000},
+    {"clearance-mm", "MM", NULL, "the least room to leave before the ultrasonic sensor",
+     AT(clearance_mm), PPL_SETTING_REAL, 35, 500},
+    {"speed-percent", "N", NULL, "how fast the wheels turn", AT(speed_percent), PPL_SETTING_U32, 5,
+     100},
+    {"sample-gap-ms", "N", NULL, "a pause between the five samples of a reading", AT(sample_gap_ms),
+     PPL_SETTING_U32, 0, 200},
+    {"light-thresholds", "\"N N...\"", NULL,
+     "the least light, in percent, at 0, 1, 2... cells from the lamp", AT(threshold_text),
+     PPL_SETTING_TEXT, 0, 0},
+    {0},
+};
+
+const ppl_setting_info *ppl_ev3_config_keys(void)
+{
+    return keys;
+}
+
+ppl_ev3_config ppl_ev3_default_config(void)
+{
+    return (ppl_ev3_config){.wheel_mm = 56,
+                            .track_mm = 120,
+                            .cell_mm = 300,
+                            .clearance_mm = 40,
+                            .speed_percent = 30,
+                            .thresholds = {70, 40, 28, 22, 18.5, 16, 14, 2.5},
+                            .threshold_count = 8};
+}
+
+static ppl_status read_thresholds(ppl_ev3_config *config, const char *text, ppl_error *error)
+{
+    uint32_t count = 0;
+    for (text += strspn(text, BLANKS); *text; text += strspn(text, BLANKS), count++) {
+        char word[64];
+        const size_t length = strcspn(text, BLANKS);
+        if (count == EV3_MAX_THRESHOLDS || length >= sizeof word)
+            return PPL_FAIL(error, PPL_E_ARGUMENT, "light-thresholds: give at most %d numbers",
+                            EV3_MAX_THRESHOLDS);
+        /* A comma may follow a number. One within it could be a decimal comma, and is refused. */
+        snprintf(word, sizeof word, "%.*s", (int)length - (text[length - 1] == ','), text);
+        text += length;
+        double *threshold = &config->thresholds[count];
+        PPL_TRY(ppl_parse_real("light-thresholds", word, 0.1, 100, threshold, error));
+        if (count > 0 && *threshold >= threshold[-1])
+            return PPL_FAIL(error, PPL_E_ARGUMENT,
+                            "light-thresholds: %s is not below the number before it", word);
+    }
+    if (count < 2)
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "light-thresholds: give at least two numbers, with spaces between");
+    config->threshold_count = count;
+    config->calibrated = true;
+    return PPL_OK;
+}
+
+ppl_status ppl_ev3_config_set(ppl_ev3_config *config, const char *key, const char *value,
+                              ppl_error *error)
+{
+    const ppl_setting setting[] = {{key, value}, {NULL, NULL}};
+    PPL_TRY(ppl_settings_read(keys, setting, config, error));
+    const char *thresholds = config->threshold_text;
+    config->threshold_text = NULL;
+    return thresholds ? read_thresholds(config, thresholds, error) : PPL_OK;
+}
+
+static char *trim(char *text)
+{
+    text += strspn(text, BLANKS);
+    size_t length = strlen(text);
+    while (length > 0 && strchr(BLANKS, text[length - 1]))
+        text[--length] = '\0';
+    return text;
+}
+
+static ppl_status parse_line(ppl_ev3_config *config, char *line, uint32_t *keys_met,
+                             ppl_error *error)
+{
+    line[strcspn(line, "#")] = '\0';
+    char *value = trim(line);
+    if (!*value)
+        return PPL_OK;
+    if (!strchr(value, '='))
+        return PPL_FAIL(error, PPL_E_FORMAT, "expected 'key = value', not '%.60s'", value);
+    const char *key = trim(strsep(&value, "="));
+    PPL_TRY(ppl_ev3_config_set(config, key, trim(value), error));
+
+    const uint32_t bit = 1U << (ppl_settings_find(keys, key) - keys);
+    if (*keys_met & bit)
+        return PPL_FAIL(error, PPL_E_FORMAT, "%s is set twice", key);
+    *keys_met |= bit;
+    return PPL_OK;
+}
+
+ppl_status ppl_ev3_config_parse(ppl_ev3_config *config, const char *name, size_t size, char *text,
+                                ppl_error *error)
+{
+    if (strlen(text) != size)
+        return PPL_FAIL(error, PPL_E_FORMAT, "%s: this is not plain text; save it as UTF-8", name);
+    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0)
+        text += 3;
+
+    uint32_t keys_met = 0;
+    for (int number = 1; *text; number++) {
+        char *line = text;
+        char *end = line + strcspn(line, "\r\n");
+        text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+        *end = '\0';
+        ppl_error cause;
+        if (parse_line(config, line, &keys_met, &cause) != PPL_OK)
+            return PPL_FAIL(error, PPL_E_FORMAT, "%s:%d: %s", name, number, cause.message);
+    }
+    return PPL_OK;
+}
+
+static ppl_status read_open_file(ppl_ev3_config *config, const char *path, FILE *file, char *text,
+                                 ppl_error *error)
+{
+    const size_t size = fread(text, 1, EV3_MAX_CONFIG_BYTES + 1, file);
+    if (ferror(file))
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "cannot read %s: %s", path, strerror(errno));
+    if (size > EV3_MAX_CONFIG_BYTES)
+        return PPL_FAIL(error, PPL_E_LIMIT, "%s: a config file has at most %d bytes", path,
+                        EV3_MAX_CONFIG_BYTES);
+    text[size] = '\0';
+    return ppl_ev3_config_parse(config, path, size, text, error);
+}
+
+ppl_status ppl_ev3_config_read(ppl_ev3_config *config, const char *path, ppl_error *error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "cannot open %s: %s", path, strerror(errno));
+    char *text = malloc(EV3_MAX_CONFIG_BYTES + 1);
+    const ppl_status status =
+        text ? read_open_file(config, path, file, text, error) : PPL_OUT_OF_MEMORY(error);
+    free(text);
+    fclose(file);
+    return status;
+}
+
+static void print_value(FILE *file, const ppl_ev3_config *config, const ppl_setting_info *key)
+{
+    const void *field = (const char *)config + key->offset;
+    if (key->type == PPL_SETTING_CHOICE) {
+        const char *choice = key->placeholder;
+        for (uint32_t i = 0; i < *(const uint32_t *)field; i++)
+            choice += strcspn(choice, "|") + 1;
+        fprintf(file, " %.*s", (int)strcspn(choice, "|"), choice);
+    } else if (key->type == PPL_SETTING_FLAG) {
+        fputs(*(const bool *)field ? " yes" : " no", file);
+    } else if (key->type == PPL_SETTING_REAL) {
+        fprintf(file, " %.10g", *(const double *)field);
+    } else if (key->type == PPL_SETTING_U32) {
+        fprintf(file, " %u", (unsigned)*(const uint32_t *)field);
+    } else {
+        for (uint32_t i = 0; i < config->threshold_count; i++)
+            fprintf(file, " %.10g", config->thresholds[i]);
+    }
+}
+
+/* Returns false, with errno set, unless all of it has reached the disk. */
+static bool print_config(FILE *file, const ppl_ev3_config *config)
+{
+    const locale_t previous = ppl_enter_c_locale();
+    fputs("# An EV3 robot for libppl. Use it with --config.\n", file);
+    for (const ppl_setting_info *key = keys; key->name; key++) {
+        fprintf(file, "\n# %s\n%s =", key->help, key->name);
+        print_value(file, config, key);
+        fputc('\n', file);
+    }
+    ppl_leave_c_locale(previous);
+    return fflush(file) == 0 && !ferror(file) && fsync(fileno(file)) == 0;
+}
+
+ppl_status ppl_ev3_config_write(const ppl_ev3_config *config, const char *path, ppl_error *error)
+{
+    /* A link stays a link: the file behind it is the one replaced. */
+    char resolved[PATH_MAX];
+    const char *target = realpath(path, resolved) ? resolved : path;
+    char draft[PATH_MAX + 32];
+    snprintf(draft, sizeof draft, "%s.%ld.new", target, (long)getpid());
+
+    FILE *file = fopen(draft, "wxe");
+    if (!file)
+        return PPL_FAIL(error, PPL_E_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+    struct stat old;
+    if (stat(target, &old) == 0)
+        fchmod(fileno(file), old.st_mode & 0777);
+    const bool printed = print_config(file, config);
+    if (fclose(file) == 0 && printed && rename(draft, target) == 0)
+        return PPL_OK;
+    ppl_fail(error, PPL_E_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+    unlink(draft);
+    return PPL_E_SYSTEM;
+}

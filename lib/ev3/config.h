@@ -1,0 +1,41 @@
+/* The config file: how a robot is built, and what its light sensor reads. */
+#ifndef PPL_EV3_CONFIG_H
+#define PPL_EV3_CONFIG_H
+
+#include <ppl/settings.h>
+
+enum { EV3_MAX_THRESHOLDS = 16, EV3_MAX_CONFIG_BYTES = 65536 };
+
+/* The parts of the robot that have a port. */
+enum { EV3_ROLE_LEFT, EV3_ROLE_RIGHT, EV3_ROLE_DISTANCE, EV3_ROLE_LIGHT, EV3_ROLES };
+
+typedef struct ppl_ev3_config {
+    uint32_t ports[EV3_ROLES]; /* from 1; 0 asks the driver to find it */
+    bool reversed;             /* the motors run backwards to drive forwards */
+    double wheel_mm, track_mm, cell_mm, clearance_mm;
+    uint32_t speed_percent;
+    uint32_t sample_gap_ms;
+
+    /* Falling. A reading of thresholds[d] or more puts the lamp within d cells. */
+    double thresholds[EV3_MAX_THRESHOLDS];
+    uint32_t threshold_count;
+    bool calibrated;            /* the thresholds are not just the defaults */
+    const char *threshold_text; /* only while a setting is being read */
+} ppl_ev3_config;
+
+ppl_ev3_config ppl_ev3_default_config(void);
+
+/* Sets one key, as a line of the file would. */
+ppl_status ppl_ev3_config_set(ppl_ev3_config *config, const char *key, const char *value,
+                              ppl_error *error);
+
+/* Applies the size bytes of text, which it cuts up; a 0 follows them. Messages start with name. */
+ppl_status ppl_ev3_config_parse(ppl_ev3_config *config, const char *name, size_t size, char *text,
+                                ppl_error *error);
+
+ppl_status ppl_ev3_config_read(ppl_ev3_config *config, const char *path, ppl_error *error);
+
+/* Replaces the file in one step, or leaves it as it was. */
+ppl_status ppl_ev3_config_write(const ppl_ev3_config *config, const char *path, ppl_error *error);
+
+#endif

@@ -1,0 +1,180 @@
+#include "ev3/emulator/emulator.h"
+
+#include "base/check.h"
+#include "base/sized.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* How often the machine is run while no command comes: while it is at work, and at rest. */
+#define BUSY_TURN_SECONDS 0.001
+#define IDLE_TURN_SECONDS 0.01
+/* A long gap between turns is cut to this, so that a turn takes little time. */
+#define LONGEST_ADVANCE_MS 20000.0
+
+typedef struct options {
+    uint32_t port, beacon_port;
+    bool pty;
+    const char *root, *world, *ignored;
+    double speed, mode_switch_ms;
+    ppl_ev3_room room;
+} options;
+
+#define AT(field) offsetof(options, field)
+
+static const ppl_setting_info rows[] = {
+    {"port", "N", "0", "The TCP port on 127.0.0.1; 0 takes any that is free", AT(port),
+     PPL_SETTING_U32, 0, UINT16_MAX},
+    {"beacon-port", "N", "0", "Send beacons to this UDP port of 127.0.0.1; 0 sends none",
+     AT(beacon_port), PPL_SETTING_U32, 0, UINT16_MAX},
+    {"pty", NULL, "no", "Serve a pseudo-terminal instead of TCP", AT(pty), PPL_SETTING_FLAG, 0, 0},
+    {"ev3dev", "FOLDER", NULL, "Serve ev3dev's files in this new folder instead of TCP", AT(root),
+     PPL_SETTING_TEXT, 0, 0},
+    {"speed", "X", "1000", "How many times faster than a real brick to run", AT(speed),
+     PPL_SETTING_REAL, 1, 1e6},
+    {"fault", "NAME[@MOVE]", NULL, "Switch a fault on, at once or with that move; repeatable",
+     AT(ignored), PPL_SETTING_TEXT, 0, 0},
+    {"mode-switch-ms", "MS", "10", "How long a sensor takes to change its mode", AT(mode_switch_ms),
+     PPL_SETTING_REAL, 0, 1e9},
+    {"world", "MAP", "corridors", "corridors, or the path of a map", AT(world), PPL_SETTING_TEXT, 0,
+     0},
+    {"start", "X,Y", NULL, "The robot's cell, facing north", AT(ignored), PPL_SETTING_TEXT, 0, 0},
+    {"lamp", "X,Y", NULL, "A lamp's cell; repeat it for more, the first being lit first",
+     AT(ignored), PPL_SETTING_TEXT, 0, 0},
+    {"wheel-mm", "MM", "56", "The true diameter of a wheel", AT(room.wheel_mm), PPL_SETTING_REAL,
+     20, 200},
+    {"track-mm", "MM", "120", "The true distance between the wheels", AT(room.track_mm),
+     PPL_SETTING_REAL, 50, 500},
+    {"cell-mm", "MM", "300", "The true side of a cell", AT(room.cell_mm), PPL_SETTING_REAL, 100,
+     1000},
+    {"lamp-percent", "P", "90", "The light that a lamp adds in its own cell", AT(room.lamp_percent),
+     PPL_SETTING_REAL, 0, 100},
+    {"dark-percent", "P", "2", "The light of the room", AT(room.dark_percent), PPL_SETTING_REAL, 0,
+     100},
+    {0},
+};
+
+const ppl_setting_info *ppl_ev3_emulator_settings(void)
+{
+    return rows;
+}
+
+static ppl_status find_fault(const char *name, uint32_t *fault, ppl_error *error)
+{
+    static const ppl_setting_info choice[] = {
+        {"fault", EV3_FAULT_NAMES, NULL, NULL, 0, PPL_SETTING_CHOICE, 0, 0}, {0}};
+    return ppl_settings_read(choice, (ppl_setting[]){{"fault", name}, {NULL, NULL}}, fault, error);
+}
+
+ppl_status ppl_ev3_emulator_set_fault(ppl_ev3_emulator *emulator, const char *name, bool on,
+                                      ppl_error *error)
+{
+    uint32_t fault = 0;
+    PPL_TRY(find_fault(name, &fault, error));
+    ppl_ev3_machine_set_fault(&emulator->machine, fault, on);
+    return PPL_OK;
+}
+
+static ppl_status plan_fault(ppl_ev3_machine *machine, const char *text, ppl_error *error)
+{
+    char name[64];
+    const size_t length = strcspn(text, "@");
+    snprintf(name, sizeof name, "%.*s", (int)length, text);
+    uint32_t fault = 0;
+    PPL_TRY(find_fault(name, &fault, error));
+    if (text[length])
+        return ppl_parse_whole("fault's move", text + length + 1, 1, UINT32_MAX,
+                               &machine->fault_moves[fault], error);
+    ppl_ev3_machine_set_fault(machine, fault, true);
+    return PPL_OK;
+}
+
+static ppl_status set_up(ppl_ev3_emulator *emulator, const ppl_setting *settings, ppl_error *error)
+{
+    options chosen = {0};
+    PPL_TRY(ppl_settings_read(rows, settings, &chosen, error));
+    if (chosen.pty + (chosen.root != NULL) + (chosen.port || chosen.beacon_port) > 1)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "choose one of a TCP port, pty and ev3dev");
+    ppl_ev3_machine *machine = &emulator->machine;
+    for (const ppl_setting *setting = settings; setting && setting->name; setting++)
+        if (strcmp(setting->name, "fault") == 0)
+            PPL_TRY(plan_fault(machine, setting->value, error));
+    machine->mode_switch_ms = chosen.mode_switch_ms;
+    machine->room = chosen.room;
+    PPL_TRY(ppl_ev3_room_open(&machine->room, chosen.world, settings, error));
+
+    emulator->speed = chosen.speed;
+    emulator->clock_seconds = ppl_clock_seconds();
+    if (chosen.root)
+        return ppl_ev3_tree_open(emulator, chosen.root, error);
+    if (chosen.pty)
+        return ppl_ev3_server_open_pty(emulator, error);
+    return ppl_ev3_server_open_tcp(emulator, chosen.port, chosen.beacon_port, error);
+}
+
+ppl_status ppl_ev3_emulator_new(const ppl_setting *settings, ppl_ev3_emulator **emulator,
+                                ppl_error *error)
+{
+    ppl_ev3_emulator *made = calloc(1, sizeof *made);
+    if (!made)
+        return PPL_OUT_OF_MEMORY(error);
+    made->server.beacon = -1;
+    for (int i = 0; i < EV3_TREE_PIPES; i++)
+        made->tree.pipes[i] = -1;
+    const ppl_status status = set_up(made, settings, error);
+    if (status == PPL_OK)
+        *emulator = made;
+    else
+        ppl_ev3_emulator_free(made);
+    return status;
+}
+
+void ppl_ev3_emulator_free(ppl_ev3_emulator *emulator)
+{
+    if (!emulator)
+        return;
+    ppl_ev3_tree_close(&emulator->tree);
+    ppl_ev3_server_close(&emulator->server);
+    ppl_ev3_room_release(&emulator->machine.room);
+    free(emulator);
+}
+
+const char *ppl_ev3_emulator_spec(const ppl_ev3_emulator *emulator)
+{
+    return emulator->spec;
+}
+
+void ppl_ev3_emulator_catch_up(ppl_ev3_emulator *emulator)
+{
+    const double now = ppl_clock_seconds();
+    const double ms = 1000 * (now - emulator->clock_seconds) * emulator->speed;
+    emulator->clock_seconds = now;
+    ppl_ev3_machine_advance(&emulator->machine, fmin(ms, LONGEST_ADVANCE_MS));
+}
+
+ppl_status ppl_ev3_emulator_serve(ppl_ev3_emulator *emulator, double seconds, ppl_error *error)
+{
+    const double end = ppl_clock_seconds() + seconds;
+    do {
+        const bool busy = emulator->firmware.running || ppl_ev3_machine_running(&emulator->machine);
+        const double deadline =
+            fmin(end, ppl_clock_seconds() + (busy ? BUSY_TURN_SECONDS : IDLE_TURN_SECONDS));
+        PPL_TRY(emulator->tree.root[0] ? ppl_ev3_tree_turn(emulator, deadline, error)
+                                       : ppl_ev3_server_turn(emulator, deadline, error));
+    } while (ppl_clock_seconds() < end);
+    return PPL_OK;
+}
+
+void ppl_ev3_emulator_truth(const ppl_ev3_emulator *emulator, ppl_ev3_truth *truth)
+{
+    const ppl_ev3_room *room = &emulator->machine.room;
+    ppl_ev3_truth ours = emulator->machine.truth;
+    ours.size = sizeof ours;
+    ours.place = (ppl_place){room->x, room->y, fmod(room->radians * 180 / M_PI + 360, 360)};
+    ours.lamp = room->lit;
+    ours.running = ppl_ev3_machine_running(&emulator->machine);
+    if (truth->size >= sizeof truth->size)
+        ppl_copy_sized(truth, truth->size, &ours);
+}

@@ -1,0 +1,209 @@
+#include "ev3/emulator/machine.h"
+
+#include <math.h>
+
+#define TICK_MS 4.0
+#define DEGREES_PER_MS_PER_PERCENT 0.01
+#define OVERSHOOT_DEGREES 8.0
+#define STALE_MS 20.0
+#define CLOSE_ENOUGH 1e-6
+
+/* What the colour sensor reads in its other modes: bright enough to pass for a lamp. */
+enum { REFLECTED_PERCENT = 77 };
+
+int32_t ppl_ev3_whole_degrees(double degrees)
+{
+    return (int32_t)(uint32_t)llround(degrees);
+}
+
+static double rate(const ppl_ev3_order *order)
+{
+    return order->limit == EV3_IDLE ? 0 : order->percent * DEGREES_PER_MS_PER_PERCENT;
+}
+
+static double ms_to_finish(const ppl_ev3_output *output)
+{
+    const ppl_ev3_order *order = &output->order;
+    if (order->limit == EV3_MS)
+        return order->amount;
+    if (order->limit != EV3_DEGREES || order->percent == 0)
+        return INFINITY;
+    return (order->amount - copysign(1, order->percent) * output->counter) / fabs(rate(order));
+}
+
+/* The ports that end, stall and stop together with this one. */
+static uint32_t team_of(const ppl_ev3_machine *machine, int port)
+{
+    const ppl_ev3_order *order = &machine->outputs[port].order;
+    const int leader = order->limit == EV3_LEADER ? order->leader : port;
+    uint32_t team = 1U << leader;
+    for (int other = 0; other < EV3_MOTORS; other++) {
+        order = &machine->outputs[other].order;
+        if (order->limit == EV3_LEADER && order->leader == leader)
+            team |= 1U << other;
+    }
+    return team;
+}
+
+static void turn_wheels(ppl_ev3_machine *machine, uint32_t motors, double ms)
+{
+    const uint32_t jammed = machine->faults[EV3_FAULT_JAM] ? team_of(machine, EV3_LEFT_PORT) : 0;
+    double degrees[EV3_MOTORS];
+    for (int port = 0; port < EV3_MOTORS; port++)
+        degrees[port] =
+            (motors & ~jammed) >> port & 1 ? rate(&machine->outputs[port].order) * ms : 0;
+
+    const bool touching =
+        !ppl_ev3_room_roll(&machine->room, degrees[EV3_LEFT_PORT], degrees[EV3_RIGHT_PORT]);
+    machine->truth.collisions += touching && !machine->touching;
+    machine->touching = touching;
+    for (int port = 0; port < EV3_MOTORS && !touching; port++) {
+        machine->outputs[port].odometer += degrees[port];
+        machine->outputs[port].counter += degrees[port];
+    }
+}
+
+static void finish(ppl_ev3_machine *machine, int leader)
+{
+    const uint32_t team = team_of(machine, leader);
+    const ppl_ev3_order led = machine->outputs[leader].order;
+    if (machine->faults[EV3_FAULT_OVERSHOOT] && led.percent != 0)
+        turn_wheels(machine, team, OVERSHOOT_DEGREES / fabs(rate(&led)));
+    for (int port = 0; port < EV3_MOTORS; port++) {
+        ppl_ev3_output *output = &machine->outputs[port];
+        if (!(team >> port & 1))
+            continue;
+        if (led.limit == EV3_DEGREES)
+            output->counter -= led.amount * output->order.percent / fabs(led.percent);
+        output->order.limit = EV3_IDLE;
+    }
+}
+
+void ppl_ev3_machine_advance(ppl_ev3_machine *machine, double ms)
+{
+    machine->now_ms += ms;
+    while (ms > 0 && ppl_ev3_machine_running(machine)) {
+        double tick = fmin(ms, TICK_MS);
+        /* A tick ends with a move, unless a stalled one would make every tick tiny. */
+        for (int port = 0; port < EV3_MOTORS; port++)
+            if (!machine->touching && !machine->faults[EV3_FAULT_JAM])
+                tick = fmin(tick, fmax(ms_to_finish(&machine->outputs[port]), 0));
+        turn_wheels(machine, UINT32_MAX, tick);
+        for (int port = 0; port < EV3_MOTORS; port++) {
+            ppl_ev3_output *output = &machine->outputs[port];
+            if (output->order.limit == EV3_MS)
+                output->order.amount -= tick;
+            if (ms_to_finish(output) < CLOSE_ENOUGH)
+                finish(machine, port);
+        }
+        ms -= tick;
+    }
+}
+
+void ppl_ev3_machine_stop(ppl_ev3_machine *machine, uint32_t motors)
+{
+    for (int port = 0; port < EV3_MOTORS; port++)
+        if (motors >> port & 1)
+            motors |= team_of(machine, port);
+    for (int port = 0; port < EV3_MOTORS; port++)
+        if (motors >> port & 1) {
+            machine->outputs[port].order.limit = EV3_IDLE;
+            machine->outputs[port].counter = 0;
+        }
+}
+
+bool ppl_ev3_machine_busy(const ppl_ev3_machine *machine, uint32_t motors)
+{
+    for (int port = 0; port < EV3_MOTORS; port++)
+        if (motors >> port & 1 && machine->outputs[port].order.limit > EV3_FREE)
+            return true;
+    return false;
+}
+
+bool ppl_ev3_machine_running(const ppl_ev3_machine *machine)
+{
+    for (int port = 0; port < EV3_MOTORS; port++)
+        if (machine->outputs[port].order.limit != EV3_IDLE)
+            return true;
+    return false;
+}
+
+void ppl_ev3_machine_set_fault(ppl_ev3_machine *machine, ppl_ev3_fault fault, bool on)
+{
+    machine->faults[fault] = on;
+    /* A sensor forgets its mode when it is unplugged. */
+    if (on && (fault == EV3_FAULT_NO_DISTANCE || fault == EV3_FAULT_NO_LIGHT))
+        machine->inputs[fault == EV3_FAULT_NO_LIGHT ? EV3_LIGHT_PORT : EV3_DISTANCE_PORT] =
+            (ppl_ev3_input){0};
+    if (!on && fault == EV3_FAULT_OBSTACLE)
+        machine->room.has_obstacle = false;
+}
+
+bool ppl_ev3_machine_strike(ppl_ev3_machine *machine, ppl_ev3_fault fault)
+{
+    const bool on = machine->faults[fault];
+    machine->faults[fault] = false;
+    return on;
+}
+
+void ppl_ev3_machine_note_move(ppl_ev3_machine *machine)
+{
+    machine->truth.moves++;
+    for (ppl_ev3_fault fault = 0; fault < EV3_FAULTS; fault++)
+        if (machine->fault_moves[fault] == machine->truth.moves)
+            ppl_ev3_machine_set_fault(machine, fault, true);
+    if (rate(&machine->outputs[EV3_LEFT_PORT].order) > 0 &&
+        rate(&machine->outputs[EV3_RIGHT_PORT].order) > 0 &&
+        ppl_ev3_machine_strike(machine, EV3_FAULT_OBSTACLE))
+        ppl_ev3_room_obstruct(&machine->room);
+}
+
+uint8_t ppl_ev3_machine_type(const ppl_ev3_machine *machine, int32_t device)
+{
+    if (device == EV3_LIGHT_PORT && !machine->faults[EV3_FAULT_NO_LIGHT])
+        return EV3_COLOUR;
+    if (device == EV3_DISTANCE_PORT && !machine->faults[EV3_FAULT_NO_DISTANCE])
+        return EV3_ULTRASONIC;
+    if (device == EV3_FIRST_MOTOR_DEVICE + EV3_LEFT_PORT ||
+        device == EV3_FIRST_MOTOR_DEVICE + EV3_RIGHT_PORT)
+        return EV3_LARGE_MOTOR;
+    return EV3_EMPTY;
+}
+
+void ppl_ev3_machine_set_mode(ppl_ev3_machine *machine, int32_t sensor, uint8_t mode)
+{
+    ppl_ev3_input *input = &machine->inputs[sensor];
+    if (mode != input->mode && ppl_ev3_machine_type(machine, sensor) != EV3_EMPTY)
+        *input = (ppl_ev3_input){mode, input->mode, machine->now_ms + machine->mode_switch_ms};
+}
+
+static ppl_ev3_value measure_distance(ppl_ev3_machine *machine, uint8_t mode)
+{
+    const bool lost = machine->faults[EV3_FAULT_NO_ECHO] ||
+                      (machine->faults[EV3_FAULT_DROPOUTS] && machine->echoes++ % 3 == 0);
+    const int32_t mm = lost ? 10 * EV3_NO_ECHO_CM : ppl_ev3_room_echo(&machine->room);
+    if (mode == 1 || mode == 4) /* inches */
+        return (ppl_ev3_value){true, mm * 100 / 254, 1000, 1};
+    return (ppl_ev3_value){true, mm, 10 * EV3_NO_ECHO_CM, 1};
+}
+
+ppl_ev3_value ppl_ev3_machine_measure(ppl_ev3_machine *machine, int32_t device)
+{
+    const uint8_t type = ppl_ev3_machine_type(machine, device);
+    if (type == EV3_LARGE_MOTOR) {
+        const double degrees = machine->outputs[device - EV3_FIRST_MOTOR_DEVICE].odometer;
+        return (ppl_ev3_value){true, ppl_ev3_whole_degrees(degrees), 360, 0};
+    }
+    if (type == EV3_EMPTY || machine->now_ms < machine->inputs[device].ready_ms)
+        return (ppl_ev3_value){0};
+
+    const ppl_ev3_input *input = &machine->inputs[device];
+    const uint8_t mode =
+        machine->now_ms < input->ready_ms + STALE_MS ? input->old_mode : input->mode;
+    if (type == EV3_ULTRASONIC)
+        return measure_distance(machine, mode);
+    return (ppl_ev3_value){true,
+                           mode == EV3_MODE_AMBIENT ? ppl_ev3_room_light_percent(&machine->room)
+                                                    : REFLECTED_PERCENT,
+                           100, 0};
+}
