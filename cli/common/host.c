@@ -20,7 +20,8 @@ const ppl_setting_info host_options[] = {
 static const ppl_body_kind *const *join_kinds(bool with_core)
 {
     enum { MOST_KINDS = 64 };
-    const ppl_body_kind *const *const lists[] = {ppl_body_kinds(), ppl_link_kinds()};
+    const ppl_body_kind *const *const lists[] = {ppl_body_kinds(), ppl_link_kinds(),
+                                                 ppl_ev3_kinds()};
     const ppl_body_kind **const kinds = lasting(MOST_KINDS + 1, sizeof(const ppl_body_kind *));
     size_t count = 0;
     for (size_t list = with_core ? 0 : 1; list < sizeof lists / sizeof lists[0]; list++)

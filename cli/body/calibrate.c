@@ -1,0 +1,45 @@
+/* ppl-body calibrate: writing an EV3's config file. */
+#include "body/ev3_commands.h"
+#include "common/host.h"
+#include "common/program.h"
+
+#include <ppl/ev3.h>
+#include <stdio.h>
+
+struct calibrate_config {
+    const char *path;
+};
+
+static const ppl_setting_info calibrate_options[] = {
+    OPTION(struct calibrate_config, path, "config", "FILE", "ev3.conf", TEXT, 0, 0,
+           "the file to write; if it exists, its ports and sizes are kept"),
+    {NULL}};
+
+int calibrate_command(int argc, char **argv)
+{
+    const struct option_group groups[] = {{"Options", calibrate_options},
+                                          {"Prompts", host_options},
+                                          {"The robot", ppl_ev3_config_keys()},
+                                          {NULL, NULL}};
+    const struct command command = {
+        .usage = "ppl-body calibrate SPEC [OPTION]...",
+        .about = "Write an EV3's config file. The robot finds its ports, turns to the lit lamp\n"
+                 "and drives to it, measuring the light. Its sizes are 56 mm wheels, a 120 mm\n"
+                 "track and 300 mm cells, unless the file or an option gives others.",
+        .examples = "  ppl-body calibrate ev3:usb --wheel-mm 43.2 --track-mm 140\n"
+                    "  ppl-learn --body ev3:usb --config ev3.conf",
+        .groups = groups,
+        .least_operands = 1,
+        .most_operands = 1};
+    const struct command_line line = parse_command_line(&command, argc, argv);
+    struct calibrate_config config = {0};
+    read_options(&line, calibrate_options, &config);
+
+    ppl_error error;
+    const ppl_status status =
+        ppl_ev3_calibrate(line.operands[0], given_for(&line, ppl_ev3_config_keys()), config.path,
+                          make_host(&line), &error);
+    if (status == PPL_OK)
+        printf("Wrote %s; name it with --config.\n", config.path);
+    return finish(status, &error);
+}
