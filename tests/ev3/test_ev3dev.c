@@ -157,8 +157,9 @@ TEST(the_emulator_takes_timed_and_relative_moves_and_removes_its_files)
                                      {"command", "run-to-rel-pos"}};
     for (int i = 0; i < 5; i++) {
         assert_ok(ppl_ev3_put(device("tacho-motor/motor7"), writes[i][0], writes[i][1], &why));
-        for (int turn = 0; turn < 3; turn++)
-            assert_ok(ppl_ev3_emulator_serve(stage.emulator, 0.002, &why));
+        /* The clock stands still for half a second, in case the other wheel is to start too. */
+        for (int turn = 0; turn < 3 && strcmp(writes[i][0], "command") == 0; turn++)
+            assert_ok(ppl_ev3_emulator_serve(stage.emulator, 0.2, &why));
     }
     assert_attribute("tacho-motor/motor7", "position", "30");
     strike_stage(NULL);

@@ -28,7 +28,8 @@ static void run_beside_simulation(const char *spec, const ppl_setting *settings,
         assert_ok(ppl_body_reset(twin, &simulated, &why));
         assert_same(&simulated);
         assert_ok(ppl_agent_begin(agent, &stage.seen, &why));
-        while (!stage.seen.episode_end) {
+        for (int step = 0; !stage.seen.episode_end; step++) {
+            assert_true(step < 2000);
             uint32_t action = 0;
             assert_ok(ppl_agent_choose(agent, &action, &why));
             assert_ok(act(action));

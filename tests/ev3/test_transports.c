@@ -127,6 +127,15 @@ int connect(int descriptor, __CONST_SOCKADDR_ARG address, socklen_t size)
     return 0;
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+int getsockopt(int descriptor, int level, int name, void *value, socklen_t *size)
+{
+    if (!isatty(descriptor))
+        return (int)syscall(SYS_getsockopt, descriptor, level, name, value, size);
+    memset(value, 0, *size);
+    return 0;
+}
+
 TEST(bluetooth_dials_channel_1_of_the_address)
 {
     build_stage(SETTINGS({"pty", "yes"}, {"fault", "split"}));

@@ -16,6 +16,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/*
+ * A host starts the wheels one just after the other. A fast clock would stretch that instant into
+ * a pivot, so the clock waits this long for the second.
+ */
+#define PARTNER_SECONDS 0.5
+
 enum { TOP_SPEED = 1050, COUNTS_PER_PERCENT = 10, PIPE_ROOM = 4096 };
 
 typedef char path_text[EV3_PATH_ROOM];
@@ -175,7 +181,7 @@ static double setpoint(const ppl_ev3_tree *tree, int wheel, const char *name)
     return value;
 }
 
-static void run(const ppl_ev3_tree *tree, ppl_ev3_machine *machine, int wheel, const char *command)
+static void run(ppl_ev3_tree *tree, ppl_ev3_machine *machine, int wheel, const char *command)
 {
     ppl_ev3_output *output = &machine->outputs[wheels[wheel].port];
     const double speed = setpoint(tree, wheel, "speed_sp");
@@ -197,7 +203,10 @@ static void run(const ppl_ev3_tree *tree, ppl_ev3_machine *machine, int wheel, c
         return;
     output->order = order;
     output->counter = 0;
-    if (wheel == EV3_RIGHT)
+    const bool second = ppl_clock_seconds() < tree->paused_until &&
+                        machine->outputs[wheels[!wheel].port].order.limit != EV3_IDLE;
+    tree->paused_until = second ? 0 : ppl_clock_seconds() + PARTNER_SECONDS;
+    if (second)
         ppl_ev3_machine_note_move(machine);
 }
 
@@ -239,7 +248,10 @@ ppl_status ppl_ev3_tree_turn(ppl_ev3_emulator *emulator, double deadline, ppl_er
     for (int i = 0; i < EV3_TREE_PIPES; i++)
         watched[i] = (struct pollfd){.fd = tree->pipes[i], .events = POLLIN};
     poll(watched, EV3_TREE_PIPES, (int)fmax(0, ceil(1000 * (deadline - ppl_clock_seconds()))));
-    ppl_ev3_emulator_catch_up(emulator);
+    if (ppl_clock_seconds() < tree->paused_until)
+        emulator->clock_seconds = ppl_clock_seconds();
+    else
+        ppl_ev3_emulator_catch_up(emulator);
 
     /* The commands are read first and obeyed last, so none overtakes a light lit before it. */
     char heard[EV3_TREE_PIPES][PIPE_ROOM];
