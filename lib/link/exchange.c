@@ -17,38 +17,43 @@ static void add_request(struct draft *draft, const struct wire_request *request)
     }
 }
 
-/* Gives the latest request and line as text that is safe to show. */
-static void quote(const struct exchange *exchange, struct draft *request, struct draft *line)
+/* Returns a copy, in room, that is safe to show. */
+static const char *quote(const char *text, struct draft *room)
 {
-    request->length = line->length = 0;
-    add_request(request, &exchange->request);
-    ppl_draft_add(line, exchange->lines.text);
+    room->length = 0;
+    ppl_draft_add(room, text);
+    return room->text;
+}
+
+static const char *quote_request(const struct exchange *exchange, struct draft *room)
+{
+    room->length = 0;
+    add_request(room, &exchange->request);
+    return room->text;
 }
 
 ppl_status ppl_exchange_blame(const struct exchange *exchange, ppl_error *error)
 {
     struct draft request;
     struct draft line;
-    struct draft cause = {0};
-    quote(exchange, &request, &line);
-    ppl_draft_add(&cause, error ? error->message : "");
-    return PPL_FAIL(error, PPL_E_PROTOCOL, "the body answered '%s' with '%.200s': %s", request.text,
-                    line.text, cause.text);
+    struct draft cause;
+    return PPL_FAIL(error, PPL_E_PROTOCOL, "the body answered '%s' with '%.200s': %s",
+                    quote_request(exchange, &request), quote(exchange->lines.text, &line),
+                    quote(error ? error->message : "", &cause));
 }
 
 static ppl_status fail_unanswered(const struct exchange *exchange, double timeout_seconds,
                                   ppl_error *error)
 {
     struct draft request;
-    struct draft line;
-    quote(exchange, &request, &line);
     const char *hint = "";
     if (exchange->request.verb == WIRE_HELLO)
         hint = exchange->lines.checked ? "; is it on, and at this baud rate?"
                                        : "; does it flush each line that it writes?";
     const locale_t previous = ppl_enter_c_locale();
     ppl_fail(error, PPL_E_TIMEOUT, "timed out: '%s' gave no reply to '%s' within %g s%s",
-             ppl_stream_name(exchange->lines.stream), request.text, timeout_seconds, hint);
+             ppl_stream_name(exchange->lines.stream), quote_request(exchange, &request),
+             timeout_seconds, hint);
     ppl_leave_c_locale(previous);
     return PPL_E_TIMEOUT;
 }
@@ -75,13 +80,18 @@ static ppl_status take_verdict(struct exchange *exchange, const char *at, ppl_er
         memcpy(exchange->reply, at, strlen(at) + 1);
         return PPL_OK;
     }
-    const bool refused = wire_take_word(&at, "error");
-    exchange->restarted = refused && wire_take_word(&at, WIRE_RESTARTED);
+    if (!wire_take_word(&at, "error")) {
+        ppl_fail(error, PPL_E_PROTOCOL, "a reply is 'ok' or 'error'");
+        return ppl_exchange_blame(exchange, error);
+    }
+    exchange->restarted = wire_take_word(&at, WIRE_RESTARTED);
     if (exchange->restarted)
         return PPL_FAIL(error, PPL_E_DISCONNECTED,
                         "the body restarted, and the outcome of its last action is unknown");
-    ppl_fail(error, PPL_E_PROTOCOL, refused ? "it refused" : "a reply is 'ok' or 'error'");
-    return ppl_exchange_blame(exchange, error);
+    struct draft request;
+    struct draft cause;
+    return PPL_FAIL(error, PPL_E_PROTOCOL, "the body refused '%s': %s",
+                    quote_request(exchange, &request), quote(at, &cause));
 }
 
 static ppl_status await_reply(struct exchange *exchange, double deadline_seconds, uint64_t *damaged,

@@ -6,9 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* How long a stop is waited for when the exchange before it failed. */
-#define HASTY_STOP_SECONDS 1.0
-
 struct names {
     uint32_t count;
     char **texts; /* [count]; NULL where there is no name */
@@ -90,11 +87,10 @@ static ppl_status remote_stop(void *self, ppl_error *error)
     ppl_stream *const stream = remote->exchange.lines.stream;
     if (remote->at_rest)
         return PPL_OK;
-    if (remote->health == FAILED_TO_STOP)
-        return PPL_FAIL(error, PPL_E_DISCONNECTED, "'%s' did not confirm that it has stopped",
-                        ppl_stream_name(stream));
 
-    const double limit = remote->health == FAILED ? HASTY_STOP_SECONDS : INFINITY;
+    static const double patience_seconds[] = {
+        [ANSWERING] = INFINITY, [FAILED] = 1, [FAILED_TO_STOP] = 0.05};
+    const double limit = patience_seconds[remote->health];
     ppl_stream_set_interruptible(stream, false);
     const ppl_status status = ppl_exchange(&remote->exchange, WIRE_STOP, 0,
                                            fmin(limit, remote->config.timeout_seconds), error);

@@ -78,7 +78,7 @@ TEST(nonsense_is_refused_with_its_cause)
         {"1 ok ppl-body 1 states=99999999999 actions=1\n", "16777216"},
         {"1 ok ppl-body 1 actions=1025\n", "1024"},
         {"1 ok ppl-body 1 actions=2 action-names=1\n2 ok\n", "name= is missing"},
-        {HELLO "2 error the lid is open\n", "'reset' with '2 error the lid is open'"},
+        {HELLO "2 error the lid is open\n", "refused 'reset': the lid is open"},
         {HELLO "2 ok\n", "state= is missing"},
         {HELLO "2 ok state=16\n", "15"},
         {HELLO "2 ok state=-1\n", "state"},
@@ -112,13 +112,13 @@ TEST(a_line_has_a_limit_but_a_comment_has_none)
     assert_refused(open_and_reset(script), PPL_E_PROTOCOL, "at most 4096 bytes");
 }
 
-TEST(a_hung_body_times_out_and_is_told_once_to_stop)
+TEST(a_hung_body_times_out_and_is_told_to_stop)
 {
     assert_ok(open_script(HELLO "2 ok state=0\n", PPL_FRAMING_PLAIN, impatient));
     assert_ok(ppl_body_reset(body, &seen, &why));
     assert_refused(ppl_body_act(body, 1, &seen, &why), PPL_E_TIMEOUT, "'act 1' within 0.05 s");
-    assert_refused(ppl_body_stop(body, &why), PPL_E_DISCONNECTED, "did not confirm");
-    assert_string_equal(heard_by(far_end), "1 hello\n2 reset\n3 act 1\n4 stop\n");
+    assert_refused(ppl_body_stop(body, &why), PPL_E_TIMEOUT, "'stop'");
+    assert_string_equal(heard_by(far_end), "1 hello\n2 reset\n3 act 1\n4 stop\n5 stop\n");
 }
 
 TEST(a_body_that_only_babbles_times_out)
@@ -209,7 +209,7 @@ int main(void)
         cmocka_unit_test(a_state_without_a_bound_is_any_word),
         cmocka_unit_test(nonsense_is_refused_with_its_cause),
         cmocka_unit_test(a_line_has_a_limit_but_a_comment_has_none),
-        cmocka_unit_test(a_hung_body_times_out_and_is_told_once_to_stop),
+        cmocka_unit_test(a_hung_body_times_out_and_is_told_to_stop),
         cmocka_unit_test(a_body_that_only_babbles_times_out),
         cmocka_unit_test(an_interrupted_body_is_still_told_to_stop),
         cmocka_unit_test(checked_lines_are_asked_again_under_the_same_number),
