@@ -8,10 +8,10 @@
 /* Each kind takes this table from some row on. */
 enum { SERIAL_SETTINGS, STREAM_SETTINGS, PLAIN_SETTINGS };
 static const ppl_setting_info settings_table[] = {
-    {"baud", "RATE", "115200", "the serial line's speed", FIELD(baud), PPL_SETTING_U32, 9600, 1e6},
-    {"retry-interval", "SECONDS", "0.25", "ask again after this long without a good reply",
+    {"baud", "RATE", "115200", "The serial line's speed", FIELD(baud), PPL_SETTING_U32, 9600, 1e6},
+    {"retry-interval", "SECONDS", "0.25", "Ask again after this long without a good reply",
      FIELD(retry_seconds), PPL_SETTING_REAL, 0.001, 86400},
-    {"timeout", "SECONDS", "10", "give up on a body that takes this long to reply",
+    {"timeout", "SECONDS", "10", "Give up on a body that takes this long to reply",
      FIELD(timeout_seconds), PPL_SETTING_REAL, 0.001, 86400},
     {0}};
 
@@ -90,13 +90,13 @@ static ppl_status open_romads(const char *path, const ppl_setting *settings, ppl
 const ppl_body_kind *const *ppl_link_kinds(void)
 {
     static const ppl_body_kind kinds[] = {
-        {sizeof *kinds, "exec", "exec:COMMAND", "a program that speaks the line protocol",
+        {sizeof *kinds, "exec", "exec:COMMAND", "A program that speaks the line protocol",
          settings_table + PLAIN_SETTINGS, open_exec},
-        {sizeof *kinds, "tcp", "tcp:HOST:PORT", "a server that speaks the line protocol",
+        {sizeof *kinds, "tcp", "tcp:HOST:PORT", "A server that speaks the line protocol",
          settings_table + PLAIN_SETTINGS, open_tcp},
-        {sizeof *kinds, "serial", "serial:DEVICE", "a device that speaks the line protocol",
+        {sizeof *kinds, "serial", "serial:DEVICE", "A device that speaks the line protocol",
          settings_table + SERIAL_SETTINGS, open_serial},
-        {sizeof *kinds, "romads", "romads:DEVICE", "a RoMADS robot on a serial line",
+        {sizeof *kinds, "romads", "romads:DEVICE", "A RoMADS robot on a serial line",
          settings_table + SERIAL_SETTINGS, open_romads}};
     static const ppl_body_kind *const list[] = {kinds, kinds + 1, kinds + 2, kinds + 3, NULL};
     return list;

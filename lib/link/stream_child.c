@@ -131,5 +131,7 @@ void ppl_child_end(pid_t child)
     if (group_ends(child))
         return;
     kill(-child, SIGKILL);
-    group_ends(child);
+    const double deadline = ppl_clock_seconds() + GRACE_SECONDS;
+    while (waitpid(child, NULL, WNOHANG) == 0 && nap_before(deadline))
+        continue;
 }

@@ -151,7 +151,7 @@ static ppl_status listen_at(const struct addrinfo *at, const char *name, const p
     set_option(made, SOL_SOCKET, SO_REUSEADDR, 1);
     struct sockaddr_storage bound;
     socklen_t size = sizeof bound;
-    if (bind(made, at->ai_addr, at->ai_addrlen) || listen(made, 1) ||
+    if (bind(made, at->ai_addr, at->ai_addrlen) || listen(made, SOMAXCONN) ||
         getsockname(made, (struct sockaddr *)&bound, &size))
         return ppl_stream_abandon(*stream, error, "listen on");
     name_address(&bound, size, *stream);

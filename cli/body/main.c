@@ -1,0 +1,62 @@
+/* ppl-body: working with a body, without a learner. */
+#include "body/commands.h"
+#include "body/ev3_commands.h"
+#include "common/help.h"
+#include "common/host.h"
+#include "common/program.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static int list_command(int argc, char **argv)
+{
+    static const struct command command = {.usage = "ppl-body list",
+                                           .about = "List the kinds of body."};
+    parse_command_line(&command, argc, argv);
+    for (const ppl_body_kind *const *kind = every_kind(); *kind; kind++)
+        print_entry((*kind)->usage, (*kind)->summary);
+    return finish(PPL_OK, NULL);
+}
+
+static const struct subcommand {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} subcommands[] = {
+    {"list", list_command, "list the kinds of body"},
+    {"check", check_command, "describe a body, and test that it keeps the rules"},
+    {"drive", drive_command, "drive a body from the keyboard"},
+    {"serve", serve_command, "offer a body to another program, by the line protocol"},
+    {"calibrate", calibrate_command, "write an EV3's config file"},
+    {"emulate", emulate_command, "be an EV3 brick, in a simulated world"},
+    {NULL, NULL, NULL}};
+
+static void print_subcommands(void)
+{
+    puts("\nCommands, each with its own --help:");
+    for (const struct subcommand *sub = subcommands; sub->name; sub++)
+        print_entry(sub->name, sub->summary);
+}
+
+int main(int argc, char **argv)
+{
+    const char *choices = "";
+    for (const struct subcommand *sub = subcommands; sub->name; sub++) {
+        if (argc > 1 && strcmp(argv[1], sub->name) == 0)
+            return sub->run(argc - 1, argv + 1);
+        choices = lasting_text("%s %s", choices, sub->name);
+    }
+
+    static const struct command command = {
+        .usage = "ppl-body COMMAND [SPEC] [OPTION]...",
+        .about = "Work with a robot, a simulation or another program, without a learner.",
+        .examples = "  ppl-body drive corridors\n"
+                    "  ppl-body check romads:/dev/ttyUSB0\n"
+                    "  ppl-body serve maze:8x8 --listen 7700",
+        .more_help = print_subcommands};
+    if (argc < 2)
+        refuse("usage: %s; the commands are%s", command.usage, choices);
+    if (argv[1][0] == '-')
+        parse_command_line(&command, 2, argv);
+    refuse("unknown command \"%s\"; the commands are%s", argv[1], choices);
+}

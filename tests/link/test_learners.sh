@@ -1,0 +1,65 @@
+# ppl-pig and ppl-learn with a body at the far end of the line protocol.
+source "$(dirname "$0")/../support/script.sh"
+
+# write_body COMMAND: a body that runs COMMAND when it is asked for its 21st action.
+write_body() {
+    cat >body.sh <<END
+while read -r number verb action; do
+    echo "\$verb" >>heard
+    case \$number:\$verb in
+    1:*) echo "1 ok ppl-body 1 states=4 actions=4" ;;
+    23:act) $1 ;;
+    *) echo "\$number ok state=\${action:-0}" ;;
+    esac
+done
+END
+}
+
+# expect_kept STATUS WORDS [OPTION]...: the run ends so, and its 20 steps were saved.
+expect_kept() {
+    expect_failure "$1" "$2" ppl-pig --body 'exec:sh body.sh' --steps 100 --save kept.ppl "${@:3}"
+    expect_equal "$(tail -n 1 heard)" "${LAST_HEARD:-stop}"
+    expect_equal "$(ppl-pig --body 'exec:sh body.sh' --resume kept.ppl --steps 5 --json | jq .steps)" 25
+}
+
+test_a_body_that_dies() {
+    write_body 'exit 7'
+    LAST_HEARD=act expect_kept 1 "exited with status 7"
+}
+
+test_a_body_that_hangs() {
+    write_body :
+    expect_kept 1 "no reply to 'act" --timeout 1
+}
+
+test_a_body_that_talks_nonsense() {
+    write_body 'echo Segmentation fault'
+    expect_kept 1 "Segmentation fault"
+}
+
+test_a_body_that_restarts() {
+    write_body 'echo "$number error restarted"'
+    expect_kept 1 "the body restarted"
+}
+
+test_an_interrupt_lets_the_body_hear_stop() {
+    # The signal goes to the whole process group, as Ctrl-C's does.
+    write_body 'kill -s INT -- "-$(cat leader)"'
+    expect_failure 130 "nterrupted" setsid -w sh -c \
+        'echo $$ >leader; exec ppl-pig --body "exec:sh body.sh" --steps 100'
+    expect_equal "$(tail -n 2 heard | xargs)" "act stop"
+}
+
+test_ppl_pig_learns_the_same_through_the_protocol() {
+    ppl-pig --body maze --seed 3 --steps 500 --export near.mdp >/dev/null
+    ppl-pig --body 'exec:ppl-body serve maze --seed 3' --seed 3 --steps 500 --export far.mdp >/dev/null
+    diff <(grep '^T:' near.mdp) <(grep '^T:' far.mdp)
+}
+
+test_ppl_learn_learns_the_same_through_the_protocol() {
+    expect_equal \
+        "$(ppl-learn --body 'exec:ppl-body serve corridors --seed 3' --seed 3 --json | jq -c .steps_per_trial)" \
+        "$(ppl-learn --body corridors --seed 3 --json | jq -c .steps_per_trial)"
+}
+
+run_tests
