@@ -4,8 +4,8 @@
 
 #include <ppl/situations.h>
 
-/* The chance of a change is learned apart for situations 1, 2, 3 and more episodes old. */
-enum { PPL_SITUATION_AGES = 4 };
+/* The chance of a change is learned apart for situations 1 to 7 episodes old, and older. */
+enum { PPL_SITUATION_AGES = 8 };
 
 /* Every Dirichlet starts with this in each category: Jeffreys' prior. */
 #define PPL_SITUATION_PRIOR 0.5

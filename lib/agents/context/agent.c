@@ -89,7 +89,7 @@ static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *erro
     finder->reading_count = 0;
     finder->lead_ratio = 1;
     finder->target = finder->choice.move = PPL_NONE;
-    finder->marked = false;
+    finder->marked = 0;
 
     ppl_finder_sense_walls(finder, PPL_NONE, seen);
     ppl_finder_sense_light(finder, seen->light, false);

@@ -89,8 +89,8 @@ typedef struct ppl_finder {
 
     /* The survey for short cuts: survey.c */
     uint32_t *hope_from, *hope_to; /* [poses], scratch */
-    bool marked;                   /* the wanted edges are those of the target's leg */
-    uint32_t walls_since;          /* found since they were marked */
+    int32_t marked;       /* the evidence that settles a wanted edge; 0 if none is marked */
+    uint32_t walls_since; /* found since they were marked */
 } ppl_finder;
 
 /* room.c: takes memory for a sketch of this area, and for the ways to this many lamps. */
@@ -131,13 +131,6 @@ void ppl_finder_trace(const void *self, double *values);
 
 /* transfer.c */
 void ppl_finder_transfer(void *self, ppl_archive *archive);
-
-/* Tells whether an edge is neither taken to be open nor trusted as a wall. */
-static inline bool ppl_finder_doubts(const ppl_finder *finder, uint32_t pose)
-{
-    const int evidence = ppl_sketch_edge(&finder->sketch, pose);
-    return evidence >= PPL_EDGE_UNKNOWN && evidence < finder->sure;
-}
 
 /* The cells from pose straight ahead to cell, walls aside; PPL_NONE if it is not in line. */
 static inline uint32_t ppl_cells_ahead(ppl_pose pose, ppl_pose cell)

@@ -109,6 +109,13 @@ static bool lamp_could_be_ahead(const ppl_finder *finder)
     return false;
 }
 
+/* Light from that way is no news, even through edges that are not known yet. */
+static bool faces_target(const ppl_finder *finder)
+{
+    return finder->target != PPL_NONE &&
+           ppl_cells_ahead(finder->pose, finder->lamps[finder->target].cell) != PPL_NONE;
+}
+
 /* Revises the lead, and returns by what factor that favours a new lamp. */
 static double follow_lead(ppl_finder *finder, uint32_t light)
 {
@@ -124,7 +131,8 @@ static double follow_lead(ppl_finder *finder, uint32_t light)
     if (along) {
         after = lamp_could_be_ahead(finder) ? fmin(before * ratio, LEAD_MOST) : 1;
         finder->lead = finder->pose;
-    } else if (light > 0 && ratio >= after && lamp_could_be_ahead(finder)) {
+    } else if (light > 0 && ratio >= after && !faces_target(finder) &&
+               lamp_could_be_ahead(finder)) {
         after = fmin(ratio, LEAD_MOST);
         finder->lead = finder->pose;
     }

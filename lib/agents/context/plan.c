@@ -12,7 +12,7 @@
  * A lamp is worth setting out for if it has this share of the likeliest one's belief. One that was
  * set out for may deserve another look at much less, since coming back costs far more.
  */
-#define WORTH_STARTING 0.25
+#define WORTH_STARTING 0.7
 #define WORTH_FINISHING 0.001
 
 const uint32_t *ppl_finder_steps_to(ppl_finder *finder, uint32_t lamp)
@@ -124,7 +124,7 @@ static void decide(ppl_finder *finder)
     if (target != finder->target) {
         finder->target = target;
         finder->route.length = 0;
-        finder->marked = false;
+        finder->marked = 0;
     }
     finder->undecided = false;
 }

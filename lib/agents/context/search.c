@@ -53,7 +53,7 @@ static bool has_something_to_show(const void *context, uint32_t pose)
         const ppl_sketch_cell *cell = ppl_sketch_cell_of(sketch, pose);
         return cell->sweep != sketch->sweep || !(cell->tried & ppl_heading_bit(pose));
     }
-    return ppl_finder_doubts(finder, pose) &&
+    return ppl_sketch_edge(sketch, pose) < finder->sure &&
            (finder->pass > PPL_PASS_LOOK || !has_way_in(ppl_sketch_cell_of(sketch, ahead)));
 }
 

@@ -8,6 +8,8 @@
 
 /* How much longer than the hopeful one a known way may be, counted from the start. */
 #define SLACK 0.04
+/* However honest the sensor has been, a wall seen once is tried if it would save this share. */
+#define WORTH_A_TRY 0.25
 /* Looking only along the very best hope sends the robot to and fro, so near ones count too. */
 #define GAP_SHARE (1.0 / 3)
 /* Marking costs time in the area of the map, so it waits for a new wall for each so many cells. */
@@ -22,16 +24,23 @@ static uint32_t least_in_cell(const uint32_t *steps, uint32_t pose, unsigned hea
     return least;
 }
 
-/* Marks the doubtful edges on the hopeful ways of at most longest steps. */
-static void mark_edges(ppl_finder *finder, uint32_t longest)
+static bool is_unsettled(const ppl_finder *finder, uint32_t pose)
 {
+    const int evidence = ppl_sketch_edge(&finder->sketch, pose);
+    return evidence >= PPL_EDGE_UNKNOWN && evidence < finder->marked;
+}
+
+/* Marks the edges with less evidence than enough that would open a way of at most longest steps. */
+static void mark_edges(ppl_finder *finder, int32_t enough, uint32_t longest)
+{
+    finder->marked = enough;
     ppl_sketch *sketch = &finder->sketch;
     for (uint32_t cell = 0; cell < ppl_sketch_area(sketch); cell++)
         sketch->cells[cell].wanted = 0;
     for (uint32_t pose = 0; pose < 4 * ppl_sketch_area(sketch); pose++) {
         /* A way that is walked backwards takes as many steps. */
         const uint32_t before = finder->hope_from[ppl_pose_reversed(pose)];
-        if (before >= longest || !ppl_finder_doubts(finder, pose))
+        if (before >= longest || !is_unsettled(finder, pose))
             continue;
         const uint32_t ahead = ppl_sketch_ahead(sketch, pose);
         if (before + 1 + finder->hope_to[ahead] <= longest) {
@@ -61,13 +70,17 @@ static bool mark_leg(ppl_finder *finder)
     const uint32_t known = least_in_cell(ppl_finder_steps_to(finder, lamp), from, headings);
     const uint32_t lead_in = first ? 0 : ppl_finder_steps_to(finder, finder->target)[start];
     const double slack = SLACK * (lead_in + hoped);
-    if (known <= hoped + slack)
+    const bool good = known <= hoped + slack;
+    if (good && (!first || finder->sure > 1))
         return false;
 
     ppl_flood(sketch, from, first ? ppl_heading_bit(ppl_pose_reversed(from)) : 0xF, finder->sure,
               finder->route.queue, finder->hope_from);
     const double gap = known < PPL_NO_WAY ? known - hoped - slack : 0;
-    mark_edges(finder, hoped + (uint32_t)(GAP_SHARE * gap));
+    if (good)
+        mark_edges(finder, 2, (uint32_t)((1 - WORTH_A_TRY) * known));
+    else
+        mark_edges(finder, finder->sure, hoped + (uint32_t)(GAP_SHARE * gap));
     return true;
 }
 
@@ -75,7 +88,7 @@ static bool is_wanted(const void *context, uint32_t pose)
 {
     const ppl_finder *finder = context;
     return ppl_sketch_cell_of(&finder->sketch, pose)->wanted & ppl_heading_bit(pose) &&
-           ppl_finder_doubts(finder, pose);
+           is_unsettled(finder, pose);
 }
 
 bool ppl_finder_survey(ppl_finder *finder)
@@ -89,10 +102,10 @@ bool ppl_finder_survey(ppl_finder *finder)
         return true;
 
     for (; target->leg <= (target->linked ? 0 : finder->lamp_count); target->leg++) {
-        finder->marked = mark_leg(finder) && ppl_finder_steer(finder, is_wanted, shunned);
-        if (finder->marked)
+        if (mark_leg(finder) && ppl_finder_steer(finder, is_wanted, shunned))
             return true;
     }
+    finder->marked = 0;
     target->leg = PPL_NONE;
     target->linked = true;
     return false;

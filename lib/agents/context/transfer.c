@@ -82,7 +82,7 @@ static void transfer_plan(ppl_finder *finder, ppl_archive *archive)
     ppl_archive_index(archive, &finder->pass, PPL_PASSES);
     ppl_archive_bool(archive, &finder->unfinished);
     ppl_archive_bool(archive, &finder->carried);
-    ppl_archive_bool(archive, &finder->marked);
+    ppl_archive_i32(archive, &finder->marked, 0, PPL_MOST_SURE);
     ppl_archive_u32(archive, &finder->walls_since);
 
     ppl_route *route = &finder->route;

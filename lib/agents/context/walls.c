@@ -6,7 +6,7 @@ static void reopen_surveys(ppl_finder *finder)
 {
     for (uint32_t i = 0; i < finder->lamp_count; i++)
         finder->lamps[i].leg = 0;
-    finder->marked = false;
+    finder->marked = 0;
     finder->undecided = true;
 }
 
