@@ -20,3 +20,7 @@ coverage: ## Run the tests, and fail unless they reach 90% of the lines of lib/
 	@find build-coverage -name '*.gcda' -delete 2>/dev/null || true
 	+@$(call instrumented,coverage,-O1 --coverage) check
 	@scripts/coverage build-coverage 90
+
+.PHONY: soak
+soak: $(BUILD)/tests/soak/test_soak ## Take a billion steps with each agent, and check for drift
+	$< 1000000000
