@@ -149,7 +149,8 @@ static bool is_title(const struct reading *reading, const struct sketch *row)
 {
     if (!row->texts)
         return false;
-    return row->is_comment || row->extent < reading->extent || row->extent > reading->width ||
+    return (row->is_comment && !row->numbers) || row->extent < reading->extent ||
+           row->extent > reading->width ||
            (row->filled == 1 && reading->extent > 1 && row->texts == 1);
 }
 
@@ -223,6 +224,14 @@ static ppl_status read_header(ppl_csv *csv, ppl_error *error)
     return PPL_OK;
 }
 
+/* Words alone above two or more columns of numbers, such as m and s under a header. */
+static bool holds_units(const struct reading *reading, uint32_t at)
+{
+    const uint64_t numeric = numeric_columns(reading);
+    return at < reading->rows && (numeric & (numeric - 1)) && !reading->row[at].numbers &&
+           (reading->row[at].texts & numeric);
+}
+
 static bool seeks_names(const ppl_csv_options *options)
 {
     for (const char *const *name = options->columns; name && *name; name++)
@@ -258,6 +267,8 @@ static ppl_status adopt(ppl_csv *csv, const struct reading *reading, const ppl_c
     csv->columns = first->width > reading->width ? first->width : reading->width;
     if (header != PPL_CSV_HEADER_NO)
         PPL_TRY(read_header(csv, error));
+    if (header != PPL_CSV_HEADER_NO && holds_units(reading, start + 1))
+        PPL_TRY(ppl_csv_read_record(csv, error));
     /* So that reading can start again here without knowing that a CR came before. */
     csv->at += csv->after_cr && csv->buffer[csv->at] == '\n';
     csv->after_cr = false;

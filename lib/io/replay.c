@@ -73,25 +73,28 @@ static void adopt_own_columns(ppl_replay *replay, const struct config *config)
 {
     enum { RUN, STEP, STATE, ACTION, NEXT };
     static const char *const names[] = {"run", "step", "state", "action", "next"};
-    for (uint32_t column = 0; column < PPL_COUNT_OF(names); column++)
-        if (column_called(replay, names[column]) != column)
+    uint32_t column[PPL_COUNT_OF(names)];
+    for (size_t i = 0; i < PPL_COUNT_OF(names); i++) {
+        column[i] = column_called(replay, names[i]);
+        if (column[i] == PPL_NONE)
             return;
-    if (replay->state_count != 1 || replay->state->column != STATE)
+    }
+    if (replay->state_count != 1 || replay->state->column != column[STATE])
         return;
 
     replay->is_own_log = true;
     if (!config->state && !config->action)
-        replay->action = ACTION;
+        replay->action = column[ACTION];
     if (!config->next)
-        replay->next = NEXT;
+        replay->next = column[NEXT];
     if (!config->episode)
         replay->episode = column_called(replay, "episode");
     if (replay->episode == PPL_NONE)
         replay->episode = column_called(replay, "trial");
     /* Runs that are named as the episodes all teach one learner. */
-    if (replay->episode != RUN) {
-        replay->run = RUN;
-        replay->step = STEP;
+    if (replay->episode != column[RUN]) {
+        replay->run = column[RUN];
+        replay->step = column[STEP];
     }
 }
 

@@ -12,18 +12,21 @@ ppl_status ppl_replay_sample(ppl_replay *replay, ppl_random *random, ppl_error *
     const double draw = ppl_random_uniform(random);
     for (uint32_t i = 0; i < replay->state_count; i++) {
         struct ppl_state_column *const part = replay->state + i;
-        double value = 0;
+        const bool is_full = part->numbers >= SAMPLE_SIZE;
+        const uint64_t place =
+            is_full ? (uint64_t)(draw * (double)(part->numbers + 1)) : part->numbers;
+        if (place >= SAMPLE_SIZE) {
+            part->numbers++;
+            continue;
+        }
         /* Text among numbers is refused later, if the column turns out to be cut. */
+        double value = 0;
         if (ppl_csv_real(replay->csv, part->column, &value, NULL) != PPL_OK || isnan(value))
             continue;
+        PPL_TRY(PPL_GROW(part->sample, part->sample_capacity, (size_t)place + 1, error));
+        part->sample[place] = value;
+        part->numbers++;
         part->has_fractions = part->has_fractions || value != floor(value);
-        uint64_t place = part->numbers++;
-        if (place < SAMPLE_SIZE)
-            PPL_TRY(PPL_GROW(part->sample, part->sample_capacity, (size_t)place + 1, error));
-        else
-            place = (uint64_t)(draw * (double)part->numbers);
-        if (place < SAMPLE_SIZE)
-            part->sample[place] = value;
     }
     return PPL_OK;
 }

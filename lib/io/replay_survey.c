@@ -3,6 +3,7 @@
 #include "io/replay.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct survey {
     struct ppl_replay_plan plan;
@@ -11,14 +12,16 @@ struct survey {
     uint32_t states_met, state_bound;
 };
 
-/* The number that text is, if it is written in the plainest way and is below bound; or PPL_NONE. */
+/* The number that text is, if it is written as 7 or 7.0 and is below bound; or PPL_NONE. */
 static uint32_t plain_number(const char *text, uint32_t bound)
 {
-    if (!*text || (text[0] == '0' && text[1]))
+    if (text[0] < '0' || text[0] > '9' || (text[0] == '0' && text[1] >= '0' && text[1] <= '9'))
         return PPL_NONE;
     uint32_t number = 0;
     for (; *text >= '0' && *text <= '9' && number < bound; text++)
         number = number * 10 + (uint32_t)(*text - '0');
+    if (*text == '.' || *text == ',')
+        text += 1 + strspn(text + 1, "0");
     return *text || number >= bound ? PPL_NONE : number;
 }
 
@@ -125,8 +128,10 @@ static ppl_status conduct(ppl_replay *replay, struct survey *survey, ppl_error *
 /* How many columns hold what the survey reads. PPL_NONE plus 1 is 0. */
 static uint32_t columns_surveyed(const ppl_replay *replay)
 {
-    uint32_t columns =
-        replay->action + 1 > replay->next + 1 ? replay->action + 1 : replay->next + 1;
+    const uint32_t others[] = {replay->action, replay->next, replay->run, replay->step};
+    uint32_t columns = 0;
+    for (size_t i = 0; i < PPL_COUNT_OF(others); i++)
+        columns = others[i] + 1 > columns ? others[i] + 1 : columns;
     for (uint32_t i = 0; i < replay->state_count; i++)
         columns = replay->state[i].column < columns ? columns : replay->state[i].column + 1;
     return columns;

@@ -130,6 +130,35 @@ TEST(is_never_much_worse_than_no_memory)
     assert_between(worst, -1, 1);
 }
 
+static ppl_status count_step(void *counts, const ppl_step *step, ppl_error *error)
+{
+    (void)error;
+    ((uint32_t *)counts)[step->after->state] += step->progress->steps > 1000;
+    return PPL_OK;
+}
+
+/* The model alone confuses the three corridors, and would go round in one of them. */
+TEST(planning_with_memory_keeps_visiting_the_whole_cheese_maze)
+{
+    for (uint64_t run = 0; run < 10; run++) {
+        uint32_t counts[7] = {0};
+        const ppl_seed seed = {1, run};
+        const ppl_run_options options = {
+            .size = sizeof options, .steps = 5000, .on_step = count_step, .user = counts};
+        ppl_body *body = NULL;
+        ppl_agent *agent = NULL;
+        assert_ok(ppl_body_open(path_of("cheese.pomdp"), NULL, seed, NULL, &body, &why));
+        assert_ok(
+            ppl_agent_new(ppl_explorer_type(), ppl_body_describe(body), NULL, seed, &agent, &why));
+        assert_non_null(ppl_explorer_memory(agent));
+        assert_ok(ppl_run(agent, body, &options, &why));
+        for (size_t observation = 0; observation < 7; observation++)
+            assert_between(counts[observation], 5, 4000);
+        ppl_agent_free(agent);
+        ppl_body_free(body);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +166,7 @@ int main(void)
         cmocka_unit_test(closes_70_percent_of_the_gap_on_cheese),
         cmocka_unit_test(closes_40_percent_of_the_gap_on_4x3),
         cmocka_unit_test(is_never_much_worse_than_no_memory),
+        cmocka_unit_test(planning_with_memory_keeps_visiting_the_whole_cheese_maze),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

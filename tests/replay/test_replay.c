@@ -115,6 +115,7 @@ TEST(numbers_keep_their_meaning_unless_they_are_names)
     assert_string_equal(ppl_replay_action_name(trial.replay, 1), "3");
     end(&trial);
 
+    assert_steps("s,a\n-,m\n1.0,1.0\n0.0,0.0\n", SETTINGS(BY_NAME), "1>1>0 ");
     assert_steps("s,a\n01,0\n1,0\n'=1+1,0\n", SETTINGS(BY_NAME), "01>0>1 1>0>=1+1 ");
     assert_steps("s,t\na|b,c\na,b|c\n", SETTINGS({"state", "s, t"}), "a\\|b|c>0>a|b\\|c ");
 }
@@ -127,6 +128,22 @@ TEST(bins_hold_equally_many_rows)
     const ppl_setting *const three = SETTINGS({"state", "s"}, {"bins", "3"});
     assert_steps("s\n9\n9\n1\n9\n9\n9\n", three, "1>0>1 1>0>0 0>0>1 1>0>1 1>0>1 ");
     assert_bad("s,room\n0.1,7\nfar,7\n0.3,7\n", two, PPL_E_FORMAT, "line 3, column 1: \"far\"");
+}
+
+TEST(the_cuts_of_a_long_file_are_not_those_of_its_start)
+{
+    FILE *const file = fopen(scratch_path("ramp.csv"), "w");
+    for (int row = 0; row < 200000; row++)
+        fprintf(file, "%d.5,0\n", row);
+    fclose(file);
+    struct trial trial;
+    assert_ok(start(&trial, scratch_path("ramp.csv"),
+                    SETTINGS({"state", "1"}, {"action", "2"}, {"bins", "2"})));
+    assert_ok(ppl_replay_run(trial.replay, trial.agent, NULL, &why));
+    uint32_t low = 0;
+    assert_ok(ppl_model_count(ppl_explorer_model(trial.agent), 0, 0, 0, &low, &why));
+    assert_close(low, 100000, 0.02);
+    end(&trial);
 }
 
 TEST(a_log_of_our_own_is_split_into_its_runs)
@@ -268,6 +285,7 @@ int main(void)
         cmocka_unit_test(no_step_is_made_up_across_a_gap),
         cmocka_unit_test(numbers_keep_their_meaning_unless_they_are_names),
         cmocka_unit_test(bins_hold_equally_many_rows),
+        cmocka_unit_test(the_cuts_of_a_long_file_are_not_those_of_its_start),
         cmocka_unit_test(a_log_of_our_own_is_split_into_its_runs),
         cmocka_unit_test(a_curious_walker_is_told_from_a_random_one),
         cmocka_unit_test(a_second_file_is_read_as_the_first_was),
