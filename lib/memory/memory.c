@@ -50,7 +50,19 @@ void ppl_memory_free(ppl_memory *memory)
 ppl_status ppl_memory_reserve(ppl_memory *memory, ppl_error *error)
 {
     struct ppl_contexts *const table = &memory->table;
-    return ppl_contexts_make_room(table, table->limit, table->counts_limit, error);
+    PPL_TRY(ppl_contexts_make_room(table, table->limit, table->counts_limit, error));
+
+    /* Writing now spares the steps their page faults. */
+    const size_t spare = table->capacity - table->count;
+    if (spare > 0) {
+        memset(table->context + table->count, 0, spare * sizeof *table->context);
+        memset(ppl_context_row(table, table->count, 0), 0,
+               spare * table->actions * sizeof *table->rows);
+    }
+    if (table->counts)
+        memset(table->counts + table->counts_used, 0,
+               (table->counts_capacity - table->counts_used) * sizeof *table->counts);
+    return PPL_OK;
 }
 
 static ppl_status check_begun(const ppl_memory *memory, ppl_error *error)
