@@ -13,7 +13,7 @@
 /* Looking only along the very best hope sends the robot to and fro, so near ones count too. */
 #define GAP_SHARE (1.0 / 3)
 /* Marking costs time in the area of the map, so it waits for a new wall for each so many cells. */
-#define CELLS_PER_WALL 4096
+#define CELLS_PER_WALL 128
 
 static uint32_t least_in_cell(const uint32_t *steps, uint32_t pose, unsigned headings)
 {
