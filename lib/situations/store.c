@@ -41,6 +41,7 @@ ppl_status ppl_situations_new(const ppl_situations_options *options, ppl_situati
     if (!made)
         return PPL_OUT_OF_MEMORY(error);
     *made = (ppl_situations){.options = shape, .current = PPL_NONE, .novelty = 1, .rhythm = 0.5};
+    made->false_chance = PPL_SITUATION_FALSE_SHARE / shape.categories;
     made->situations = calloc(shape.capacity, sizeof *made->situations);
     made->counts = calloc(shape.capacity * ppl_situation_width(made), sizeof *made->counts);
     made->followed = calloc((size_t)shape.capacity * shape.capacity, sizeof *made->followed);

@@ -9,6 +9,8 @@ enum { PPL_SITUATION_AGES = 8 };
 
 /* Every Dirichlet starts with this in each category: Jeffreys' prior. */
 #define PPL_SITUATION_PRIOR 0.5
+/* Every situation allows for this share of false readings, which bounds what one can prove. */
+#define PPL_SITUATION_FALSE_SHARE 0.01
 
 typedef struct ppl_situation {
     bool in_use;
@@ -22,13 +24,14 @@ typedef struct ppl_recent {
     uint32_t cue, category;
     uint32_t cue_before, same_before;
     uint32_t cue_after, same_after;
-    double chance; /* if the current situation never ended */
+    double odds; /* 1 over its chance if the current situation never ended */
 } ppl_recent;
 
 struct ppl_situations {
     ppl_situations_options options;
-    uint32_t count; /* situations in use */
-    uint32_t slots; /* their numbers are all below this */
+    double false_chance; /* each category's part of the false share */
+    uint32_t count;      /* situations in use */
+    uint32_t slots;      /* their numbers are all below this */
     uint32_t current;
     uint64_t clock; /* changes so far */
     double novelty; /* the belief in a new situation */

@@ -10,8 +10,6 @@
 
 #include <string.h>
 
-/* Every situation allows for this share of false readings, which bounds what one can prove. */
-#define FALSE_SHARE 0.01
 /* A change is accepted when the belief in no change falls below this. */
 #define DOUBT 0.001
 
@@ -19,13 +17,15 @@
 static double chance_given(const ppl_situations *memory, double same, double all)
 {
     const double categories = memory->options.categories;
-    const double mean = (same + PPL_SITUATION_PRIOR) / (all + PPL_SITUATION_PRIOR * categories);
-    return (1 - FALSE_SHARE) * mean + FALSE_SHARE / categories;
+    const double total = all + PPL_SITUATION_PRIOR * categories;
+    return ((1 - PPL_SITUATION_FALSE_SHARE) * (same + PPL_SITUATION_PRIOR) +
+            memory->false_chance * total) /
+           total;
 }
 
 /* The chance of an observation in situation, given also that many others from the window. */
-static double chance_in(const ppl_situations *memory, uint32_t situation, const ppl_recent *seen,
-                        uint32_t same, uint32_t all)
+static inline double chance_in(const ppl_situations *memory, uint32_t situation,
+                               const ppl_recent *seen, uint32_t same, uint32_t all)
 {
     if (situation == PPL_NONE)
         return chance_given(memory, same, all);
@@ -70,8 +70,7 @@ static double evidence_for(const ppl_situations *memory, uint32_t situation, uin
     /* The bounds keep clear of overflow, and end the walk where nothing more can be added. */
     for (uint32_t i = memory->recent_count; i-- > 0 && ratio > 1e-30 && ratio < 1e100;) {
         const ppl_recent *seen = &memory->recent[i];
-        ratio *=
-            chance_in(memory, situation, seen, seen->same_after, seen->cue_after) / seen->chance;
+        ratio *= chance_in(memory, situation, seen, seen->same_after, seen->cue_after) * seen->odds;
         sum += ratio;
         if (ratio > best) {
             best = ratio;
@@ -85,8 +84,8 @@ static void revise_belief(ppl_situations *memory)
 {
     for (uint32_t i = 0; i < memory->recent_count; i++) {
         ppl_recent *seen = &memory->recent[i];
-        seen->chance =
-            chance_in(memory, memory->current, seen, seen->same_before, seen->cue_before);
+        seen->odds =
+            1 / chance_in(memory, memory->current, seen, seen->same_before, seen->cue_before);
     }
     uint32_t moment = 0;
     ppl_situations_expect_change(memory, memory->options.change);

@@ -43,6 +43,7 @@ static ppl_status equip(ppl_finder *finder, const ppl_setting *settings, ppl_err
     finder->trace_names = ppl_finder_trace_names(finder->categories);
     if (!finder->lamps || !finder->likelihoods || !finder->dark || !finder->trace_names)
         return PPL_OUT_OF_MEMORY(error);
+    ppl_finder_calibrate(finder);
     return PPL_OK;
 }
 

@@ -67,6 +67,8 @@ typedef struct ppl_finder {
     double *dark;          /* [categories + 1]: readings with no lamp in view, then their sum */
     double checked;        /* readings that could be told true or false */
     double false_readings; /* among them, for each wrong category */
+    double false_chance;   /* that noise gives any one wrong reading; follows from those */
+    double dark_share;     /* 1 over the sum of the Dirichlet for darkness; likewise */
     ppl_reading readings[PPL_READINGS_KEPT];
     uint64_t reading_count; /* in this trial; the latest ones are kept in a ring */
     double chance;          /* that was given to the latest reading */
@@ -101,7 +103,8 @@ ppl_status ppl_finder_prepare(ppl_finder *finder, const ppl_observation *seen, p
 /* walls.c: takes in where a move, or PPL_NONE for a reset, has led, and what lies ahead. */
 void ppl_finder_sense_walls(ppl_finder *finder, uint32_t move, const ppl_observation *seen);
 
-/* light.c */
+/* light.c: the first works out what follows from the counts of readings. */
+void ppl_finder_calibrate(ppl_finder *finder);
 void ppl_finder_sense_light(ppl_finder *finder, uint32_t light, bool at_lit_lamp);
 /* Gives the Dirichlet over the readings at pose in a situation, or PPL_NONE for a new one. */
 void ppl_finder_dirichlet(const ppl_finder *finder, uint32_t situation, ppl_pose pose,

@@ -20,35 +20,36 @@
 #define LEAD_MOST 1e6
 #define LEAD_FADING 0.8
 
-/* The chance that noise gives any one wrong reading. It is never so high as to hide the truth. */
-static double false_chance(const ppl_finder *finder)
+void ppl_finder_calibrate(ppl_finder *finder)
 {
     const double prior = NOISE_STRENGTH * NOISE_EXPECTED / (finder->categories - 1);
     const double chance = (finder->false_readings + prior) / (finder->checked + NOISE_STRENGTH);
-    return chance * finder->categories < 0.9 ? chance : 0.9 / finder->categories;
+    /* The true reading is always taken to be the likeliest. */
+    finder->false_chance = chance * finder->categories < 0.9 ? chance : 0.9 / finder->categories;
+    finder->dark_share = 1 / (finder->dark[finder->categories] + DARK_STRENGTH);
 }
 
 double ppl_finder_light_noise(const ppl_finder *finder)
 {
-    return false_chance(finder) * (finder->categories - 1);
+    return finder->false_chance * (finder->categories - 1);
 }
 
 static double dark_alpha(const ppl_finder *finder, uint32_t light)
 {
-    const double expected = light == 0 ? 1 - ppl_finder_light_noise(finder) : false_chance(finder);
+    const double expected = light == 0 ? 1 - ppl_finder_light_noise(finder) : finder->false_chance;
     return finder->dark[light] + DARK_STRENGTH * expected;
 }
 
 static double dark_chance(const ppl_finder *finder, uint32_t light)
 {
-    return dark_alpha(finder, light) / (finder->dark[finder->categories] + DARK_STRENGTH);
+    return dark_alpha(finder, light) * finder->dark_share;
 }
 
 /* What any lamp is expected to look like: lit, unless noise replaces the reading. */
 static double lit_chance(const ppl_finder *finder, uint32_t light)
 {
-    return light == 0 ? false_chance(finder)
-                      : (1 - false_chance(finder)) / (finder->categories - 1);
+    return light == 0 ? finder->false_chance
+                      : (1 - finder->false_chance) / (finder->categories - 1);
 }
 
 static double view_alpha(const ppl_finder *finder, uint32_t situation, uint32_t view,
@@ -151,9 +152,9 @@ static void weigh_reading(ppl_finder *finder, uint32_t light, bool at_lit_lamp)
         if (view == PPL_NONE)
             continue;
         /* Noise can give any reading, even one that this view has never had. */
-        const double chance =
-            fmax(view_alpha(finder, i, view, light) / view_alpha(finder, i, view, PPL_NONE),
-                 false_chance(finder));
+        const double mean =
+            view_alpha(finder, i, view, light) / view_alpha(finder, i, view, PPL_NONE);
+        const double chance = mean > finder->false_chance ? mean : finder->false_chance;
         finder->chance += ppl_situations_belief(finder->memory, i) * (chance - dark);
         /* Had this lamp been lit, entering its cell would have ended the trial. */
         finder->likelihoods[i] = view % PPL_VIEW_DISTANCES == 0 ? 0 : chance;
@@ -209,17 +210,20 @@ static void consolidate(ppl_finder *finder)
         else if (ppl_cells_ahead(reading->pose, cell) == PPL_NONE)
             count_darkness(finder, reading->light);
     }
+    ppl_finder_calibrate(finder);
     finder->unfinished = false;
 }
 
 void ppl_finder_sense_light(ppl_finder *finder, uint32_t light, bool at_lit_lamp)
 {
     weigh_reading(finder, light, at_lit_lamp);
-    if (!at_lit_lamp && ppl_sketch_edge(&finder->sketch, finder->here) > 0)
+    if (!at_lit_lamp && ppl_sketch_edge(&finder->sketch, finder->here) > 0) {
         count_darkness(finder, light);
-    else
+        ppl_finder_calibrate(finder);
+    } else {
         finder->readings[finder->reading_count++ % PPL_READINGS_KEPT] =
             (ppl_reading){finder->pose, light};
+    }
 
     if (at_lit_lamp)
         consolidate(finder);

@@ -125,6 +125,8 @@ void ppl_finder_transfer(void *self, ppl_archive *archive)
     transfer_walls(finder, archive);
     transfer_light(finder, archive);
     transfer_plan(finder, archive);
-    if (reading && ppl_archive_status(archive, NULL) == PPL_OK)
+    if (reading && ppl_archive_status(archive, NULL) == PPL_OK) {
         finder->here = ppl_sketch_number(&finder->sketch, finder->pose);
+        ppl_finder_calibrate(finder);
+    }
 }

@@ -1,0 +1,163 @@
+/* The context agent and the memory of situations, on small and large inputs. */
+#include "harness.h"
+
+#include <math.h>
+#include <ppl/context_agent.h>
+#include <ppl/dirichlet.h>
+#include <ppl/dirichlet_q.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { TRIALS = 45, STREAM = 4096, PHASE = 256 };
+
+typedef struct study {
+    const char *spec;
+    const ppl_setting *settings;
+    const ppl_agent_type *type;
+    ppl_body *body;
+    ppl_agent *agent;
+    double steps, excess, runs;
+} study;
+
+static void open_run(study *s)
+{
+    const ppl_seed seed = {1, (uint64_t)s->runs++};
+    ppl_agent_free(s->agent);
+    ppl_body_free(s->body);
+    must(ppl_body_open(s->spec, s->settings, seed, NULL, &s->body, &why));
+    must(ppl_agent_new(s->type, ppl_body_describe(s->body), NULL, seed, &s->agent, &why));
+}
+
+/* Runs whole experiments for 0.2 s or one at least, and returns the time of a step. */
+static double experiment_ns(study *s)
+{
+    const ppl_run_options trial = {.size = sizeof trial, .episodes = 1};
+    double spent = 0;
+    while (spent < 2e8) {
+        open_run(s);
+        for (int i = 0; i < TRIALS; i++) {
+            const double start = now_ns();
+            must(ppl_run(s->agent, s->body, &trial, &why));
+            spent += now_ns() - start;
+            uint32_t fewest = 0;
+            ppl_body_fewest_steps(s->body, &fewest);
+            s->steps += (double)ppl_agent_progress(s->agent)->episode_steps;
+            s->excess += (double)ppl_agent_progress(s->agent)->episode_steps - fewest;
+        }
+    }
+    return spent / s->steps;
+}
+
+static void go_on(void *context, uint64_t count)
+{
+    const study *s = context;
+    must(ppl_run(s->agent, s->body, &(ppl_run_options){sizeof(ppl_run_options), .steps = count},
+                 &why));
+}
+
+/* Returns the time of a step once all is learned. */
+static double time_agent(const char *name, study s, double baseline_ns)
+{
+    const double learning = experiment_ns(&s);
+    const double steady = best_ns(go_on, &s);
+    row(named("%s, 45 trials", name), learning, baseline_ns, "%.0f excess steps",
+        s.excess / s.runs);
+    row(named("%s, later", name), steady, baseline_ns, "steady state");
+    ppl_agent_free(s.agent);
+    ppl_body_free(s.body);
+    return steady;
+}
+
+/* A square floor with a pillar on one cell in seven, clear around its rim so that all is joined. */
+static void time_floor(unsigned side, double baseline_ns)
+{
+    const char *path = scratch_path("floor.txt");
+    FILE *file = fopen(path, "w");
+    ppl_random *random = NULL;
+    must(file ? PPL_OK : ppl_fail(&why, PPL_E_SYSTEM, "cannot write %s", path));
+    must(ppl_random_new((ppl_seed){1, side}, PPL_RANDOM_USER, &random, &why));
+    for (unsigned y = 0; y < side; y++) {
+        for (unsigned x = 0; x < side; x++) {
+            const bool rim = x == 0 || y == 0 || x == side - 1 || y == side - 1;
+            const bool lane = x == side / 2;
+            fputc(!rim && !lane && ppl_random_below(random, 7) == 0 ? '#' : '.', file);
+        }
+        fputc('\n', file);
+    }
+    fclose(file);
+    ppl_random_free(random);
+
+    const ppl_setting settings[] = {{"robot", "light"},
+                                    {"noise", "0.05"},
+                                    {"start", "0,0"},
+                                    {"lamp", named("%u,%u", side / 2, side / 2)},
+                                    {"lamp", named("%u,%u", side - 1, side / 3)},
+                                    {NULL, NULL}};
+    time_agent(named("context, %ux%u", side, side),
+               (study){path, settings, .type = ppl_context_agent_type()}, baseline_ns);
+}
+
+typedef struct stream {
+    ppl_situations *memory;
+    ppl_dirichlet *single;
+    uint32_t categories[STREAM];
+    double *p;
+    double bits, count;
+} stream;
+
+static void feed(void *context, uint64_t count)
+{
+    stream *s = context;
+    for (uint64_t i = 0; i < count; i++, s->count++) {
+        const uint32_t category = s->categories[(uint64_t)s->count % STREAM];
+        if (s->memory) {
+            must(ppl_situations_predict(s->memory, 0, s->p, &why));
+            must(ppl_situations_observe(s->memory, 0, category, &why));
+        } else {
+            ppl_dirichlet_mean(s->single, s->p);
+            must(ppl_dirichlet_observe(s->single, category, &why));
+        }
+        s->bits -= log2(s->p[category]);
+    }
+}
+
+/* Each situation favours one category, but one observation in ten is drawn evenly. */
+static void time_stream(uint32_t situations)
+{
+    double p[16];
+    stream s = {.p = p};
+    ppl_random *random = NULL;
+    must(ppl_random_new((ppl_seed){1, 0}, PPL_RANDOM_USER, &random, &why));
+    for (uint32_t i = 0; i < STREAM; i++)
+        s.categories[i] = ppl_random_below(random, 10) ? i / PHASE % situations
+                                                       : ppl_random_below(random, situations);
+    ppl_random_free(random);
+
+    must(ppl_dirichlet_new(situations, NULL, &s.single, &why));
+    const double single = best_ns(feed, &s);
+    row(named("one Dirichlet, %u situations", situations), single, 0, "%.2f bits a step",
+        s.bits / s.count);
+    s.bits = s.count = 0;
+    const ppl_situations_options options = {.size = sizeof options, .categories = situations};
+    must(ppl_situations_new(&options, &s.memory, &why));
+    const double ns = best_ns(feed, &s);
+    row(named("the memory, %u situations", situations), ns, single, "%.2f bits a step",
+        s.bits / s.count);
+    ppl_situations_free(s.memory);
+    ppl_dirichlet_free(s.single);
+}
+
+int main(void)
+{
+    heading("A step of the context agent, world included", "a later step of dirichlet-q");
+    const double paper = time_agent("dirichlet-q, corridors",
+                                    (study){"corridors", .type = ppl_dirichlet_q_type()}, 0);
+    time_agent("context, corridors", (study){"corridors", .type = ppl_context_agent_type()}, paper);
+    for (unsigned side = 16; side <= 256; side *= 4)
+        time_floor(side, paper);
+
+    heading("Predicting and observing in a stream that changes", "one Dirichlet");
+    time_stream(2);
+    time_stream(16);
+    return EXIT_SUCCESS;
+}
