@@ -4,7 +4,10 @@
 #include "common/program.h"
 
 #include <ppl/ev3.h>
+#include <ppl/file.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 
 struct calibrate_config {
     const char *path;
@@ -14,6 +17,18 @@ static const ppl_setting_info calibrate_options[] = {
     OPTION(struct calibrate_config, path, "config", "FILE", "ev3.conf", TEXT, 0, 0,
            "the file to write; if it exists, its ports and sizes are kept"),
     {NULL}};
+
+static ppl_status calibrate(const struct command_line *line, const char *path, ppl_error *error)
+{
+    TRY(ppl_file_check(path, error));
+    /* An old file is read first, so one that is no config is refused and left alone. */
+    struct stat old;
+    const bool exists = stat(path, &old) == 0 && S_ISREG(old.st_mode);
+    char text[PPL_EV3_CONFIG_BYTES];
+    TRY(ppl_ev3_calibrate(line->operands[0], exists ? path : NULL,
+                          given_for(line, ppl_ev3_config_keys()), make_host(line), text, error));
+    return ppl_file_replace(path, strlen(text), text, error);
+}
 
 int calibrate_command(int argc, char **argv)
 {
@@ -36,9 +51,7 @@ int calibrate_command(int argc, char **argv)
     read_options(&line, calibrate_options, &config);
 
     ppl_error error;
-    const ppl_status status =
-        ppl_ev3_calibrate(line.operands[0], given_for(&line, ppl_ev3_config_keys()), config.path,
-                          make_host(&line), &error);
+    const ppl_status status = calibrate(&line, config.path, &error);
     if (status == PPL_OK)
         printf("Wrote %s; name it with --config.\n", config.path);
     return finish(status, &error);

@@ -17,6 +17,9 @@
 /** A brick has four sensor ports, 1 to 4, and four motor ports, A to D. */
 #define PPL_EV3_PORTS 8
 
+/** Room for the text of a config file that ppl_ev3_calibrate gives. */
+#define PPL_EV3_CONFIG_BYTES 4096
+
 /** One port. The strings are constants. */
 typedef struct ppl_ev3_port {
     const char *name;   /* "1" to "4", then "A" to "D" */
@@ -46,13 +49,13 @@ PPL_API ppl_status ppl_ev3_inspect(ppl_body *body, ppl_ev3_report *report, ppl_e
 PPL_API const ppl_setting_info *ppl_ev3_config_keys(void);
 
 /**
- * Calibrates the robot that spec names, and writes the config file at path. It starts from that
- * file if there is one, and then from keys; keys and host may be NULL. After one prompt the robot
- * turns to the lit lamp and drives to it, measuring the light. After any failure the file is as it
- * was. Cost: a full turn and that drive.
+ * Calibrates the robot that spec names, and gives the text of its config file. It starts from the
+ * file at old_path and then from keys; these and host may be NULL. After one prompt the robot
+ * turns to the lit lamp and drives to it, measuring the light. Cost: a full turn and that drive.
  */
-PPL_API ppl_status ppl_ev3_calibrate(const char *spec, const ppl_setting *keys, const char *path,
-                                     const ppl_host *host, ppl_error *error);
+PPL_API ppl_status ppl_ev3_calibrate(const char *spec, const char *old_path,
+                                     const ppl_setting *keys, const ppl_host *host,
+                                     char text[PPL_EV3_CONFIG_BYTES], ppl_error *error);
 
 /**
  * A brick with wheels and sensors in a simulated light world. It serves loopback, a

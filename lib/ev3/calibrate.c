@@ -4,9 +4,7 @@
 #include "ev3/robot.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The sensor gives whole percents, so readings closer than this cannot be told apart. */
 #define LEAST_CONTRAST 2.0
@@ -102,8 +100,7 @@ static ppl_status calibrate(ppl_ev3_robot *robot, const char *spec, const ppl_se
 {
     ppl_ev3_config *config = &robot->rig.config;
     *config = ppl_ev3_default_config();
-    /* A file that does not read as a config may be something else, and is left alone. */
-    if (access(path, F_OK) == 0)
+    if (path)
         PPL_TRY(ppl_ev3_config_read(config, path, error));
     bool thresholds_given = false;
     for (; keys && keys->name; keys++) {
@@ -129,18 +126,20 @@ static ppl_status calibrate(ppl_ev3_robot *robot, const char *spec, const ppl_se
         PPL_TRY(drive_to_lamp(robot, &light, error));
         PPL_TRY(set_thresholds(config, &light, error));
     }
-    return ppl_ev3_config_write(config, path, error);
+    return PPL_OK;
 }
 
-ppl_status ppl_ev3_calibrate(const char *spec, const ppl_setting *keys, const char *path,
-                             const ppl_host *host, ppl_error *error)
+ppl_status ppl_ev3_calibrate(const char *spec, const char *old_path, const ppl_setting *keys,
+                             const ppl_host *host, char text[PPL_EV3_CONFIG_BYTES],
+                             ppl_error *error)
 {
-    if (!spec || !path)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "calibration needs a spec and a path");
+    if (!spec || !text)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "calibration needs a spec, and room for its text");
     ppl_host whole;
     ppl_copy_sized(&whole, sizeof whole, host);
     ppl_ev3_robot robot = {0};
-    const ppl_status status = calibrate(&robot, spec, keys, path, &whole, error);
+    const ppl_status status = calibrate(&robot, spec, keys, old_path, &whole, error);
     ppl_ev3_rig_close(&robot.rig);
-    return status;
+    PPL_TRY(status);
+    return ppl_ev3_config_print(&robot.rig.config, text, error);
 }

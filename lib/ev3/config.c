@@ -4,14 +4,9 @@
 #include "base/check.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <ppl/ev3.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define AT(field) offsetof(ppl_ev3_config, field)
 #define BLANKS " \t"
@@ -182,18 +177,21 @@ static void print_value(FILE *file, const ppl_ev3_config *config, const ppl_sett
     } else if (key->type == PPL_SETTING_FLAG) {
         fputs(*(const bool *)field ? " yes" : " no", file);
     } else if (key->type == PPL_SETTING_REAL) {
-        fprintf(file, " %.10g", *(const double *)field);
+        fprintf(file, " %.15g", *(const double *)field);
     } else if (key->type == PPL_SETTING_U32) {
         fprintf(file, " %u", (unsigned)*(const uint32_t *)field);
     } else {
         for (uint32_t i = 0; i < config->threshold_count; i++)
-            fprintf(file, " %.10g", config->thresholds[i]);
+            fprintf(file, " %.15g", config->thresholds[i]);
     }
 }
 
-/* Returns false, with errno set, unless all of it has reached the disk. */
-static bool print_config(FILE *file, const ppl_ev3_config *config)
+ppl_status ppl_ev3_config_print(const ppl_ev3_config *config, char text[PPL_EV3_CONFIG_BYTES],
+                                ppl_error *error)
 {
+    FILE *file = fmemopen(text, PPL_EV3_CONFIG_BYTES, "w");
+    if (!file)
+        return PPL_OUT_OF_MEMORY(error);
     const locale_t previous = ppl_enter_c_locale();
     fputs("# An EV3 robot for libppl. Use it with --config.\n", file);
     for (const ppl_setting_info *key = keys; key->name; key++) {
@@ -202,27 +200,7 @@ static bool print_config(FILE *file, const ppl_ev3_config *config)
         fputc('\n', file);
     }
     ppl_leave_c_locale(previous);
-    return fflush(file) == 0 && !ferror(file) && fsync(fileno(file)) == 0;
-}
-
-ppl_status ppl_ev3_config_write(const ppl_ev3_config *config, const char *path, ppl_error *error)
-{
-    /* A link stays a link: the file behind it is the one replaced. */
-    char resolved[PATH_MAX];
-    const char *target = realpath(path, resolved) ? resolved : path;
-    char draft[PATH_MAX + 32];
-    snprintf(draft, sizeof draft, "%s.%ld.new", target, (long)getpid());
-
-    FILE *file = fopen(draft, "wxe");
-    if (!file)
-        return PPL_FAIL(error, PPL_E_SYSTEM, "cannot write %s: %s", path, strerror(errno));
-    struct stat old;
-    if (stat(target, &old) == 0)
-        fchmod(fileno(file), old.st_mode & 0777);
-    const bool printed = print_config(file, config);
-    if (fclose(file) == 0 && printed && rename(draft, target) == 0)
-        return PPL_OK;
-    ppl_fail(error, PPL_E_SYSTEM, "cannot write %s: %s", path, strerror(errno));
-    unlink(draft);
-    return PPL_E_SYSTEM;
+    if (fclose(file) != 0)
+        return PPL_OUT_OF_MEMORY(error);
+    return PPL_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef PPL_EV3_CONFIG_H
 #define PPL_EV3_CONFIG_H
 
-#include <ppl/settings.h>
+#include <ppl/ev3.h>
 
 enum { EV3_MAX_THRESHOLDS = 16, EV3_MAX_CONFIG_BYTES = 65536 };
 
@@ -35,7 +35,8 @@ ppl_status ppl_ev3_config_parse(ppl_ev3_config *config, const char *name, size_t
 
 ppl_status ppl_ev3_config_read(ppl_ev3_config *config, const char *path, ppl_error *error);
 
-/* Replaces the file in one step, or leaves it as it was. */
-ppl_status ppl_ev3_config_write(const ppl_ev3_config *config, const char *path, ppl_error *error);
+/* Gives the text of a file that reads as this config. */
+ppl_status ppl_ev3_config_print(const ppl_ev3_config *config, char text[PPL_EV3_CONFIG_BYTES],
+                                ppl_error *error);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static ppl_ev3_config config;
@@ -15,9 +14,9 @@ static ppl_status read_path(const char *path)
     return ppl_ev3_config_read(&config, path, &why);
 }
 
-static ppl_status read_text(const char *text)
+static ppl_status read_text(const char *contents)
 {
-    return read_path(scratch_file("robot.conf", text));
+    return read_path(scratch_file("robot.conf", contents));
 }
 
 TEST(a_file_is_read_as_people_type_and_save_it)
@@ -55,20 +54,24 @@ TEST(mistakes_are_refused_with_their_line)
     assert_refused(read_path(path), PPL_E_LIMIT, "at most");
 }
 
-static ppl_status calibrate(const char *path, const ppl_setting *keys)
+static char text[PPL_EV3_CONFIG_BYTES];
+
+static ppl_status calibrate(const char *old_path, const ppl_setting *keys)
 {
-    return ppl_ev3_calibrate(ppl_ev3_emulator_spec(stage.emulator), keys, path, &stage.host, &why);
+    const char *spec = ppl_ev3_emulator_spec(stage.emulator);
+    return ppl_ev3_calibrate(spec, old_path, keys, &stage.host, text, &why);
 }
 
 TEST(calibration_lets_another_robot_find_a_dim_lamp_in_a_bright_room)
 {
-    const char *path = scratch_path("new.conf");
+    const char *path = NULL;
     for (int ev3dev = 0; ev3dev < 2; ev3dev++) {
         build_stage(SETTINGS({"dark-percent", "20"}, {"lamp-percent", "36"}, {"wheel-mm", "43.2"},
                              {ev3dev ? "ev3dev" : NULL, scratch_path("sys")}));
         serve_stage();
         /* The second time, the wheels' size comes from the file. */
         assert_ok(calibrate(path, ev3dev ? NULL : SETTINGS({"wheel-mm", "43.2"})));
+        path = scratch_file("new.conf", text);
         assert_ok(read_path(path));
         assert_memory_equal(config.ports, ((uint32_t[]){2, 3, 4, 3}), sizeof config.ports);
         assert_int_equal(config.threshold_count, 3);
@@ -88,7 +91,7 @@ TEST(calibration_lets_another_robot_find_a_dim_lamp_in_a_bright_room)
     }
 }
 
-TEST(a_failed_calibration_says_why_and_leaves_the_file)
+TEST(a_failed_calibration_says_why)
 {
     const struct {
         ppl_setting room[3];
@@ -98,45 +101,40 @@ TEST(a_failed_calibration_says_why_and_leaves_the_file)
                  {{{"wheel-mm", "48"}, {"track-mm", "102.857"}}, PPL_E_ARGUMENT, "about 48"},
                  {{{"dark-percent", "60"}, {"lamp-percent", "100"}}, PPL_E_UNREACHABLE, "brighter"},
                  {{{"fault", "refuse@5"}}, PPL_E_PROTOCOL, "refused"}};
-    const char *path = scratch_file("good.conf", "light-thresholds = 9 8\n");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         build_stage(cases[i].room);
         serve_stage();
-        assert_refused(calibrate(path, NULL), cases[i].status, cases[i].words);
+        assert_refused(calibrate(NULL, NULL), cases[i].status, cases[i].words);
         assert_false(truth().running);
-        assert_ok(read_path(path));
-        assert_true(config.thresholds[0] == 9);
         strike_stage(NULL);
     }
 }
 
-TEST(calibration_overwrites_no_other_kind_of_file)
+TEST(only_an_ev3_can_be_calibrated)
 {
-    build_stage(NULL);
-    serve_stage();
-    const char *notes = scratch_file("notes.txt", "my thesis\n");
-    assert_refused(calibrate(notes, NULL), PPL_E_FORMAT, "notes.txt:1");
-    assert_refused(read_path(notes), PPL_E_FORMAT, "my thesis");
-    assert_refused(ppl_ev3_calibrate("corridors", NULL, scratch_path("none"), NULL, &why),
-                   PPL_E_ARGUMENT, "only an EV3");
+    assert_refused(ppl_ev3_calibrate("corridors", NULL, NULL, NULL, text, &why), PPL_E_ARGUMENT,
+                   "only an EV3");
 }
 
-TEST(given_thresholds_need_no_drive_and_a_link_stays_a_link)
+TEST(given_thresholds_need_no_drive)
 {
     build_stage(NULL);
     serve_stage();
-    const char *real = scratch_file("real.conf", "cell-mm = 250\n");
-    const char *link = scratch_path("link.conf");
-    assert_int_equal(symlink(real, link) + chmod(real, 0640), 0);
-    const ppl_setting *keys = SETTINGS({"light-thresholds", "60 5"});
-    assert_ok(calibrate(link, keys));
+    assert_ok(calibrate(scratch_file("old.conf", "cell-mm = 250\nreversed = yes\n"),
+                        SETTINGS({"light-thresholds", "60 5"})));
     assert_int_equal(truth().moves, 0);
-    assert_ok(read_path(real));
-    assert_true(config.cell_mm == 250 && config.thresholds[0] == 60);
-    struct stat about;
-    assert_int_equal(stat(real, &about), 0);
-    assert_int_equal(about.st_mode & 0777, 0640);
-    assert_refused(calibrate(scratch_path("no/folder.conf"), keys), PPL_E_SYSTEM, "cannot write");
+    assert_ok(read_text(text));
+    assert_true(config.cell_mm == 250 && config.reversed && config.thresholds[0] == 60);
+}
+
+TEST(calibration_notices_a_robot_that_drives_backwards)
+{
+    /* With its motors both swapped and reversed, it turns the right way. */
+    build_stage(SETTINGS({"world", scratch_file("row.txt", "######\n#....#\n######\n")},
+                         {"start", "2,1"}, {"lamp", "4,1"}));
+    serve_stage();
+    assert_refused(calibrate(NULL, SETTINGS({"reversed", "yes"}, {"left-motor", "C"})),
+                   PPL_E_ARGUMENT, "set reversed to no");
 }
 
 int main(void)
@@ -145,9 +143,10 @@ int main(void)
         STAGED(a_file_is_read_as_people_type_and_save_it),
         STAGED(mistakes_are_refused_with_their_line),
         STAGED(calibration_lets_another_robot_find_a_dim_lamp_in_a_bright_room),
-        STAGED(a_failed_calibration_says_why_and_leaves_the_file),
-        STAGED(calibration_overwrites_no_other_kind_of_file),
-        STAGED(given_thresholds_need_no_drive_and_a_link_stays_a_link),
+        STAGED(a_failed_calibration_says_why),
+        STAGED(only_an_ev3_can_be_calibrated),
+        STAGED(given_thresholds_need_no_drive),
+        STAGED(calibration_notices_a_robot_that_drives_backwards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 #include "fake_hid.h"
 #include "stage.h"
 
-#include <stdio.h>
+#include <ppl/conformance.h>
 #include <string.h>
 
 static void assert_same(const ppl_observation *simulated)
@@ -14,15 +14,16 @@ static void assert_same(const ppl_observation *simulated)
 }
 
 /* An agent learns on the robot, and the simulation is given the same actions beside it. */
-static void run_beside_simulation(const char *spec, const ppl_setting *settings, int trials)
+static void run_beside_simulation(const char *spec, const ppl_setting *settings,
+                                  const char *learner, int trials)
 {
     ppl_body *twin = NULL;
     ppl_agent *agent = NULL;
     ppl_observation simulated;
     assert_ok(open_robot(spec, settings));
     assert_ok(ppl_body_open("corridors", settings, (ppl_seed){0}, NULL, &twin, &why));
-    assert_ok(ppl_agent_new(ppl_agent_type_named("dirichlet-q"), ppl_body_describe(stage.body),
-                            NULL, (ppl_seed){1, 0}, &agent, &why));
+    assert_ok(ppl_agent_new(ppl_agent_type_named(learner), ppl_body_describe(stage.body), NULL,
+                            (ppl_seed){1, 0}, &agent, &why));
     for (int trial = 0; trial < trials; trial++) {
         assert_ok(reset());
         assert_ok(ppl_body_reset(twin, &simulated, &why));
@@ -44,9 +45,9 @@ static void run_beside_simulation(const char *spec, const ppl_setting *settings,
     assert_int_equal(truth().hazards, 0);
 }
 
-static void run_the_experiment(const char *spec)
+static void run_the_experiment(const char *spec, const char *learner)
 {
-    run_beside_simulation(spec, NULL, 45);
+    run_beside_simulation(spec, NULL, learner, 45);
     assert_int_equal(stage.prompt_count, 47);
     assert_non_null(strstr(stage.prompts[15], "Trial 15: switch"));
     assert_non_null(strstr(stage.prompts[33], "Trial 32: switch"));
@@ -56,28 +57,28 @@ TEST(the_experiment_runs_over_tcp)
 {
     build_stage(NULL);
     serve_stage();
-    run_the_experiment(NULL);
+    run_the_experiment(NULL, "dirichlet-q");
 }
 
 TEST(the_experiment_runs_over_a_serial_line)
 {
     build_stage(SETTINGS({"pty", "yes"}, {"speed", "1e4"}, {"fault", "dropouts"}));
     serve_stage();
-    run_the_experiment(NULL);
+    run_the_experiment(NULL, "context");
 }
 
 TEST(the_experiment_runs_over_usb)
 {
     build_usb_stage(SETTINGS({"fault", "merge"}));
     fake_hid.ms_per_report = 1000;
-    run_the_experiment("ev3:usb");
+    run_the_experiment("ev3:usb", "context");
 }
 
 TEST(the_experiment_runs_on_ev3dev)
 {
     build_stage(SETTINGS({"ev3dev", scratch_path("sys")}, {"speed", "1e4"}));
     serve_stage();
-    run_the_experiment(NULL);
+    run_the_experiment(NULL, "context");
 }
 
 TEST(categories_and_flips_mean_what_they_do_in_the_simulation)
@@ -88,9 +89,15 @@ TEST(categories_and_flips_mean_what_they_do_in_the_simulation)
     const char *const cases[][2] = {{"2", "1"}, {"7", "2,3"}, {"256", "none"}};
     for (int i = 0; i < 3; i++) {
         run_beside_simulation(NULL, SETTINGS({"categories", cases[i][0]}, {"flip", cases[i][1]}),
-                              3);
+                              "context", 4);
         close_robot();
     }
+}
+
+TEST(it_passes_the_conformance_suite)
+{
+    raise_stage(NULL);
+    assert_ok(ppl_body_check(stage.body, 100, (ppl_seed){0}, &why));
 }
 
 TEST(the_emulator_takes_any_map)
@@ -200,6 +207,7 @@ int main(void)
         STAGED(the_experiment_runs_over_usb),
         STAGED(the_experiment_runs_on_ev3dev),
         STAGED(categories_and_flips_mean_what_they_do_in_the_simulation),
+        STAGED(it_passes_the_conformance_suite),
         STAGED(the_emulator_takes_any_map),
         STAGED(it_describes_itself_and_its_brick),
         STAGED(a_prompt_that_fails_does_not_use_up_a_trial),

@@ -22,7 +22,7 @@ enum { EV3_TREE_PIPES = EV3_WHEELS + EV3_CALL_ANSWERED };
 typedef struct ppl_ev3_tree {
     char root[EV3_PATH_ROOM / 2]; /* "" unless this emulator made it */
     int pipes[EV3_TREE_PIPES];    /* each wheel's command, then each call's light; or -1 */
-    double paused_until; /* the machine waits for the second wheel's command until then */
+    double paused_until;          /* the machine waits for the second wheel's command until then */
     bool plugged[EV3_SENSORS];
     uint32_t numbers[EV3_SENSORS], plug_ins;     /* a sensor gets a new number each time */
     char shown[EV3_SENSORS + EV3_WHEELS][2][16]; /* the changing attributes, as last written */

@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# The programs on an emulated EV3, as a user would run them.
+source "$(dirname "$0")/../support/script.sh"
+
+# Starts an emulator, and sets spec.
+emulate() {
+    rm -f spec.pipe && mkfifo spec.pipe
+    ppl-body emulate ev3 "$@" >spec.pipe 2>emulator.txt &
+    emulator=$!
+    trap 'kill $emulator 2>/dev/null || true' EXIT
+    read -r -t 20 spec <spec.pipe
+}
+
+# Ends the emulator, whose last words must hold these.
+expect_summary() {
+    kill "$emulator"
+    wait "$emulator" || true
+    grep -q -- "$1" emulator.txt || fail "the emulator said: $(cat emulator.txt)"
+}
+
+test_the_experiment_takes_the_same_steps_as_in_the_simulation() {
+    emulate
+    for agent in context dirichlet-q; do
+        ppl-learn --body "$spec" --agent $agent --seed 3 --unattended --json >robot.json
+        ppl-learn --body corridors --agent $agent --seed 3 --json >simulation.json
+        expect_equal "$(jq '.steps_per_trial | length' robot.json)" 45
+        expect_equal "$(jq -c .steps_per_trial robot.json)" \
+            "$(jq -c .steps_per_trial simulation.json)"
+    done
+    expect_summary "0 collisions, 0 hazards; the motors are stopped"
+}
+
+test_ppl_pig_explores_it() {
+    emulate --pty
+    ppl-pig --body "$spec" --steps 200 --unattended --json >pig.json
+    expect_equal "$(jq .states pig.json)" null
+    expect_between "$(jq .states_seen pig.json)" 18 21
+    expect_summary "0 collisions, 0 hazards"
+}
+
+test_check_shows_ports_sensors_and_battery() {
+    emulate --ev3dev sys
+    ppl-body check "$spec" --unattended >check.txt
+    grep -q 'ultrasonic sensor' check.txt
+    grep -q '7\.5' check.txt
+    expect_summary "0 collisions"
+    [[ ! -e sys ]]
+}
+
+test_a_person_is_asked_before_each_trial() {
+    emulate
+    printf '\n\n\n' | ppl-learn --body "$spec" --trials 2 --flip 2 >/dev/null 2>asked.txt
+    expect_equal "$(grep -c Enter asked.txt)" 3
+    grep -q 'Trial 2: switch' asked.txt
+}
+
+# The wheel is jammed, so the move is still under way when the signal comes.
+stops_on() {
+    emulate --fault jam
+    mkfifo keys asked
+    ppl-learn --body "$spec" <keys 2>asked >/dev/null &
+    local learner=$! status=0
+    exec 3>keys 4<asked
+    read -r -t 20 <&4
+    echo >&3
+    sleep 0.8
+    kill -"$1" $learner
+    wait $learner || status=$?
+    expect_equal $status 130
+    expect_summary " 1 moves, 0 collisions, 0 hazards; the motors are stopped"
+}
+
+test_motors_are_stopped_on_sigint() { stops_on INT; }
+test_motors_are_stopped_on_sigterm() { stops_on TERM; }
+
+test_a_fault_ends_the_run_with_its_cause() {
+    emulate --fault hang-up@5
+    expect_failure 1 "closed the connection" ppl-learn --body "$spec" --unattended
+    expect_summary " 5 moves"
+}
+
+test_calibrate_writes_a_config_that_works() {
+    emulate --dark-percent 20 --lamp-percent 36 --cell-mm 400
+    ppl-body calibrate "$spec" --cell-mm 400 --unattended >/dev/null
+    grep -qx 'light-thresholds = 47 35 23' ev3.conf
+    expect_equal "$(ppl-learn --body "$spec" --config ev3.conf --unattended --json --trials 16 |
+        jq -c .steps_per_trial)" "$(ppl-learn --json --trials 16 | jq -c .steps_per_trial)"
+}
+
+test_calibrate_never_destroys_a_file() {
+    emulate --lamp-percent 0
+    echo 'wheel-mm = 56' >ev3.conf
+    echo 'my thesis' >notes.txt
+    expect_failure 1 "no lamp stands out" ppl-body calibrate "$spec" --unattended
+    expect_failure 2 "notes.txt:1" ppl-body calibrate "$spec" --unattended --config notes.txt
+    expect_failure 2 "no/such" ppl-body calibrate "$spec" --unattended --config no/such.conf
+    expect_equal "$(cat ev3.conf notes.txt)" $'wheel-mm = 56\nmy thesis'
+    expect_summary " 3 moves"
+}
+
+test_mistakes_get_status_2_and_the_choices() {
+    expect_failure 2 "ev3" ppl-body emulate nxt
+    expect_failure 2 "jam|overshoot" ppl-body emulate ev3 --fault jammed
+    expect_failure 2 "ev3:usb" ppl-learn --body ev3:cable
+}
+
+run_tests
