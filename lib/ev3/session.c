@@ -161,12 +161,14 @@ ppl_status ppl_ev3_session_open(ppl_ev3_session *session, const ppl_ev3_transpor
         return PPL_FAIL(error, PPL_E_LIMIT, "an EV3's address has at most %d bytes",
                         EV3_ADDRESS_ROOM - 1);
     snprintf(session->address, sizeof session->address, "%s", address);
-    PPL_TRY(connect_by(session, ppl_clock_seconds() + CONNECT_SECONDS, error));
+    const double deadline = ppl_clock_seconds() + CONNECT_SECONDS;
+    PPL_TRY(connect_by(session, deadline, error));
 
+    /* A Bluetooth serial device opens at once and connects later, so the ping gets what is left. */
     ppl_ev3_frame ping = {0};
     ppl_ev3_add_nop(&ping);
-    const ppl_status status =
-        exchange(session, &ping, ppl_clock_seconds() + GREETING_SECONDS, NULL, error);
+    const ppl_status status = exchange(
+        session, &ping, fmax(deadline, ppl_clock_seconds() + GREETING_SECONDS), NULL, error);
     if (status == PPL_E_TIMEOUT)
         return PPL_FAIL(error, status,
                         "the EV3 does not answer: check that it runs LEGO's firmware; on ev3dev, "
