@@ -110,7 +110,9 @@ static ppl_status save(struct job *job, ppl_error *error)
 static void tell_progress(struct job *job, double share)
 {
     const int64_t thousandths = (int64_t)(1000 * share);
+    pthread_mutex_lock(&job->study->lock);
     job->study->thousandths_done += thousandths - job->thousandths_told;
+    pthread_mutex_unlock(&job->study->lock);
     job->thousandths_told = thousandths;
 }
 

@@ -65,10 +65,18 @@ static uint64_t job_count(const struct study *study)
     return study->config.runs * study->variant_count;
 }
 
+static bool take_job(struct study *study, uint64_t *index)
+{
+    pthread_mutex_lock(&study->lock);
+    *index = study->jobs_begun++;
+    pthread_mutex_unlock(&study->lock);
+    return *index < job_count(study);
+}
+
 static void *work(void *shared)
 {
     struct study *const study = shared;
-    for (uint64_t index; !study->failed && (index = study->jobs_begun++) < job_count(study);) {
+    for (uint64_t index = 0; !study->failed && take_job(study, &index);) {
         ppl_error error = {""};
         struct job job;
         job_begin(&job, study, (size_t)(index % study->variant_count),

@@ -56,9 +56,9 @@ struct study {
     ppl_error error;
     bool is_on_robot;    /* then there is only one thread */
     const char *scratch; /* a folder for what only the report needs */
-    _Atomic uint64_t jobs_begun;
-    _Atomic int64_t thousandths_done; /* of a job each */
-    _Atomic uint32_t tick;            /* moves ten times a second, and when the study fails */
+    uint64_t jobs_begun;
+    int64_t thousandths_done; /* of a job each */
+    _Atomic uint32_t tick;    /* moves ten times a second, and when the study fails */
     _Atomic bool failed;
 };
 
