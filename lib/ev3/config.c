@@ -100,17 +100,29 @@ static char *trim(char *text)
     return text;
 }
 
+static const char *unquote(char *value)
+{
+    const size_t length = strlen(value);
+    if (length < 2 || !strchr("\"'", value[0]) || value[length - 1] != value[0])
+        return value;
+    value[length - 1] = '\0';
+    return value + 1;
+}
+
 static ppl_status parse_line(ppl_ev3_config *config, char *line, uint32_t *keys_met,
                              ppl_error *error)
 {
     line[strcspn(line, "#")] = '\0';
+    /* No-break spaces, as text pasted from a page has. */
+    for (char *space = line; (space = strstr(space, "\xC2\xA0"));)
+        space[0] = space[1] = ' ';
     char *value = trim(line);
     if (!*value)
         return PPL_OK;
     if (!strchr(value, '='))
         return PPL_FAIL(error, PPL_E_FORMAT, "expected 'key = value', not '%.60s'", value);
     const char *key = trim(strsep(&value, "="));
-    PPL_TRY(ppl_ev3_config_set(config, key, trim(value), error));
+    PPL_TRY(ppl_ev3_config_set(config, key, unquote(trim(value)), error));
 
     const uint32_t bit = 1U << (ppl_settings_find(keys, key) - keys);
     if (*keys_met & bit)

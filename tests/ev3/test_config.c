@@ -21,8 +21,9 @@ static ppl_status read_text(const char *contents)
 
 TEST(a_file_is_read_as_people_type_and_save_it)
 {
-    assert_ok(read_text("\xEF\xBB\xBF# mine\r\n\r\n\twheel-mm=43.2  # measured\r\n"
-                        "left-motor = D \rlight-thresholds = 50, 20.5,\t3\nreversed = yes"));
+    assert_ok(
+        read_text("\xEF\xBB\xBF# mine\r\n\r\n\twheel-mm=43.2  # measured\r\n"
+                  "left-motor =\xC2\xA0\"D\" \rlight-thresholds = 50, 20.5,\t3\nreversed = yes"));
     assert_true(config.wheel_mm == 43.2 && config.track_mm == 120 && config.reversed);
     assert_int_equal(config.ports[EV3_ROLE_LEFT], 4);
     assert_int_equal(config.threshold_count, 3);

@@ -68,7 +68,13 @@ static bool show(const ppl_ev3_tree *tree, const char *folder, const char *name,
     if (file < 0)
         return false;
     const bool written = dprintf(file, "%s\n", text) > 0;
-    return close(file) == 0 && written && rename(draft, locate(tree, folder, name, path)) == 0;
+    if (close(file) != 0 || !written)
+        return false;
+    /* A rename over an old file makes ext4 wait for the disk, which an exchange does not. */
+    if (renameat2(AT_FDCWD, draft, AT_FDCWD, locate(tree, folder, name, path), RENAME_EXCHANGE) ==
+        0)
+        return unlink(draft) == 0;
+    return rename(draft, path) == 0;
 }
 
 /* Takes names and values in turn, and then NULL. */
