@@ -20,7 +20,7 @@ struct check_config {
 static const ppl_setting_info check_options[] = {
     OPTION(struct check_config, steps, "steps", "N", NULL, U64, 0, 1e12,
            "random actions to try; 0 moves nothing (1000, or 12 on a robot)"),
-    {NULL}};
+    {0}};
 
 static void print_heading(const char *heading)
 {

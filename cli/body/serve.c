@@ -28,7 +28,7 @@ static const ppl_setting_info serve_options[] = {
            "that device's speed"),
     OPTION(struct serve_config, pty, "pty", NULL, NULL, FLAG, 0, 0,
            "serve on a new pseudo-terminal"),
-    {NULL}};
+    {0}};
 
 /* Prints the spec that reaches this server, for a person or a script to pass to --body. */
 static void announce(const char *kind, const char *place)

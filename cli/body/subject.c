@@ -8,7 +8,7 @@
 
 const ppl_setting_info subject_options[] = {OPTION(ppl_seed, study, "seed", "N", "1", U64, 0,
                                                    0x1p64, "draws a generated world and its noise"),
-                                            {NULL}};
+                                            {0}};
 
 const struct subject *read_subject(const struct command_line *line)
 {
