@@ -2,7 +2,7 @@
 
 # The first words of the entries under a heading of the help text on standard input.
 _ppl_section() {
-    sed -n "/^$1:/,/^\$/s/^  \([a-z0-9][a-z0-9-]*\).*/\1/p"
+    sed -n "/^$1[:,]/,/^\$/s/^  \([a-z0-9][a-z0-9-]*\).*/\1/p"
 }
 
 _ppl() {

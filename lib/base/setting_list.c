@@ -47,8 +47,8 @@ void ppl_settings_save(const ppl_setting *settings, ppl_archive *archive)
     while (settings && settings[count].name)
         count++;
     ppl_archive_count(archive, &count, UINT32_MAX);
-    for (uint32_t i = 0; i < count; i++) {
-        ppl_setting setting = settings[i];
+    for (; settings && settings->name; settings++) {
+        ppl_setting setting = *settings;
         ppl_archive_text(archive, &setting.name);
         ppl_archive_text(archive, &setting.value);
     }

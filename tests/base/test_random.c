@@ -14,10 +14,10 @@ TEST(the_generator_is_xoshiro256_plus_plus)
     assert_true(ppl_draw_bits(&random) == 58720359);
 }
 
-static void assert_even(const double *counts, size_t cells, double draws)
+static void assert_even(const double *counts, int cells, double draws)
 {
     double chi_square = 0;
-    for (size_t i = 0; i < cells; i++)
+    for (int i = 0; i < cells; i++)
         chi_square += pow(counts[i] - draws / cells, 2) / (draws / cells);
     assert_between(gsl_cdf_chisq_P(chi_square, cells - 1), 1e-4, 1 - 1e-4);
 }

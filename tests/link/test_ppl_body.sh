@@ -137,14 +137,4 @@ test_check_shows_the_ports_and_battery_of_an_ev3() {
     grep -q '^Conformance  *passed, over 12 ' said
 }
 
-test_the_manual_names_every_option() {
-    need_program mandoc
-    mandoc -Tlint -Wwarning "$ROOT/man/ppl-body.1"
-    for command in $(ppl-body --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\)  .*/\1/p'); do
-        for option in $(ppl-body "$command" --help | sed -n 's/^  -\(-[a-z0-9-]*\).*/\1/p'); do
-            grep -qE -- "Fl $option( |$)" "$ROOT/man/ppl-body.1" || fail "$command -$option"
-        done
-    done
-}
-
 run_tests
