@@ -102,14 +102,15 @@ typedef struct stream {
     ppl_dirichlet *single;
     uint32_t categories[STREAM];
     double *p;
-    double bits, count;
+    double bits;
+    uint64_t count;
 } stream;
 
 static void feed(void *context, uint64_t count)
 {
     stream *s = context;
-    for (uint64_t i = 0; i < count; i++, s->count++) {
-        const uint32_t category = s->categories[(uint64_t)s->count % STREAM];
+    for (uint64_t i = 0; i < count; i++) {
+        const uint32_t category = s->categories[s->count++ % STREAM];
         if (s->memory) {
             must(ppl_situations_predict(s->memory, 0, s->p, &why));
             must(ppl_situations_observe(s->memory, 0, category, &why));
@@ -136,13 +137,14 @@ static void time_stream(uint32_t situations)
     must(ppl_dirichlet_new(situations, NULL, &s.single, &why));
     const double single = best_ns(feed, &s);
     row(named("one Dirichlet, %u situations", situations), single, 0, "%.2f bits a step",
-        s.bits / s.count);
-    s.bits = s.count = 0;
+        s.bits / (double)s.count);
+    s.bits = 0;
+    s.count = 0;
     const ppl_situations_options options = {.size = sizeof options, .categories = situations};
     must(ppl_situations_new(&options, &s.memory, &why));
     const double ns = best_ns(feed, &s);
     row(named("the memory, %u situations", situations), ns, single, "%.2f bits a step",
-        s.bits / s.count);
+        s.bits / (double)s.count);
     ppl_situations_free(s.memory);
     ppl_dirichlet_free(s.single);
 }

@@ -122,6 +122,8 @@ int main(int argc, char **argv)
         {&epsilon_greedy_type, {{"epsilon", "0.1"}}, NULL},
         {&epsilon_greedy_type, {{"sees-light", "yes"}}, NULL},
         {.type = &dyna_q_plus_type},
+        {&dyna_q_plus_type, {{"bonus", "0"}}, NULL},
+        {&dyna_q_plus_type, {{"bonus", "0.1"}}, NULL},
         {&dyna_q_plus_type, {{"sees-light", "yes"}}, NULL},
     };
     uint64_t runs = 1000;

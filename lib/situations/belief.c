@@ -10,6 +10,8 @@
 #define NEW_WEIGHT 0.5
 /* A change that has been seen counts as this many known situations. */
 #define SEEN_WEIGHT 4.0
+/* However regular the past, this share of episodes is expected to be a toss-up. */
+#define WARINESS 0.2
 /* Keeps beliefs out of the slow subnormal numbers, and lets evidence bring them back. */
 #define LEAST_BELIEF 1e-100
 
@@ -103,7 +105,8 @@ static void count_episode(ppl_situations *memory, bool changed)
 void ppl_situations_begin(ppl_situations *memory)
 {
     if (memory->current != PPL_NONE)
-        ppl_situations_expect_change(memory, chance_of_change(memory));
+        ppl_situations_expect_change(memory,
+                                     WARINESS / 2 + (1 - WARINESS) * chance_of_change(memory));
 }
 
 static bool is_likelihood(double value)

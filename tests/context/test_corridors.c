@@ -71,6 +71,13 @@ TEST(with_noise_random_schedules_waste_at_most_30)
     for (unsigned run = 0; run < RUNS; run++)
         sum += excess_of(at_random(3 * run + 1), "noise=0.1", run);
     assert_between(sum / RUNS, 0, 30);
+
+    /* The hardest schedule that a search turned up. */
+    const unsigned flips[] = {2, 3, 4, 7, 14, 16, 19, 20, 23, 24, 29, 30, 33, 34, 36, 40, 44, 45};
+    uint64_t hardest = 0;
+    for (size_t i = 0; i < sizeof flips / sizeof *flips; i++)
+        hardest |= UINT64_C(1) << flips[i];
+    assert_between(mean_excess(hardest, "noise=0.1"), 0, 30);
 }
 
 TEST(the_order_of_the_lamps_and_the_categories_do_not_matter)

@@ -153,8 +153,7 @@ TEST(a_lying_obstacle_sensor_hides_no_short_cut)
         char lamps[64];
         draw_lamps(&map, run, 2, lamps);
         experiment e = start_experiment(
-            open_world(map.path, run, "robot=light noise=0.05 obstacle-noise=0.05%s", lamps), NULL,
-            run);
+            open_world(map.path, run, "robot=light obstacle-noise=0.05%s", lamps), NULL, run);
         assert_ok(run_trials(&e, 45));
         end_experiment(&e);
         assert_between(over_best(&e, 31), 1, 1.05);

@@ -149,7 +149,7 @@ TEST(episodes_teach_what_follows_and_when)
         const uint32_t truth = episode / 2 % 3;
         ppl_situations_begin(memory);
         if (episode >= 30)
-            assert_between(ppl_situations_belief(memory, truth), 0.8, 1);
+            assert_between(ppl_situations_belief(memory, truth), 0.7, 1);
         assert_int_equal(settle(memory, truth < ppl_situations_count(memory) ? truth : PPL_NONE),
                          truth);
     }

@@ -30,7 +30,8 @@ ppl_status ppl_sketch_plan_growth(const ppl_sketch *sketch, ppl_pose pose, ppl_s
     int64_t height = sketch->height;
     stretch(&left, &width, pose.x);
     stretch(&top, &height, pose.y);
-    if (llabs(left) > most || llabs(top) > most || width > most / height)
+    if (llabs(left) > most || llabs(top) > most || width > most || height > most ||
+        width * height > most)
         return PPL_FAIL(error, PPL_E_LIMIT,
                         "the map would need more than %d cells to reach %ld,%ld from the start",
                         PPL_CONTEXT_MAX_CELLS, (long)pose.x, (long)pose.y);
