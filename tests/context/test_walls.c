@@ -143,9 +143,9 @@ TEST(a_search_that_is_cut_short_goes_on_in_the_next_trial)
 
 TEST(marks_from_a_trial_that_was_cut_short_do_not_hide_a_lamp)
 {
-    experiment e = on_ring("lamp=3,2 lamp=0,0 flip=2", 0);
-    const ppl_run_options brief = {.size = sizeof brief, .episodes = 1, .episode_steps = 60};
-    assert_ok(ppl_run(e.agent, e.body, &brief, &why));
+    experiment e = on_ring("lamp=3,2 lamp=4,4 flip=2", 0);
+    assert_refused(run_trials(&e, 1), PPL_E_UNREACHABLE, "unreachable");
+    ppl_agent_abandon(e.agent);
     assert_ok(run_trials(&e, 1));
     end_experiment(&e);
 }
