@@ -61,6 +61,7 @@ static uint64_t count(ppl_memory *memory, struct ppl_tree *tree, uint32_t action
     const struct ppl_context_row *parent = NULL;
     double reach = tree->latest.share;
     const double trust = clamp(memory->trust, MOST_DOUBT, 1);
+    double least = LEAST_DOUBT;
     uint64_t due = 0;
     for (uint32_t depth = 0; depth < tree->length; depth++) {
         struct ppl_context_row *const row = ppl_context_row(table, tree->path[depth], action);
@@ -80,7 +81,9 @@ static uint64_t count(ppl_memory *memory, struct ppl_tree *tree, uint32_t action
         /* Where one outcome always follows, a longer history has nothing to explain. */
         float *const credit = &table->context[tree->path[depth]].credit;
         if (varies && *credit < PPL_CREDIT_TO_GROW)
-            *credit += (float)(trust * reach + clamp(DOUBT_FACTOR * reach, LEAST_DOUBT, MOST_DOUBT));
+            *credit += (float)(trust * reach + clamp(DOUBT_FACTOR * reach, least, MOST_DOUBT));
+        /* Each further step without weight needs more visits, or paths would keep lengthening. */
+        least *= DOUBT_FACTOR * reach < LEAST_DOUBT ? 0.25 : 1;
         const bool doubled = times == 1 || (row->tries & (row->tries - 1)) == 0;
         if (doubled && (reach > WEIGHT_THAT_MATTERS || !parent))
             due |= (uint64_t)1 << depth;

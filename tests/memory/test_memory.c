@@ -148,8 +148,10 @@ static void assert_coherent(struct echo *echo)
         if (!bound)
             assert_ok(ppl_memory_probability(echo->memory, action, PPL_NONE, &sum, &why));
         for (uint32_t next = 0; next < (bound ? bound : ppl_model_states_seen(echo->model));
-             next++, sum += p)
+             next++) {
             assert_ok(ppl_memory_probability(echo->memory, action, next, &p, &why));
+            sum += p;
+        }
         assert_close(sum, 1, 1e-9);
         assert_between(gains[action], 0, values[action]);
     }
