@@ -3,7 +3,8 @@
 #include "model/inside.h"
 
 enum {
-    SWEEP_PERIOD = 16, /* steps between visits of the sweep to a state */
+    PREFETCHED_ROWS = 4,
+    SWEEP_PERIOD = 32, /* steps between visits of the sweep to a state */
     EXACT_PERIOD = 32, /* the most tries before a row is cached afresh */
 };
 
@@ -209,6 +210,17 @@ static double note_before(ppl_model *model, struct ppl_row *row, uint32_t slot, 
     return latest->weight / before->total;
 }
 
+/* In a large world, the next step would otherwise start by waiting for memory. */
+static void prefetch_state(const ppl_model *model, uint32_t slot)
+{
+    const struct ppl_row *const row = ppl_rows_of(&model->rows, slot);
+    for (uint32_t action = 0; action < model->rows.actions && action < PREFETCHED_ROWS; action++)
+        __builtin_prefetch(&row[action]);
+    __builtin_prefetch(&model->slot[slot]);
+    if (model->per_slot)
+        __builtin_prefetch((const char *)model->per_slot + slot * model->prior->slot_size);
+}
+
 ppl_status ppl_model_learn(ppl_model *model, uint32_t slot, uint32_t action,
                            const ppl_observation *seen, uint32_t *next_slot, double *probability,
                            ppl_error *error)
@@ -221,6 +233,8 @@ ppl_status ppl_model_learn(ppl_model *model, uint32_t slot, uint32_t action,
     if (key >= PPL_UNMET) {
         PPL_TRY(prepare_to_meet(model, seen, error));
         row = ppl_rows_of(&model->rows, slot) + action;
+    } else {
+        prefetch_state(model, key);
     }
 
     struct ppl_latest *const latest = &model->latest;

@@ -2,7 +2,7 @@
  * Noticing that the world has changed, by the Shiryaev-Roberts rule. An alarm sums, over every
  * moment at which the change could have come, how much better a rival with almost no memory has
  * predicted since then. While nothing changes it gains at most 1 a try on average, so a threshold
- * in proportion to the tries makes false alarms ever rarer.
+ * that grows with the tries makes false alarms ever rarer.
  *
  * Each row has an alarm. So has each state, since what changes one action tends to change all.
  */

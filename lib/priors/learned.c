@@ -13,7 +13,8 @@ enum {
     CAME_FROM = 0x80,              /* in a tag, above the number of takers */
     MOST_TAKERS = 3,               /* more make no difference */
     HELD_FROM = 32,                /* outcomes, from which a row is slow to take up a new fit */
-    REFIT_PART = 8                 /* the steps grow by this part from one fit to the next */
+    UNSETTLED_STEPS = 128,
+    REFIT_PART = 8 /* the steps grow by this part from one fit to the next */
 };
 
 /* The first few states that a state has led to or come from. */
@@ -167,7 +168,9 @@ static void learn(ppl_model *model, const struct ppl_latest *latest)
         ppl_fit_update(&self->fit, ppl_model_outcome_count(model));
         self->hub = self->leader;
         self->next_fit = model->steps + model->steps / REFIT_PART + 1;
-        ppl_model_next_epoch(model);
+        /* Later fits move so little that planners need them only as the steps double. */
+        if (model->steps < UNSETTLED_STEPS || (model->steps ^ self->next_fit) > model->steps)
+            ppl_model_next_epoch(model);
     }
 }
 
