@@ -185,11 +185,9 @@ ppl_status ppl_model_copy(const ppl_model *model, ppl_model **copy, ppl_error *e
     ppl_archive *writer = NULL;
     PPL_TRY(ppl_archive_new_writer(&writer, error));
     /* Saving only reads the model. */
-    const union {
-        const ppl_model *shared;
-        ppl_model *saved;
-    } source = {model};
-    ppl_model_transfer(source.saved, writer);
+    ppl_model *source = NULL;
+    memcpy(&source, &model, sizeof(ppl_model *));
+    ppl_model_transfer(source, writer);
     ppl_status status = ppl_archive_status(writer, error);
     if (status == PPL_OK)
         status = load_copy(model, writer, copy, error);

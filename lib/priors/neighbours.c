@@ -129,11 +129,10 @@ static ppl_status reveal(ppl_model *model, ppl_body *body, ppl_error *error)
     return PPL_OK;
 }
 
-static void transfer_state(struct layout *layout, uint32_t states, uint32_t state,
+static void transfer_state(struct layout *layout, uint32_t states, uint32_t state, bool reading,
                            ppl_archive *archive)
 {
     const uint32_t first = state ? layout->end[state - 1] : 0;
-    const bool reading = ppl_archive_is_reading(archive);
     uint32_t count = reading ? 0 : layout->end[state] - first;
     ppl_archive_count(archive, &count, states);
     if (reading) {
@@ -164,7 +163,7 @@ static void transfer(ppl_model *model, ppl_archive *archive)
             ppl_archive_fail(archive, PPL_E_MEMORY, "out of memory");
     }
     for (uint32_t state = 0; layout->end && state < model->states; state++) {
-        transfer_state(layout, model->states, state, archive);
+        transfer_state(layout, model->states, state, reading, archive);
         if (ppl_archive_status(archive, NULL) != PPL_OK)
             return;
     }

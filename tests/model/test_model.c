@@ -178,12 +178,17 @@ static void check_step(struct walk *walk)
 
 TEST(each_step_reports_what_the_rows_show)
 {
+    ppl_body *const layout = open_body("123:12", NULL, 0);
     for (const struct subject *subject = SUBJECTS; subject->prior; subject++) {
         struct walk walk = walked(subject, 0);
-        while (walk.steps < 2500)
+        while (walk.steps < 2500) {
+            if (walk.steps == 10) /* The walk does not keep to this layout. */
+                assert_ok(ppl_model_reveal(walk.model, layout, &why));
             check_step(&walk);
+        }
         ppl_model_free(walk.model);
     }
+    ppl_body_free(layout);
 }
 
 /* PIG by its definition: try each outcome on a copy of the model. */
