@@ -128,7 +128,7 @@ static bool count(ppl_ev3_machine *machine, const ppl_ev3_instruction *given)
 static void store_value(uint32_t code, uint8_t *place, ppl_ev3_value value)
 {
     if (code == EV3_READY_PCT)
-        *place = value.present ? (uint8_t)((int64_t)value.raw * 100 / value.full) : 0x80;
+        *place = (uint8_t)(value.present ? (int64_t)value.raw * 100 / value.full : 0x80);
     else if (code == EV3_READY_RAW)
         ppl_ev3_store(place, 4, value.present ? (uint32_t)value.raw : 0x80000000U);
     else
