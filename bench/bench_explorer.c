@@ -65,8 +65,8 @@ static void each_strategy(void)
     heading("A step of each strategy: 6x6 mazes, crp:0.25, 3,200 steps", "vi");
     struct job job = {"maze", "vi", "crp:0.25", 3200, 40, {{0}}};
     const struct result vi = measure(job);
-    for (uint32_t i = 0; ppl_explorer_strategy(i); i++) {
-        job.strategy = ppl_explorer_strategy(i)->name;
+    for (uint32_t i = 0; ppl_strategy_at(i); i++) {
+        job.strategy = ppl_strategy_at(i)->name;
         show(job.strategy, strcmp(job.strategy, "vi") == 0 ? vi : measure(job), vi.ns);
     }
 }

@@ -51,7 +51,7 @@ static void bench_steps(const char *spec)
             if (depth == 0)
                 plain_ns[i] = ns;
             else
-                ppl_memory_describe(ppl_explorer_memory(run.agent), &usage);
+                ppl_memory_measure(ppl_explorer_memory(run.agent), &usage);
             row(named("memory %s, to step %.0f", depths[depth], (double)lengths[i]), ns,
                 plain_ns[i], "loss %.3f bits, %.0f contexts, %.1f MB",
                 ppl_explorer_loss_bits(run.agent), (double)usage.contexts,

@@ -161,12 +161,14 @@ ppl_status job_run(struct job *job, const ppl_run_options *options, ppl_error *e
     job->options = options;
     job->start = *ppl_agent_progress(job->agent);
     TRY(open_outputs(job, error));
-    if (job_facts(job))
+    if (job_facts(job) && !job->take_steps)
         state_facts(job, job_facts(job));
 
     const double start = now_seconds();
     ppl_status status = PPL_OK;
-    if (options->steps || options->episodes)
+    if (job->take_steps)
+        status = job->take_steps(options->user, options, error);
+    else if (options->steps || options->episodes)
         status = ppl_run(job->agent, job->body, options, error);
     const double seconds = now_seconds() - start - job->untimed_seconds;
 
@@ -175,7 +177,10 @@ ppl_status job_run(struct job *job, const ppl_run_options *options, ppl_error *e
     results->seconds += seconds;
     results->timed_steps += (double)(ppl_agent_progress(job->agent)->steps - job->start.steps);
     pthread_mutex_unlock(&job->study->lock);
-    return keep_work(job, status, error);
+
+    /* Half of a bad recording must not replace a good checkpoint: the file can be read again. */
+    const bool bad_recording = job->take_steps && status != PPL_OK && status != PPL_E_INTERRUPTED;
+    return bad_recording ? status : keep_work(job, status, error);
 }
 
 static ppl_status record(struct job *job, const char *name, bool is_list, size_t count,

@@ -20,7 +20,9 @@ struct job {
     /* The program may set these before job_run. */
     const char *const *extra_columns;
     const ppl_setting *(*make_notes)(void *user); /* for the checkpoint; user is the run's */
-    double untimed_seconds;                       /* spent in on_step, but not on steps */
+    /* Takes the steps in place of ppl_run, as a recording does. */
+    ppl_status (*take_steps)(void *user, const ppl_run_options *options, ppl_error *error);
+    double untimed_seconds; /* spent in on_step, but not on steps */
 
     ppl_log *log;
     FILE *spool; /* holds the log's rows until it is this run's turn */

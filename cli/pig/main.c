@@ -22,8 +22,8 @@ static const ppl_setting_info pig_options[] = {
 static void list_choices(void)
 {
     puts("\nStrategies:");
-    for (uint32_t i = 0; ppl_explorer_strategy(i); i++)
-        print_entry(ppl_explorer_strategy(i)->name, ppl_explorer_strategy(i)->summary);
+    for (uint32_t i = 0; ppl_strategy_at(i); i++)
+        print_entry(ppl_strategy_at(i)->name, ppl_strategy_at(i)->summary);
     puts("\nPriors:");
     for (uint32_t i = 0; ppl_prior_at(i); i++)
         print_entry(ppl_prior_at(i)->usage, ppl_prior_at(i)->summary);

@@ -1,7 +1,6 @@
 #include "pig/replay.h"
 
 #include "common/outputs.h"
-#include "common/shared_log.h"
 #include "pig/horizon.h"
 
 #include <math.h>
@@ -109,33 +108,10 @@ static const ppl_setting *make_notes(void *user)
     return ppl_replay_notes(((struct run *)user)->replay);
 }
 
-/* Replays one run, and keeps what was learned unless the file turned out to be bad. */
-static ppl_status learn(struct run *run, const ppl_run_options *options, ppl_error *error)
+static ppl_status take_steps(void *user, const ppl_run_options *options, ppl_error *error)
 {
-    struct job *const job = run->job;
-    struct study *const study = job->study;
-    job->options = options;
-    job->start = *ppl_agent_progress(job->agent);
-    job->make_notes = make_notes;
-    job->save_path = checkpoint_path(study, job->variant, job->run);
-    job->save_due = now_seconds() + study->config.save_every;
-    if (job->save_path)
-        TRY(ppl_file_check(job->save_path, error));
-    if (study->config.log)
-        TRY(join_log(job, error));
-
-    const double start = now_seconds();
-    const ppl_status status = ppl_replay_run(run->replay, job->agent, options, error);
-    struct results *const results = &study->results[job->variant];
-    results->seconds += now_seconds() - start - job->untimed_seconds;
-    results->timed_steps += (double)(ppl_agent_progress(job->agent)->steps - job->start.steps);
-    if (status != PPL_OK && status != PPL_E_INTERRUPTED)
-        return status;
-    if (job->log)
-        TRY(ppl_log_flush(job->log, error));
-    if (job->save_path)
-        TRY(ppl_checkpoint_save(job->save_path, job->agent, job->body, make_notes(run), error));
-    return status;
+    const struct run *const run = user;
+    return ppl_replay_run(run->replay, run->job->agent, options, error);
 }
 
 static void state_facts(const struct run *run, const char *path, json_t *facts)
@@ -209,7 +185,9 @@ static ppl_status replay_job(struct job *job, ppl_error *error)
                                      .user = &run};
     const uint64_t rows = file.rows / file.runs;
     run.horizon = horizon_for(job, config->horizon, options.steps < rows ? options.steps : rows);
-    TRY(horizon_end(&run.horizon, job, learn(&run, &options, error), error));
+    job->make_notes = make_notes;
+    job->take_steps = take_steps;
+    TRY(horizon_end(&run.horizon, job, job_run(job, &options, error), error));
     if (ppl_agent_progress(job->agent)->steps == job->start.steps && file.runs == 1)
         return ppl_fail(error, PPL_E_FORMAT,
                         "%s: no row has an outcome to learn from; check --state and --episode",

@@ -9,7 +9,7 @@
  *
  * When it has been to every cell that it can reach, and tried every wall around them again,
  * ppl_agent_choose gives PPL_E_UNREACHABLE. The map is a rectangle around the cells met, of at most
- * PPL_CONTEXT_MAX_CELLS; ppl_agent_reserve takes room for one of twice as many cells as states.
+ * PPL_MAX_CONTEXT_CELLS; ppl_agent_reserve takes room for one of twice as many cells as states.
  *
  * Its trace holds q, the value of the move chosen, and its parts q_light (the belief that the move
  * ends the trial), q_future (that the lamp aimed for is lit) and q_epistemic (the belief at stake
@@ -26,7 +26,7 @@
 #include <ppl/situations.h>
 
 /** The most cells in the rectangle that the map covers, its margin included. */
-#define PPL_CONTEXT_MAX_CELLS 8388608
+#define PPL_MAX_CONTEXT_CELLS 8388608
 
 /** What a move was for. */
 typedef enum ppl_context_aim {

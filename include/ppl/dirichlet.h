@@ -13,7 +13,7 @@
 #include <ppl/random.h>
 
 /** The most categories that a Dirichlet may have. */
-#define PPL_DIRICHLET_MAX_CATEGORIES 16777216
+#define PPL_MAX_DIRICHLET_CATEGORIES 16777216
 
 typedef struct ppl_dirichlet ppl_dirichlet;
 

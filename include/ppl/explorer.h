@@ -53,7 +53,7 @@ typedef struct ppl_objective {
 PPL_API const ppl_agent_type *ppl_explorer_type(void);
 
 /** Returns the strategy at index, a constant, or NULL past the last. Cost: O(1). */
-PPL_API const ppl_strategy_info *ppl_explorer_strategy(uint32_t index);
+PPL_API const ppl_strategy_info *ppl_strategy_at(uint32_t index);
 
 /**
  * Shows the true world to an experimental control: the strategies vi-oracle and unembodied, and

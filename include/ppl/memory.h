@@ -86,7 +86,7 @@ PPL_API ppl_status ppl_memory_pig_bits(const ppl_memory *memory, double *bits, p
 PPL_API ppl_status ppl_memory_value_bits(const ppl_memory *memory, double *bits, ppl_error *error);
 
 /** Gives the memory's size and how much history it uses. Cost: O(1). */
-PPL_API void ppl_memory_describe(const ppl_memory *memory, ppl_memory_usage *usage);
+PPL_API void ppl_memory_measure(const ppl_memory *memory, ppl_memory_usage *usage);
 
 /**
  * Writes the memory, without its model, to archive. Or reads it into an empty memory of the same

@@ -24,7 +24,7 @@
 
 /** The highest capacity, and the most that cues x categories x capacity may come to. */
 #define PPL_MAX_SITUATIONS 256
-#define PPL_SITUATIONS_MAX_COUNTS 67108864
+#define PPL_MAX_SITUATION_COUNTS 67108864
 
 /** The shape of a memory. All but size and categories may be zero, for the default. */
 typedef struct ppl_situations_options {

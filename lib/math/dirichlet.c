@@ -39,9 +39,9 @@ static ppl_status check_category(const ppl_dirichlet *dirichlet, size_t category
 ppl_status ppl_dirichlet_new(size_t categories, const double *alpha, ppl_dirichlet **dirichlet,
                              ppl_error *error)
 {
-    if (categories == 0 || categories > PPL_DIRICHLET_MAX_CATEGORIES)
+    if (categories == 0 || categories > PPL_MAX_DIRICHLET_CATEGORIES)
         return PPL_FAIL(error, categories ? PPL_E_LIMIT : PPL_E_ARGUMENT,
-                        "a Dirichlet has 1 to %d categories, not %zu", PPL_DIRICHLET_MAX_CATEGORIES,
+                        "a Dirichlet has 1 to %d categories, not %zu", PPL_MAX_DIRICHLET_CATEGORIES,
                         categories);
     for (size_t i = 0; alpha && i < categories; i++)
         if (!ppl_is_within(alpha[i], LEAST_ALPHA, MOST_ALPHA))

@@ -146,7 +146,7 @@ ppl_status ppl_memory_value_bits(const ppl_memory *memory, double *bits, ppl_err
     return PPL_OK;
 }
 
-void ppl_memory_describe(const ppl_memory *memory, ppl_memory_usage *usage)
+void ppl_memory_measure(const ppl_memory *memory, ppl_memory_usage *usage)
 {
     const struct ppl_contexts *const table = &memory->table;
     *usage = (ppl_memory_usage){

@@ -24,9 +24,9 @@ static ppl_status complete(ppl_situations_options *options, ppl_error *error)
         return PPL_FAIL(error, PPL_E_LIMIT, "the capacity must be at most %d situations",
                         PPL_MAX_SITUATIONS);
     if ((uint64_t)options->cues * options->categories >
-        PPL_SITUATIONS_MAX_COUNTS / options->capacity)
+        PPL_MAX_SITUATION_COUNTS / options->capacity)
         return PPL_FAIL(error, PPL_E_LIMIT, "cues x categories x capacity must be at most %d",
-                        PPL_SITUATIONS_MAX_COUNTS);
+                        PPL_MAX_SITUATION_COUNTS);
     return PPL_OK;
 }
 

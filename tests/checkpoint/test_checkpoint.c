@@ -89,10 +89,10 @@ TEST(every_agent_strategy_prior_and_memory_resumes_exactly)
 {
     for (uint32_t i = 0; ppl_agent_type_at(i); i++)
         assert_resumes_exactly("corridors", ppl_agent_type_at(i)->name, NULL);
-    for (uint32_t i = 0; ppl_explorer_strategy(i); i++)
+    for (uint32_t i = 0; ppl_strategy_at(i); i++)
         assert_resumes_exactly(
             "maze:4x3", "explorer",
-            (ppl_setting[]){{"strategy", ppl_explorer_strategy(i)->name}, {NULL, NULL}});
+            (ppl_setting[]){{"strategy", ppl_strategy_at(i)->name}, {NULL, NULL}});
     for (uint32_t i = 0; ppl_prior_at(i); i++)
         assert_resumes_exactly(
             "123", "explorer",

@@ -34,8 +34,8 @@ TEST(bad_settings_are_refused_with_their_cause)
 TEST(every_listed_strategy_can_be_named)
 {
     uint32_t count = 0;
-    for (; ppl_explorer_strategy(count); count++)
-        assert_ok(try_settings(5, SETTINGS({"strategy", ppl_explorer_strategy(count)->name})));
+    for (; ppl_strategy_at(count); count++)
+        assert_ok(try_settings(5, SETTINGS({"strategy", ppl_strategy_at(count)->name})));
     assert_int_equal(count, 9);
 }
 
@@ -167,11 +167,11 @@ TEST(predicted_and_actual_gain_agree_in_worlds_drawn_from_the_prior)
 
 TEST(states_with_no_bound_are_explored_by_label)
 {
-    for (uint32_t i = 0; ppl_explorer_strategy(i); i++) {
-        if (ppl_explorer_strategy(i)->is_control)
+    for (uint32_t i = 0; ppl_strategy_at(i); i++) {
+        if (ppl_strategy_at(i)->is_control)
             continue;
         const struct trip trip =
-            set_out("ring", SETTINGS({"strategy", ppl_explorer_strategy(i)->name}), 0);
+            set_out("ring", SETTINGS({"strategy", ppl_strategy_at(i)->name}), 0);
         travel(trip, 2000);
         assert_int_equal(states_seen(trip), RING_ROOMS);
         assert_between(ppl_explorer_loss_bits(trip.agent), 0, 0.05);

@@ -87,7 +87,7 @@ static void prepare(struct echo *echo, uint32_t states, uint32_t depth, unsigned
 static ppl_memory_usage usage_of(const struct echo *echo)
 {
     ppl_memory_usage usage;
-    ppl_memory_describe(echo->memory, &usage);
+    ppl_memory_measure(echo->memory, &usage);
     return usage;
 }
 

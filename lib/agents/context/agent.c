@@ -126,7 +126,8 @@ static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl
     (void)transitions;
     /* The margins of a small map take more room than the map. */
     const uint64_t area = 2 * (uint64_t)states + 256;
-    return ppl_finder_make_room(self, area < PPL_CONTEXT_MAX_CELLS ? area : PPL_CONTEXT_MAX_CELLS,
+    return ppl_finder_make_room(self,
+                                area < PPL_MAX_CONTEXT_CELLS ? (size_t)area : PPL_MAX_CONTEXT_CELLS,
                                 PPL_MAX_SITUATIONS, error);
 }
 

@@ -23,7 +23,7 @@ static void stretch(int64_t *first, int64_t *length, int64_t at)
 ppl_status ppl_sketch_plan_growth(const ppl_sketch *sketch, ppl_pose pose, ppl_sketch *wider,
                                   ppl_error *error)
 {
-    const int64_t most = PPL_CONTEXT_MAX_CELLS;
+    const int64_t most = PPL_MAX_CONTEXT_CELLS;
     int64_t left = sketch->left;
     int64_t top = sketch->top;
     int64_t width = sketch->width;
@@ -34,7 +34,7 @@ ppl_status ppl_sketch_plan_growth(const ppl_sketch *sketch, ppl_pose pose, ppl_s
         width * height > most)
         return PPL_FAIL(error, PPL_E_LIMIT,
                         "the map would need more than %d cells to reach %ld,%ld from the start",
-                        PPL_CONTEXT_MAX_CELLS, (long)pose.x, (long)pose.y);
+                        PPL_MAX_CONTEXT_CELLS, (long)pose.x, (long)pose.y);
     *wider = (ppl_sketch){.left = (int32_t)left,
                           .top = (int32_t)top,
                           .width = (uint32_t)width,
@@ -123,9 +123,9 @@ void ppl_sketch_transfer(ppl_sketch *sketch, ppl_archive *archive)
 {
     ppl_sketch shape = *sketch;
     uint32_t area = ppl_sketch_area(sketch);
-    ppl_archive_i32(archive, &shape.left, -PPL_CONTEXT_MAX_CELLS, PPL_CONTEXT_MAX_CELLS);
-    ppl_archive_i32(archive, &shape.top, -PPL_CONTEXT_MAX_CELLS, PPL_CONTEXT_MAX_CELLS);
-    ppl_archive_count(archive, &area, PPL_CONTEXT_MAX_CELLS);
+    ppl_archive_i32(archive, &shape.left, -PPL_MAX_CONTEXT_CELLS, PPL_MAX_CONTEXT_CELLS);
+    ppl_archive_i32(archive, &shape.top, -PPL_MAX_CONTEXT_CELLS, PPL_MAX_CONTEXT_CELLS);
+    ppl_archive_count(archive, &area, PPL_MAX_CONTEXT_CELLS);
     ppl_archive_index(archive, &shape.width, area + 1);
 
     if (ppl_archive_is_reading(archive) && shape.width > 0) {

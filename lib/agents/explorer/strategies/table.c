@@ -12,7 +12,7 @@ static const struct ppl_strategy *const strategies[] = {
     &ppl_peig_q_strategy, &ppl_vi_oracle_strategy,   &ppl_unembodied_strategy,
 };
 
-const ppl_strategy_info *ppl_explorer_strategy(uint32_t index)
+const ppl_strategy_info *ppl_strategy_at(uint32_t index)
 {
     return index < PPL_COUNT_OF(strategies) ? &strategies[index]->info : NULL;
 }
