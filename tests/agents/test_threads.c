@@ -1,12 +1,12 @@
 /* Separate handles on separate threads. `make check-threads` runs this under ThreadSanitizer. */
+#include "support/saving.h"
 #include "support/testing.h"
 
 #include <pthread.h>
-#include <string.h>
 
 struct task {
     const char *spec, *agent;
-    ppl_archive *saved;
+    ppl_agent *learner;
     ppl_status status;
 };
 
@@ -16,15 +16,11 @@ static void *learn(void *own)
     const ppl_seed seed = {3, 0};
     const ppl_run_options options = {.size = sizeof options, .steps = 1500};
     ppl_body *body = NULL;
-    ppl_agent *agent = NULL;
     ppl_error error;
     task->status = ppl_body_open(task->spec, NULL, seed, NULL, &body, &error) ||
                    ppl_agent_new(ppl_agent_type_named(task->agent), ppl_body_describe(body), NULL,
-                                 seed, &agent, &error) ||
-                   ppl_run(agent, body, &options, &error) ||
-                   ppl_archive_new_writer(&task->saved, &error) ||
-                   ppl_agent_save(agent, task->saved, &error);
-    ppl_agent_free(agent);
+                                 seed, &task->learner, &error) ||
+                   ppl_run(task->learner, body, &options, &error);
     ppl_body_free(body);
     return NULL;
 }
@@ -47,13 +43,9 @@ TEST(twins_on_their_own_threads_learn_alike)
         assert_ok(tasks[i].status);
     }
     for (size_t i = 0; i < TASKS; i += 2) {
-        size_t sizes[2];
-        const void *first = ppl_archive_bytes(tasks[i].saved, &sizes[0]);
-        const void *second = ppl_archive_bytes(tasks[i + 1].saved, &sizes[1]);
-        assert_int_equal(sizes[0], sizes[1]);
-        assert_memory_equal(first, second, sizes[0]);
-        ppl_archive_free(tasks[i].saved);
-        ppl_archive_free(tasks[i + 1].saved);
+        assert_same_agents(tasks[i].learner, tasks[i + 1].learner);
+        ppl_agent_free(tasks[i].learner);
+        ppl_agent_free(tasks[i + 1].learner);
     }
 }
 

@@ -1,6 +1,7 @@
 /* The context agent's contract: settings, trace, resuming, memory and damaged checkpoints. */
 #include "context/experiment.h"
 #include "support/faults.h"
+#include "support/saving.h"
 
 #include <math.h>
 #include <ppl/dirichlet_q.h>
@@ -25,37 +26,6 @@ static ppl_status take_steps(ppl_agent *agent, ppl_body *body, uint64_t steps)
     return ppl_run(agent, body, &(ppl_run_options){sizeof(ppl_run_options), .steps = steps}, &why);
 }
 
-static ppl_archive *saved(const ppl_agent *agent)
-{
-    ppl_archive *archive = NULL;
-    assert_ok(ppl_archive_new_writer(&archive, &why));
-    assert_ok(ppl_agent_save(agent, archive, &why));
-    return archive;
-}
-
-static ppl_status load(size_t size, const void *bytes, ppl_agent **agent)
-{
-    const ppl_agent_type *const types[] = {ppl_context_agent_type(), NULL};
-    ppl_archive *reader = NULL;
-    ppl_status status = ppl_archive_new_reader(size, bytes, &reader, &why);
-    if (status == PPL_OK)
-        status = ppl_agent_load(reader, types, agent, &why);
-    ppl_archive_free(reader);
-    return status;
-}
-
-static void assert_same(const ppl_agent *first, const ppl_agent *second)
-{
-    ppl_archive *archives[] = {saved(first), saved(second)};
-    size_t sizes[2];
-    const void *bytes[] = {ppl_archive_bytes(archives[0], &sizes[0]),
-                           ppl_archive_bytes(archives[1], &sizes[1])};
-    assert_int_equal(sizes[0], sizes[1]);
-    assert_memory_equal(bytes[0], bytes[1], sizes[0]);
-    ppl_archive_free(archives[0]);
-    ppl_archive_free(archives[1]);
-}
-
 TEST(saving_and_loading_before_every_step_changes_nothing)
 {
     for (unsigned run = 0; run < 3; run++) {
@@ -66,13 +36,13 @@ TEST(saving_and_loading_before_every_step_changes_nothing)
             size_t size = 0;
             const void *bytes = ppl_archive_bytes(archive, &size);
             ppl_agent_free(resumed.agent);
-            assert_ok(load(size, bytes, &resumed.agent));
+            assert_ok(load_agent(size, bytes, &resumed.agent));
             ppl_archive_free(archive);
             assert_ok(take_steps(resumed.agent, resumed.body, 1));
         }
         assert_ok(take_steps(straight.agent, straight.body, 600));
         assert_true(ppl_agent_progress(straight.agent)->episodes > 10);
-        assert_same(straight.agent, resumed.agent);
+        assert_same_agents(straight.agent, resumed.agent);
         end_experiment(&straight);
         end_experiment(&resumed);
     }
@@ -91,7 +61,7 @@ TEST(a_damaged_checkpoint_is_refused_or_still_runs)
         memcpy(bytes, whole, size);
         bytes[i / 2] ^= i % 2 ? 1 : 6;
         ppl_agent *agent = NULL;
-        if (load(size, bytes, &agent) != PPL_OK) {
+        if (load_agent(size, bytes, &agent) != PPL_OK) {
             refused++;
             continue;
         }
@@ -169,7 +139,7 @@ static ppl_status replay_through_faults(void *context)
         }
     }
     stop_faults();
-    assert_same(agent, played->original.agent);
+    assert_same_agents(agent, played->original.agent);
     ppl_agent_free(agent);
     return result;
 }
@@ -179,7 +149,7 @@ static ppl_status load_through_faults(void *context)
     size_t size = 0;
     const void *bytes = ppl_archive_bytes(((script *)context)->checkpoint, &size);
     ppl_agent *agent = NULL;
-    const ppl_status status = load(size, bytes, &agent);
+    const ppl_status status = load_agent(size, bytes, &agent);
     if (status == PPL_OK)
         ppl_agent_free(agent);
     return status;

@@ -1,5 +1,6 @@
 /* The dirichlet-q agent step by step, and its saving, memory and refusals. */
 #include "support/faults.h"
+#include "support/saving.h"
 #include "support/testing.h"
 
 #include <math.h>
@@ -171,36 +172,6 @@ static ppl_status wander(ppl_agent *agent, uint32_t steps)
     return status;
 }
 
-static ppl_archive *saved(const ppl_agent *agent)
-{
-    ppl_archive *archive = NULL;
-    assert_ok(ppl_archive_new_writer(&archive, &why));
-    assert_ok(ppl_agent_save(agent, archive, &why));
-    return archive;
-}
-
-static ppl_status load(size_t size, const void *bytes, ppl_agent **agent)
-{
-    ppl_archive *reader = NULL;
-    ppl_status status = ppl_archive_new_reader(size, bytes, &reader, &why);
-    if (status == PPL_OK)
-        status = ppl_agent_load(reader, NULL, agent, &why);
-    ppl_archive_free(reader);
-    return status;
-}
-
-static void expect_same(const ppl_agent *one, const ppl_agent *other)
-{
-    ppl_archive *const archives[] = {saved(one), saved(other)};
-    size_t sizes[2];
-    const void *const first = ppl_archive_bytes(archives[0], &sizes[0]);
-    const void *const second = ppl_archive_bytes(archives[1], &sizes[1]);
-    assert_int_equal(sizes[0], sizes[1]);
-    assert_memory_equal(first, second, sizes[0]);
-    ppl_archive_free(archives[0]);
-    ppl_archive_free(archives[1]);
-}
-
 TEST(it_resumes_bit_for_bit)
 {
     ppl_agent *const agent =
@@ -210,14 +181,14 @@ TEST(it_resumes_bit_for_bit)
     size_t size = 0;
     const void *const bytes = ppl_archive_bytes(archive, &size);
     ppl_agent *resumed = NULL;
-    assert_ok(load(size, bytes, &resumed));
+    assert_ok(load_agent(size, bytes, &resumed));
     double traces[2][TRACED];
     ppl_agent_trace(agent, traces[0]);
     ppl_agent_trace(resumed, traces[1]);
     assert_memory_equal(traces[0], traces[1], sizeof traces[0]);
     assert_ok(wander(agent, 2000));
     assert_ok(wander(resumed, 2000));
-    expect_same(agent, resumed);
+    assert_same_agents(agent, resumed);
     ppl_archive_free(archive);
     ppl_agent_free(agent);
     ppl_agent_free(resumed);
@@ -238,7 +209,7 @@ TEST(damaged_bytes_are_refused_or_harmless)
         damaged[i / 8] ^= 1U << i % 8;
         ppl_agent *loaded = NULL;
         uint32_t action = 0;
-        if (load(size, damaged, &loaded) != PPL_OK)
+        if (load_agent(size, damaged, &loaded) != PPL_OK)
             refused++;
         else if (ppl_agent_choose(loaded, &action, &why) == PPL_OK)
             assert_in_range(action, 0, 2);
@@ -280,7 +251,7 @@ static ppl_status grow(void *context)
         double trace[TRACED];
         for (int32_t x = 1; x <= done + (status == PPL_OK); x++)
             show(whole, at(x, 1), trace);
-        expect_same(agent, whole);
+        assert_same_agents(agent, whole);
         ppl_agent_free(whole);
     }
     ppl_agent_free(agent);
@@ -292,7 +263,7 @@ static ppl_status load_once(void *archive)
     size_t size = 0;
     const void *const bytes = ppl_archive_bytes(archive, &size);
     ppl_agent *agent = NULL;
-    const ppl_status status = load(size, bytes, &agent);
+    const ppl_status status = load_agent(size, bytes, &agent);
     ppl_agent_free(agent);
     return status;
 }

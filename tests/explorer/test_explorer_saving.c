@@ -2,6 +2,7 @@
 #include "explorers.h"
 
 #include "support/faults.h"
+#include "support/saving.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,45 +35,15 @@ static const struct subject SUBJECTS[] = {
 };
 enum { SUBJECT_COUNT = sizeof SUBJECTS / sizeof *SUBJECTS };
 
-static ppl_archive *saved(const ppl_agent *agent)
-{
-    ppl_archive *archive = NULL;
-    assert_ok(ppl_archive_new_writer(&archive, &why));
-    assert_ok(ppl_agent_save(agent, archive, &why));
-    return archive;
-}
-
-static ppl_status load(size_t size, const void *bytes, ppl_agent **agent)
-{
-    ppl_archive *reader = NULL;
-    ppl_status status = ppl_archive_new_reader(size, bytes, &reader, &why);
-    if (status == PPL_OK)
-        status = ppl_agent_load(reader, NULL, agent, &why);
-    ppl_archive_free(reader);
-    return status;
-}
-
 static void reload(struct trip *trip)
 {
     size_t size = 0;
     ppl_archive *const archive = saved(trip->agent);
     const void *const bytes = ppl_archive_bytes(archive, &size);
     ppl_agent_free(trip->agent);
-    assert_ok(load(size, bytes, &trip->agent));
+    assert_ok(load_agent(size, bytes, &trip->agent));
     assert_ok(ppl_explorer_reveal(trip->agent, trip->body, &why));
     ppl_archive_free(archive);
-}
-
-static void assert_same(const ppl_agent *one, const ppl_agent *other)
-{
-    size_t sizes[2];
-    ppl_archive *const archives[] = {saved(one), saved(other)};
-    const void *const bytes = ppl_archive_bytes(archives[0], &sizes[0]);
-    const void *const other_bytes = ppl_archive_bytes(archives[1], &sizes[1]);
-    assert_int_equal(sizes[0], sizes[1]);
-    assert_true(memcmp(bytes, other_bytes, sizes[0]) == 0);
-    ppl_archive_free(archives[0]);
-    ppl_archive_free(archives[1]);
 }
 
 /* The pieces are short enough for some to end in the middle of a search. */
@@ -90,7 +61,7 @@ TEST(a_run_in_pieces_is_the_same_run)
             ppl_agent_trace(split.agent, traced);
         }
         travel(whole, steps);
-        assert_same(whole.agent, split.agent);
+        assert_same_agents(whole.agent, split.agent);
         assert_close(ppl_explorer_loss_bits(split.agent), ppl_explorer_loss_bits(whole.agent), 0);
         end_trip(whole);
         end_trip(split);
@@ -115,7 +86,7 @@ TEST(damaged_bytes_are_refused_or_harmless)
             ppl_agent *agent = NULL;
             memcpy(copy, bytes, size);
             copy[ppl_random_below(random, size)] ^= 1 << ppl_random_below(random, 8);
-            if (load(size, copy, &agent) != PPL_OK)
+            if (load_agent(size, copy, &agent) != PPL_OK)
                 refused++;
             else if (ppl_explorer_reveal(agent, trip.body, &why) == PPL_OK)
                 (void)ppl_run(agent, trip.body, &options, &why);
@@ -183,7 +154,7 @@ static ppl_status load_and_reserve(void *context)
     size_t size = 0;
     const void *const bytes = ppl_archive_bytes(trial->archive, &size);
     ppl_agent *agent = NULL;
-    ppl_status status = load(size, bytes, &agent);
+    ppl_status status = load_agent(size, bytes, &agent);
     if (status == PPL_OK)
         status = ppl_agent_reserve(agent, 100, 1000, &why);
     ppl_agent_free(agent);

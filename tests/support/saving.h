@@ -1,0 +1,14 @@
+/* Saving agents to memory, loading them, and comparing them by what they save. */
+#ifndef TESTS_SAVING_H
+#define TESTS_SAVING_H
+
+#include <ppl/agent.h>
+
+/* The caller frees the archive. */
+ppl_archive *saved(const ppl_agent *agent);
+
+ppl_status load_agent(size_t size, const void *bytes, ppl_agent **agent);
+
+void assert_same_agents(const ppl_agent *one, const ppl_agent *other);
+
+#endif
