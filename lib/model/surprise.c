@@ -11,13 +11,13 @@
 enum { SETTLING_TRIES = 4 }; /* before which a row has nothing to be surprised at */
 
 /* The rival bets on a row's latest outcome, on all outcomes alike, and for the rest as we do. */
-static const double REPEAT = 0.45;
-static const double SPREAD = 0.25;
+static const double REPEAT = 0.55;
+static const double SPREAD = 0.35;
 static const double MOST_ODDS = 100; /* so that one freak outcome is not enough */
 static const double FADE = 0.8;      /* so that mild luck does not add up */
 static const float LEAST_THRESHOLD = 40;
-static const float LONG_RECORD = 1000; /* in tries; after it, a true change is plain to see */
-static const float SUSPICION = 0.25F;  /* as a share of the threshold */
+static const float LONG_RECORD = 200; /* in tries; after it, a true change is plain to see */
+static const float SUSPICION = 0.25F; /* as a share of the threshold */
 
 /* How much better the rival did. All outcomes that the row does not list count as one. */
 static double rival_odds(const ppl_model *model, const struct ppl_latest *latest, bool repeated)
@@ -36,7 +36,7 @@ static double rival_odds(const ppl_model *model, const struct ppl_latest *latest
 static float threshold_of(const ppl_model *model, uint32_t slot)
 {
     const float tries = (float)model->slot[slot].tries;
-    return LEAST_THRESHOLD + tries * (1 + tries / LONG_RECORD);
+    return LEAST_THRESHOLD + tries / 2 * (1 + tries / LONG_RECORD);
 }
 
 static bool rings(struct ppl_watch *watch, double odds, float threshold)
