@@ -100,7 +100,7 @@ double kl_bits(uint32_t n, const double *p, const double *q)
     return bits;
 }
 
-ppl_archive *saved(ppl_model *model)
+ppl_archive *saved_model(ppl_model *model)
 {
     ppl_archive *archive = NULL;
     assert_ok(ppl_archive_new_writer(&archive, &why));
@@ -111,7 +111,7 @@ ppl_archive *saved(ppl_model *model)
 
 void assert_same_models(ppl_model *one, ppl_model *other)
 {
-    ppl_archive *const archives[] = {saved(one), saved(other)};
+    ppl_archive *const archives[] = {saved_model(one), saved_model(other)};
     size_t size[2];
     const void *const first = ppl_archive_bytes(archives[0], &size[0]);
     const void *const second = ppl_archive_bytes(archives[1], &size[1]);

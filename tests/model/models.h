@@ -46,7 +46,7 @@ uint32_t full_row(const ppl_model *model, uint32_t state, uint32_t action, doubl
 double kl_bits(uint32_t n, const double *p, const double *q);
 
 /* The bytes that a model saves, in an archive that the caller frees. */
-ppl_archive *saved(ppl_model *model);
+ppl_archive *saved_model(ppl_model *model);
 
 void assert_same_models(ppl_model *one, ppl_model *other);
 

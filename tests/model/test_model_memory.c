@@ -43,7 +43,7 @@ TEST(a_copy_goes_on_bit_for_bit)
 TEST(a_model_saved_otherwise_is_refused)
 {
     ppl_model *model = walked(&(struct subject){"crp:1", 12, 12, false}, 20).model;
-    ppl_archive *const archive = saved(model);
+    ppl_archive *const archive = saved_model(model);
     size_t size = 0;
     const void *const bytes = ppl_archive_bytes(archive, &size);
     ppl_archive *reader = NULL;
@@ -76,7 +76,7 @@ static void check_usable(struct walk walk)
 
 static void damage(const struct subject *subject, struct walk walk)
 {
-    ppl_archive *const archive = saved(walk.model);
+    ppl_archive *const archive = saved_model(walk.model);
     size_t size = 0;
     const void *const whole = ppl_archive_bytes(archive, &size);
     unsigned char *const bytes = malloc(size);
