@@ -126,6 +126,8 @@ typedef struct ppl_body_type {
     void (*locate)(void *self, ppl_place *place);
     uint32_t (*fewest_steps)(void *self); /* for this episode; PPL_NONE if there is no way */
     ppl_status (*scene)(void *self, ppl_scene *scene, ppl_error *error);
+    /* Beside outcomes, for rows that give most states one small chance. Returns that chance. */
+    double (*brief_outcomes)(void *self, uint32_t state, uint32_t action, ppl_outcomes *outcomes);
 } ppl_body_type;
 
 typedef struct ppl_body ppl_body;
@@ -183,6 +185,13 @@ PPL_API void ppl_body_transfer(ppl_body *body, ppl_archive *archive);
  */
 PPL_API ppl_status ppl_body_outcomes(ppl_body *body, uint32_t state, uint32_t action,
                                      ppl_outcomes *outcomes, ppl_error *error);
+
+/**
+ * As ppl_body_outcomes, but states that share one chance may be left out, and other gives it. An
+ * outcome that is listed may then have no chance. Cost: O(outcomes listed).
+ */
+PPL_API ppl_status ppl_body_brief_outcomes(ppl_body *body, uint32_t state, uint32_t action,
+                                           ppl_outcomes *outcomes, double *other, ppl_error *error);
 
 /** Puts a simulation into a state, or gives PPL_E_UNSUPPORTED. Cost: O(1). */
 PPL_API ppl_status ppl_body_jump(ppl_body *body, uint32_t state, ppl_observation *seen,

@@ -13,15 +13,31 @@ const char *ppl_body_action_name(ppl_body *body, uint32_t action)
     return named ? body->type.action_name(body->self, action) : NULL;
 }
 
-ppl_status ppl_body_outcomes(ppl_body *body, uint32_t state, uint32_t action,
-                             ppl_outcomes *outcomes, ppl_error *error)
+static ppl_status check_row(const ppl_body *body, uint32_t state, uint32_t action, ppl_error *error)
 {
     if (!body->type.outcomes)
         return PPL_FAIL(error, PPL_E_UNSUPPORTED, "this body's true transitions are unknown");
     if (state >= body->info.states)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "there is no state %u", state);
-    PPL_TRY(ppl_check_action(&body->info, action, error));
+    return ppl_check_action(&body->info, action, error);
+}
+
+ppl_status ppl_body_outcomes(ppl_body *body, uint32_t state, uint32_t action,
+                             ppl_outcomes *outcomes, ppl_error *error)
+{
+    PPL_TRY(check_row(body, state, action, error));
     body->type.outcomes(body->self, state, action, outcomes);
+    return PPL_OK;
+}
+
+ppl_status ppl_body_brief_outcomes(ppl_body *body, uint32_t state, uint32_t action,
+                                   ppl_outcomes *outcomes, double *other, ppl_error *error)
+{
+    *other = 0;
+    if (!body->type.brief_outcomes)
+        return ppl_body_outcomes(body, state, action, outcomes, error);
+    PPL_TRY(check_row(body, state, action, error));
+    *other = body->type.brief_outcomes(body->self, state, action, outcomes);
     return PPL_OK;
 }
 

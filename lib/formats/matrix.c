@@ -37,17 +37,25 @@ uint64_t ppl_matrix_hash(const ppl_matrix *matrix, uint64_t hash)
     return ppl_chances_hash(&matrix->rows, ppl_hash_add(hash, matrix->width));
 }
 
+double ppl_matrix_exceptions(const ppl_matrix *matrix, uint32_t state, uint32_t action,
+                             ppl_outcomes *row)
+{
+    *row = ppl_chances_outcomes(&matrix->rows, matrix->row_of[state * matrix->actions + action]);
+    if (!has_background(*row))
+        return 0;
+    row->count--;
+    return row->probabilities[row->count] / (matrix->width - row->count);
+}
+
 ppl_outcomes ppl_matrix_outcomes(ppl_matrix *matrix, uint32_t state, uint32_t action)
 {
     if (state >= matrix->states || action >= matrix->actions)
         return (ppl_outcomes){0};
-    const ppl_outcomes row =
-        ppl_chances_outcomes(&matrix->rows, matrix->row_of[state * matrix->actions + action]);
-    if (!has_background(row))
+    ppl_outcomes row;
+    const double background = ppl_matrix_exceptions(matrix, state, action, &row);
+    if (background == 0)
         return row;
 
-    const uint32_t exceptions = row.count - 1;
-    const double background = row.probabilities[exceptions] / (matrix->width - exceptions);
     uint32_t count = 0;
     for (uint32_t column = 0, i = 0; column < matrix->width; column++) {
         matrix->columns[count] = column;

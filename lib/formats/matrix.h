@@ -29,6 +29,10 @@ uint64_t ppl_matrix_hash(const ppl_matrix *matrix, uint64_t hash);
 /* Valid until the next call. There are none for a state or action out of range. */
 ppl_outcomes ppl_matrix_outcomes(ppl_matrix *matrix, uint32_t state, uint32_t action);
 
+/* Gives only the exceptions of a row, and returns the chance of each other column. */
+double ppl_matrix_exceptions(const ppl_matrix *matrix, uint32_t state, uint32_t action,
+                             ppl_outcomes *row);
+
 /* Draws evenly among the columns that are not exceptions in a row. */
 uint32_t ppl_matrix_draw_background(const ppl_matrix *matrix, uint32_t row, ppl_random *random);
 

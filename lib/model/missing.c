@@ -2,6 +2,33 @@
 #include "base/check.h"
 #include "model/inside.h"
 
+static double term(double p, double q)
+{
+    return p > 0 ? p * ppl_log_ratio(p, q) : 0;
+}
+
+/* The truth gives the chance other to each state that it does not list. */
+static double true_row_nats(const ppl_model *model, const struct ppl_forecast *forecast,
+                            const ppl_outcomes *truth, double other)
+{
+    double nats = 0;
+    ppl_model_outcome outcome;
+    /* First as if it listed none; each that it does list then replaces its term. */
+    if (other > 0) {
+        const uint32_t unlisted = forecast->outcomes - ppl_forecast_listed(forecast);
+        if (unlisted > 0)
+            nats = unlisted * term(other, forecast->unseen / forecast->total);
+        for (uint32_t cursor = 0; ppl_forecast_next(model, forecast, &cursor, &outcome);)
+            nats += term(other, outcome.probability);
+    }
+    for (uint32_t i = 0; i < truth->count; i++) {
+        ppl_forecast_find(model, forecast, truth->states[i], &outcome);
+        nats +=
+            term(truth->probabilities[i], outcome.probability) - term(other, outcome.probability);
+    }
+    return nats;
+}
+
 ppl_status ppl_model_missing_bits(const ppl_model *model, ppl_body *body, double *bits,
                                   ppl_error *error)
 {
@@ -10,15 +37,11 @@ ppl_status ppl_model_missing_bits(const ppl_model *model, ppl_body *body, double
     for (uint32_t state = 0; state < model->states; state++)
         for (uint32_t action = 0; action < model->rows.actions; action++) {
             ppl_outcomes truth;
-            PPL_TRY(ppl_body_outcomes(body, state, action, &truth, error));
+            double other = 0;
+            PPL_TRY(ppl_body_brief_outcomes(body, state, action, &truth, &other, error));
             struct ppl_forecast forecast;
             ppl_forecast_state(model, state, action, &forecast);
-            for (uint32_t i = 0; i < truth.count; i++) {
-                ppl_model_outcome outcome;
-                ppl_forecast_find(model, &forecast, truth.states[i], &outcome);
-                const double p = truth.probabilities[i];
-                nats += p * ppl_log_ratio(p, outcome.probability);
-            }
+            nats += true_row_nats(model, &forecast, &truth, other);
         }
     *bits = fmax(nats, 0) * PPL_BITS_PER_NAT;
     return PPL_OK;

@@ -44,6 +44,12 @@ static void outcomes(void *self, uint32_t state, uint32_t action, ppl_outcomes *
     *found = ppl_cassandra_transitions(process->model, state, action);
 }
 
+static double brief_outcomes(void *self, uint32_t state, uint32_t action, ppl_outcomes *found)
+{
+    const struct process *const process = self;
+    return ppl_matrix_exceptions(&process->model->transitions, state, action, found);
+}
+
 static const char *state_name(void *self, uint32_t state)
 {
     const struct process *const process = self;
@@ -98,6 +104,7 @@ ppl_status ppl_open_process(const ppl_text *text, ppl_seed seed, ppl_body **body
         .action_name = action_name,
         .transfer = ppl_world_transfer,
         .outcomes = process->is_hidden ? NULL : outcomes,
+        .brief_outcomes = brief_outcomes,
         .jump = process->is_hidden ? NULL : ppl_world_jump,
     };
     return ppl_world_finish(status, &type, info, process, body, error);

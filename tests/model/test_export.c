@@ -69,6 +69,15 @@ TEST(the_file_follows_what_was_seen_and_not_the_world)
     ppl_observation seen;
     assert_ok(ppl_body_reset(body, &seen, &why));
     assert_int_equal(seen.state, ppl_model_state_at(model, 0));
+
+    /* Scoring against it must not visit each of its hundred billion transitions. */
+    ppl_model *const novice = taught(world, "crp", 1000);
+    double from_file = 0;
+    double from_model = 0;
+    assert_ok(ppl_model_missing_bits(novice, body, &from_file, &why));
+    assert_ok(ppl_model_missing_bits_from(novice, model, &from_model, &why));
+    assert_close(from_file, from_model, 1e-8);
+    ppl_model_free(novice);
     ppl_body_free(body);
     ppl_model_free(model);
     ppl_body_free(world);
