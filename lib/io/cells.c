@@ -11,7 +11,7 @@
 enum { DIGITS = 12 };
 
 /* Eight decimal digits as the values of a word's bytes, the first digit lowest. */
-static uint64_t spread_digits(uint32_t number)
+static inline uint64_t spread_digits(uint32_t number)
 {
     const uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
     const uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007FU;
@@ -20,14 +20,14 @@ static uint64_t spread_digits(uint32_t number)
     return tens | (twos - 10 * tens) << 8;
 }
 
-static void store_digits(char *to, uint64_t digits)
+static inline void store_digits(char *to, uint64_t digits)
 {
     const uint64_t letters = htole64(digits | 0x3030303030303030U);
     memcpy(to, &letters, sizeof letters);
 }
 
 /* A number below 10^8, without leading zeros. */
-static char *put_short(char *end, uint32_t number)
+static inline char *put_short(char *end, uint32_t number)
 {
     if (number < 10) {
         *end = (char)('0' + number);
@@ -62,7 +62,7 @@ char *ppl_put_whole(char *end, uint64_t number)
 }
 
 /* Twelve digits without their trailing zeros. */
-static char *put_significant(char *end, uint64_t digits)
+static inline char *put_significant(char *end, uint64_t digits)
 {
     const uint64_t first = spread_digits((uint32_t)(digits / 100000000)) >> 32;
     const uint64_t rest = spread_digits((uint32_t)(digits % 100000000));
@@ -72,7 +72,7 @@ static char *put_significant(char *end, uint64_t digits)
 }
 
 /* The twelve leading digits of a size from 1e-33 to 1e11, and its power of ten. */
-static uint64_t leading_digits(double size, int *power)
+static inline uint64_t leading_digits(double size, int *power)
 {
     static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
                                   1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,

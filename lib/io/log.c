@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "io/cells.h"
 #include "io/descriptor.h"
+#include "io/memo.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -27,6 +28,7 @@ struct ppl_log {
     size_t trace_count, extra_count;
     char *header;
     char *block, *end; /* gathered rows; there is room for one row past BLOCK_SIZE */
+    struct memo reals[MEMOS], state_names[MEMOS], action_names[MEMOS];
     double trace[];
 };
 
@@ -82,28 +84,31 @@ static void put_header(const ppl_log *log, const char *const *extra, char *end)
     memcpy(end - 1, "\n", 2);
 }
 
-static char *put_place(char *end, ppl_place place)
+static char *put_place(ppl_log *log, char *end, ppl_place place)
 {
-    return ppl_put_real(ppl_put_real(ppl_put_real(end, place.x), place.y), place.heading_degrees);
+    end = put_real(log->reals, end, place.x);
+    end = put_real(log->reals, end, place.y);
+    return put_real(log->reals, end, place.heading_degrees);
 }
 
-static char *put_pose(char *end, const ppl_pose *pose, ppl_place start)
+static char *put_pose(ppl_log *log, char *end, const ppl_pose *pose, ppl_place start)
 {
-    return put_place(end, (ppl_place){start.x + pose->x, start.y + pose->y, 90.0 * pose->heading});
+    return put_place(log, end,
+                     (ppl_place){start.x + pose->x, start.y + pose->y, 90.0 * pose->heading});
 }
 
-static char *put_whereabouts(const ppl_log *log, const ppl_step *step, char *end)
+static char *put_whereabouts(ppl_log *log, const ppl_step *step, char *end)
 {
     ppl_place place = {0};
     const bool located = log->has.place && ppl_body_locate(log->body, &place);
     if (!log->has.pose)
-        return located ? put_place(end, place) : end;
+        return located ? put_place(log, end, place) : end;
 
     /* Poses count from the start; a body that knows its true place puts them on the map. */
     const ppl_pose *const after = &step->after->pose;
     const ppl_place start =
         located ? (ppl_place){place.x - after->x, place.y - after->y, 0} : place;
-    return put_pose(put_pose(end, &step->before->pose, start), after, start);
+    return put_pose(log, put_pose(log, end, &step->before->pose, start), after, start);
 }
 
 static char *put_state(const ppl_log *log, const ppl_observation *seen, char *end)
@@ -111,7 +116,7 @@ static char *put_state(const ppl_log *log, const ppl_observation *seen, char *en
     return log->has.labels ? ppl_put_text(end, seen->label) : ppl_put_whole(end, seen->state);
 }
 
-static char *put_body_columns(const ppl_log *log, const ppl_step *step, char *end)
+static char *put_body_columns(ppl_log *log, const ppl_step *step, char *end)
 {
     const struct layout *const has = &log->has;
     uint32_t fewest = PPL_NONE;
@@ -120,18 +125,18 @@ static char *put_body_columns(const ppl_log *log, const ppl_step *step, char *en
     if (has->obstacle)
         end = ppl_put_whole(end, step->after->blocked);
     if (has->reward)
-        end = ppl_put_real(end, step->after->reward);
+        end = put_real(log->reals, end, step->after->reward);
     if (has->ends)
         end = ppl_put_whole(end, step->after->episode_end);
     if (has->optimal && ppl_body_fewest_steps(log->body, &fewest))
         end = fewest == PPL_NONE ? ppl_put_text(end, NULL) : ppl_put_whole(end, fewest);
     end = put_whereabouts(log, step, end);
     if (has->state_names) {
-        end = ppl_put_text(end, ppl_body_state_name(log->body, step->before->state));
-        end = ppl_put_text(end, ppl_body_state_name(log->body, step->after->state));
+        end = put_name(log->body, ppl_body_state_name, log->state_names, step->before->state, end);
+        end = put_name(log->body, ppl_body_state_name, log->state_names, step->after->state, end);
     }
     if (has->action_names)
-        end = ppl_put_text(end, ppl_body_action_name(log->body, step->action));
+        end = put_name(log->body, ppl_body_action_name, log->action_names, step->action, end);
     return end;
 }
 
@@ -144,11 +149,11 @@ static char *put_row(ppl_log *log, const ppl_step *step, const double *extra, ch
     end = put_state(log, step->after, end);
     ppl_agent_trace(log->agent, log->trace);
     for (size_t i = 0; i < log->trace_count; i++)
-        end = ppl_put_real(end, log->trace[i]);
+        end = put_real(log->reals, end, log->trace[i]);
     end = ppl_put_whole(end, step->progress->episodes);
     end = put_body_columns(log, step, end);
     for (size_t i = 0; i < log->extra_count; i++)
-        end = ppl_put_real(end, extra ? extra[i] : NAN);
+        end = put_real(log->reals, end, extra ? extra[i] : NAN);
     end[-1] = '\n';
     return end;
 }
