@@ -120,8 +120,13 @@ static ppl_status act(struct driver *driver, uint32_t action, ppl_error *error)
         return PPL_OK;
     }
     ppl_observation seen;
-    TRY(ppl_body_act(driver->body, action, &seen, error));
+    const ppl_status status = ppl_body_act(driver->body, action, &seen, error);
     drop_waiting_keys(driver);
+    if (status == PPL_E_RESTARTED) {
+        say("%s", error->message);
+        return reset(driver, error);
+    }
+    TRY(status);
     print_action(driver->body, action);
     fputs(": ", stdout);
     print_observation(driver->body, &seen);

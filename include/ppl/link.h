@@ -6,8 +6,8 @@
  * serial:DEVICE and romads:DEVICE.
  *
  * A body that dies gives PPL_E_DISCONNECTED, one that hangs PPL_E_TIMEOUT, and one that talks
- * nonsense or refuses a request PPL_E_PROTOCOL. One that has restarted gives PPL_E_DISCONNECTED
- * for the action whose outcome was lost, and goes on after ppl_body_reset.
+ * nonsense or refuses a request PPL_E_PROTOCOL. One that has restarted gives PPL_E_RESTARTED for
+ * the action whose outcome was lost, and goes on after ppl_body_reset, as ppl_run does.
  */
 #ifndef PPL_LINK_H
 #define PPL_LINK_H

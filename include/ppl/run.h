@@ -8,13 +8,17 @@
 
 #include <ppl/agent.h>
 
+/** A body that restarts this many times without completing a step ends its run. */
+#define PPL_MAX_RESTARTS 5
+
 /** One step, once the agent has learned from it. */
 typedef struct ppl_step {
     const ppl_progress *progress;
     const ppl_observation *before;
     const ppl_observation *after;
     uint32_t action;
-    bool cut_short; /* the episode ends here only because it reached episode_steps */
+    bool cut_short;    /* the episode ends here only because it reached episode_steps */
+    uint32_t restarts; /* of the body, since the step before */
 } ppl_step;
 
 /** When a run ends, and who watches it. A limit of 0 is no limit. */
@@ -31,7 +35,9 @@ typedef struct ppl_run_options {
 
 /**
  * Runs agent on body until a limit is reached, the agent finishes or something fails, resetting
- * the body whenever an episode must begin. However the run ends, the body has been told to stop.
+ * the body whenever an episode must begin. A body that gives PPL_E_RESTARTED loses that step, and
+ * its episode is begun again; neither counts towards a limit. However the run ends, the body has
+ * been told to stop.
  * Cost: that of the steps; the runner allocates nothing.
  */
 PPL_API ppl_status ppl_run(ppl_agent *agent, ppl_body *body, const ppl_run_options *options,

@@ -44,6 +44,7 @@ typedef enum ppl_status {
     PPL_E_TIMEOUT,      /* a deadline passed */
     PPL_E_DISCONNECTED, /* the other end has gone */
     PPL_E_PROTOCOL,     /* a body reported something that makes no sense */
+    PPL_E_RESTARTED,    /* a body lost the step under way, but can go on after a reset */
     PPL_E_UNREACHABLE,  /* the goal cannot be reached */
     PPL_E_INTERRUPTED   /* the caller asked to stop */
 } ppl_status;

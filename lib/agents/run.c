@@ -17,6 +17,28 @@ static uint64_t or_endless(uint64_t limit)
     return limit ? limit : UINT64_MAX;
 }
 
+/* Chooses an action and performs it, unless the agent has finished. */
+static ppl_status attempt(ppl_agent *agent, ppl_body *body, ppl_step *step, ppl_error *error)
+{
+    if (!body->ready || !agent->progress.in_episode)
+        PPL_TRY(begin_episode(agent, body, error));
+    PPL_TRY(ppl_agent_decide(agent, &step->action, error));
+    step->before = &body->seen[body->newest];
+    return step->action == PPL_NONE ? PPL_OK : ppl_body_perform(body, step->action, error);
+}
+
+/* A body that has restarted is not ready, so the next attempt begins with a reset. */
+static ppl_status move(ppl_agent *agent, ppl_body *body, ppl_step *step, ppl_error *error)
+{
+    for (step->restarts = 0; step->restarts < PPL_MAX_RESTARTS; step->restarts++) {
+        const ppl_status status = attempt(agent, body, step, error);
+        if (status != PPL_E_RESTARTED)
+            return status;
+    }
+    return PPL_FAIL(error, PPL_E_RESTARTED,
+                    "the body restarted %d times in a row; is its battery low?", PPL_MAX_RESTARTS);
+}
+
 static ppl_status take_steps(ppl_agent *agent, ppl_body *body, const ppl_run_options *options,
                              ppl_error *error)
 {
@@ -26,14 +48,9 @@ static ppl_status take_steps(ppl_agent *agent, ppl_body *body, const ppl_run_opt
     ppl_step step = {.progress = &agent->progress};
 
     for (; steps_left > 0 && episodes_left > 0; steps_left--) {
-        if (!body->ready || !agent->progress.in_episode)
-            PPL_TRY(begin_episode(agent, body, error));
-
-        PPL_TRY(ppl_agent_decide(agent, &step.action, error));
+        PPL_TRY(move(agent, body, &step, error));
         if (step.action == PPL_NONE)
             break;
-        step.before = &body->seen[body->newest];
-        PPL_TRY(ppl_body_perform(body, step.action, error));
         step.after = &body->seen[body->newest];
 
         /* An agent that misses a step no longer knows where the body is. */

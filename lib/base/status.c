@@ -19,6 +19,7 @@ const char *ppl_status_message(ppl_status status)
         [PPL_E_TIMEOUT] = "timed out",
         [PPL_E_DISCONNECTED] = "the other end has gone",
         [PPL_E_PROTOCOL] = "the body's report makes no sense",
+        [PPL_E_RESTARTED] = "the body restarted",
         [PPL_E_UNREACHABLE] = "the goal cannot be reached",
         [PPL_E_INTERRUPTED] = "interrupted",
     };

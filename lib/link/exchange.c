@@ -84,9 +84,8 @@ static ppl_status take_verdict(struct exchange *exchange, const char *at, ppl_er
         ppl_fail(error, PPL_E_PROTOCOL, "a reply is 'ok' or 'error'");
         return ppl_exchange_blame(exchange, error);
     }
-    exchange->restarted = wire_take_word(&at, WIRE_RESTARTED);
-    if (exchange->restarted)
-        return PPL_FAIL(error, PPL_E_DISCONNECTED,
+    if (wire_take_word(&at, WIRE_RESTARTED))
+        return PPL_FAIL(error, PPL_E_RESTARTED,
                         "the body restarted, and the outcome of its last action is unknown");
     struct draft request;
     struct draft cause;
@@ -123,7 +122,6 @@ ppl_status ppl_exchange(struct exchange *exchange, enum wire_verb verb, uint32_t
                         double timeout_seconds, ppl_error *error)
 {
     exchange->request = (struct wire_request){exchange->request.number + 1, verb, argument};
-    exchange->restarted = false;
     const double patience = exchange->lines.checked ? exchange->retry_seconds : INFINITY;
     const double deadline = ppl_clock_seconds() + timeout_seconds;
     uint64_t damaged = 0;

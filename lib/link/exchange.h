@@ -9,7 +9,6 @@ struct exchange {
     double retry_seconds; /* on checked lines */
 
     struct wire_request request;   /* the latest */
-    bool restarted;                /* the reply said that the body wants a new hello */
     char reply[PPL_MAX_LINK_LINE]; /* what followed "ok", for the caller to cut up */
 };
 

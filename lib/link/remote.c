@@ -65,7 +65,7 @@ static ppl_status remote_reset(void *self, ppl_observation *seen, ppl_error *err
 {
     struct remote *const remote = self;
     const ppl_status status = observe(remote, WIRE_RESET, 0, seen, error);
-    if (!remote->exchange.restarted)
+    if (status != PPL_E_RESTARTED)
         return status;
 
     /* No outcome is lost by a restart here, so long as the same body has come back. */

@@ -51,7 +51,7 @@ static ppl_status obey(struct server *server, const struct wire_request *request
         return ppl_body_stop(body, error);
     server->greeted |= request->verb == WIRE_HELLO;
     if (!server->greeted)
-        return PPL_FAIL(error, PPL_E_PROTOCOL, WIRE_RESTARTED);
+        return PPL_E_RESTARTED;
 
     ppl_observation seen;
     switch (request->verb) {
@@ -89,7 +89,10 @@ static void compose_reply(struct server *server, const struct wire_request *requ
     if (status != PPL_OK) {
         ppl_draft_begin(reply, request->number);
         ppl_draft_add(reply, " error ");
-        ppl_draft_add(reply, *cause.message ? cause.message : ppl_status_message(status));
+        if (status == PPL_E_RESTARTED)
+            ppl_draft_add(reply, WIRE_RESTARTED);
+        else
+            ppl_draft_add(reply, *cause.message ? cause.message : ppl_status_message(status));
     }
     reply->length = wire_finish(reply->length, reply->text, server->lines.checked);
 }

@@ -37,9 +37,20 @@ test_a_body_that_talks_nonsense() {
     expect_kept 1 "Segmentation fault"
 }
 
-test_a_body_that_restarts() {
+test_a_body_that_restarts_loses_one_step() {
     write_body 'echo "$number error restarted"'
-    expect_kept 1 "the body restarted"
+    for body in 'exec:sh body.sh' "exec:ppl-body serve 'exec:sh body.sh'"; do
+        rm -f heard
+        expect_equal "$(ppl-pig --body "$body" --steps 30 --json | jq .steps)" 30
+        expect_equal "$(uniq -c heard | xargs)" "1 hello 1 reset 21 act 1 stop 1 reset 10 act 1 stop"
+    done
+    expect_equal "$(printf '%022d' 0 | ppl-body drive 'exec:sh body.sh' | grep -c '^reset:')" 2
+}
+
+test_a_body_that_only_restarts_ends_the_run() {
+    write_body 'echo "$number error restarted"'
+    sed -i 's/23:act/2[3-9]:act | [3-9]?:act/' body.sh
+    expect_kept 1 "restarted 5 times in a row"
 }
 
 test_an_interrupt_lets_the_body_hear_stop() {

@@ -3,6 +3,8 @@
 
 #include "firmware/romads/robot.c" // NOLINT(bugprone-suspicious-include): it is in no library
 
+#include <ppl/explorer.h>
+#include <ppl/run.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -228,12 +230,41 @@ TEST(a_reset_in_mid_run_loses_that_step_and_no_other)
         rig.brownout = when;
         while (rig.brownout == BEFORE_MOVING)
             sched_yield();
-        assert_refused(ppl_body_act(body, ROMADS_FORWARD, &seen, &why), PPL_E_DISCONNECTED,
+        assert_refused(ppl_body_act(body, ROMADS_FORWARD, &seen, &why), PPL_E_RESTARTED,
                        "restarted");
         assert_null(ppl_body_latest(body));
         moves += when != BEFORE_MOVING;
         assert_int_equal(rig.moves, moves);
     }
+    disconnect_rig(body);
+}
+
+/* Checks that the step spans one move of the robot, and spoils the one after every third. */
+static ppl_status dip_the_power(void *restarts, const ppl_step *step, ppl_error *error)
+{
+    (void)error;
+    assert_int_equal(step->before->state, state_after(rig.moves - 1));
+    assert_int_equal(step->after->state, state_after(rig.moves));
+    *(uint32_t *)restarts += step->restarts;
+    if (step->progress->steps % 3 == 0)
+        rig.brownout = step->progress->steps % 2 ? WHILE_MOVING : BEFORE_REPLYING;
+    return PPL_OK;
+}
+
+TEST(a_run_goes_on_through_resets_and_learns_nothing_false)
+{
+    ppl_body *const body = connect_rig(0.01);
+    ppl_agent *agent = NULL;
+    assert_ok(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(body), NULL, (ppl_seed){1, 0},
+                            &agent, &why));
+    uint32_t restarts = 0;
+    const ppl_run_options options = {
+        .size = sizeof options, .steps = 31, .on_step = dip_the_power, .user = &restarts};
+    assert_ok(ppl_run(agent, body, &options, &why));
+    assert_int_equal(ppl_agent_progress(agent)->steps, 31);
+    assert_int_equal(restarts, 10);
+    assert_int_equal(rig.moves, 41);
+    ppl_agent_free(agent);
     disconnect_rig(body);
 }
 
@@ -280,6 +311,7 @@ int main(void)
         cmocka_unit_test(the_robot_is_described_and_named),
         cmocka_unit_test(a_bad_cable_neither_repeats_a_move_nor_alters_a_reading),
         cmocka_unit_test(a_reset_in_mid_run_loses_that_step_and_no_other),
+        cmocka_unit_test(a_run_goes_on_through_resets_and_learns_nothing_false),
         cmocka_unit_test(forward_stops_at_a_dark_line_and_does_not_start_on_one),
         cmocka_unit_test(a_move_is_cut_short_by_stop_but_not_by_its_own_repeat),
         cmocka_unit_test(the_firmware_refuses_what_it_does_not_know),
