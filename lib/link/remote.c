@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "link/exchange.h"
+#include "link/stream.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,22 +12,34 @@ struct names {
     char **texts; /* [count]; NULL where there is no name */
 };
 
+/* How the latest request went. */
+enum health { ANSWERING, INTERRUPTED, FAILED, SILENT, FAILED_TO_STOP };
+
 struct remote {
     struct remote_config config;
     struct greeting greeting;
     struct names states, actions;
 
-    enum { ANSWERING, FAILED, FAILED_TO_STOP } health;
-    bool at_rest; /* it has been asked for no motion since it last confirmed a stop */
+    enum health health;
+    bool has_hung; /* it let a request time out, and has confirmed nothing since */
+    bool at_rest;  /* it has been asked for no motion since it last confirmed a stop */
     struct exchange exchange;
 };
+
+static enum health health_after(const struct remote *remote, ppl_status status)
+{
+    if (status == PPL_E_INTERRUPTED && remote->greeting.info.traits & PPL_BODY_PHYSICAL)
+        return INTERRUPTED;
+    return status == PPL_OK ? ANSWERING : status == PPL_E_TIMEOUT ? SILENT : FAILED;
+}
 
 static ppl_status ask(struct remote *remote, enum wire_verb verb, uint32_t argument,
                       ppl_error *error)
 {
     const ppl_status status =
         ppl_exchange(&remote->exchange, verb, argument, remote->config.timeout_seconds, error);
-    remote->health = status == PPL_OK ? ANSWERING : FAILED;
+    remote->health = health_after(remote, status);
+    remote->has_hung = status == PPL_E_TIMEOUT;
     remote->at_rest = false;
     return status;
 }
@@ -80,7 +93,10 @@ static ppl_status remote_act(void *self, uint32_t action, ppl_observation *seen,
     return observe(self, WIRE_ACT, action, seen, error);
 }
 
-/* A failed run stops its body several times over, and must not wait out a dead one each time. */
+/*
+ * A failed run stops its body several times over, and must not wait out a dead one each time. An
+ * interrupted robot is given time to finish its move: killing its program could leave motors on.
+ */
 static ppl_status remote_stop(void *self, ppl_error *error)
 {
     struct remote *const remote = self;
@@ -88,13 +104,17 @@ static ppl_status remote_stop(void *self, ppl_error *error)
     if (remote->at_rest)
         return PPL_OK;
 
-    static const double patience_seconds[] = {
-        [ANSWERING] = INFINITY, [FAILED] = 1, [FAILED_TO_STOP] = 0.05};
+    static const double patience_seconds[] = {[ANSWERING] = INFINITY,
+                                              [INTERRUPTED] = 10,
+                                              [FAILED] = 1,
+                                              [SILENT] = 0.3,
+                                              [FAILED_TO_STOP] = 0.02};
     const double limit = patience_seconds[remote->health];
     ppl_stream_set_interruptible(stream, false);
     const ppl_status status = ppl_exchange(&remote->exchange, WIRE_STOP, 0,
                                            fmin(limit, remote->config.timeout_seconds), error);
     ppl_stream_set_interruptible(stream, true);
+    remote->has_hung &= status != PPL_OK;
     remote->at_rest = status == PPL_OK;
     remote->health = status == PPL_OK ? ANSWERING : FAILED_TO_STOP;
     return status;
@@ -110,7 +130,9 @@ static void free_names(struct names *names)
 static void remote_destroy(void *self)
 {
     struct remote *const remote = self;
-    ppl_stream_free(remote->exchange.lines.stream);
+    ppl_stream *const stream = remote->exchange.lines.stream;
+    stream->child_hangs = remote->has_hung;
+    ppl_stream_free(stream);
     free_names(&remote->states);
     free_names(&remote->actions);
     free(remote);

@@ -72,7 +72,7 @@ void ppl_stream_free(ppl_stream *stream)
     if (stream->far_end >= 0)
         close(stream->far_end);
     if (stream->child)
-        ppl_child_end(stream->child);
+        ppl_child_end(stream->child, stream->child_hangs);
     free(stream);
 }
 

@@ -8,8 +8,9 @@
 
 struct ppl_stream {
     int input, output;
-    int far_end; /* of a pseudo-terminal, held open so that it outlasts its users; else -1 */
-    pid_t child; /* 0 if there is none */
+    int far_end;      /* of a pseudo-terminal, held open so that it outlasts its users; else -1 */
+    pid_t child;      /* 0 if there is none */
+    bool child_hangs; /* so it will not notice the end of its input */
     bool interruptible;
     ppl_host host;
     char name[128];
@@ -29,6 +30,6 @@ ppl_status ppl_stream_abandon(ppl_stream *stream, ppl_error *error, const char *
 ppl_status ppl_child_explain(pid_t child, const char *name, ppl_error *error);
 
 /* Sees a child and its process group to their end. */
-void ppl_child_end(pid_t child);
+void ppl_child_end(pid_t child, bool hangs);
 
 #endif

@@ -123,9 +123,9 @@ static bool group_ends(pid_t child)
     return false;
 }
 
-void ppl_child_end(pid_t child)
+void ppl_child_end(pid_t child, bool hangs)
 {
-    if (group_ends(child))
+    if (!hangs && group_ends(child))
         return;
     kill(-child, SIGTERM);
     if (group_ends(child))

@@ -32,6 +32,13 @@ test_a_body_that_hangs() {
     expect_kept 1 "no reply to 'act" --timeout 1
 }
 
+test_a_hung_body_is_not_waited_for_again() {
+    # Given a second to notice the end of its input, it would have woken by itself.
+    write_body 'trap "echo terminated >>heard; exit" TERM; sleep 2.2 & wait; echo woke >>heard'
+    expect_failure 1 "no reply to 'act" ppl-pig --body 'exec:sh body.sh' --steps 100 --timeout 1
+    expect_equal "$(tail -n 2 heard | xargs)" "act terminated"
+}
+
 test_a_body_that_talks_nonsense() {
     write_body 'echo Segmentation fault'
     expect_kept 1 "Segmentation fault"
@@ -54,8 +61,8 @@ test_a_body_that_only_restarts_ends_the_run() {
 }
 
 test_an_interrupt_lets_the_body_hear_stop() {
-    # The signal goes to the whole process group, as Ctrl-C's does.
-    write_body 'kill -s INT -- "-$(cat leader)"'
+    # The signal goes to the whole process group, as Ctrl-C's does, early in a long move.
+    write_body 'kill -s INT -- "-$(cat leader)"; sleep 2.5'
     expect_failure 130 "nterrupted" setsid -w sh -c \
         'echo $$ >leader; exec ppl-pig --body "exec:sh body.sh" --steps 100'
     expect_equal "$(tail -n 2 heard | xargs)" "act stop"
