@@ -22,7 +22,8 @@ struct ppl_cassandra {
 /* Tells a Cassandra file, even a faulty one, from a map. */
 bool ppl_is_cassandra(const ppl_text *text);
 
-ppl_status ppl_cassandra_parse(const ppl_text *text, ppl_cassandra **model, ppl_error *error);
+/* Uses the text up: afterwards it can only be released. */
+ppl_status ppl_cassandra_parse(ppl_text *text, ppl_cassandra **model, ppl_error *error);
 
 /* The name that the file gives an item, or NULL. */
 const char *ppl_cassandra_name(const ppl_cassandra *model, ppl_axis axis, uint32_t item);

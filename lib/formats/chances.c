@@ -4,9 +4,9 @@
 
 ppl_status ppl_chances_add(ppl_chances *rows, uint32_t item, double weight, ppl_error *error)
 {
-    if (rows->entries == PPL_MAX_ENTRIES)
+    if (rows->entries == PPL_MAX_CHANCES)
         return PPL_FAIL(error, PPL_E_LIMIT, "over the limit of %d probabilities above 0",
-                        PPL_MAX_ENTRIES);
+                        PPL_MAX_CHANCES);
     PPL_TRY(PPL_GROW(rows->items, rows->item_capacity, rows->entries + 1, error));
     PPL_TRY(PPL_GROW(rows->probabilities, rows->probability_capacity, rows->entries + 1, error));
     rows->items[rows->entries] = item;

@@ -9,6 +9,9 @@
 /* The most entries, and so the most rows, in one table. */
 #define PPL_MAX_ENTRIES 16777216
 
+/* Enough for a learned maze of a million rooms, and few enough to be read in under 1 GB. */
+#define PPL_MAX_CHANCES 24000000
+
 /* Walker's alias method: a draw lands on a slot, and keeps it or takes its alias. */
 typedef struct ppl_slot {
     uint32_t keep;    /* the chance of keeping it, in 2^-32 */

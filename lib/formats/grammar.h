@@ -7,6 +7,7 @@
 #include "formats/tokens.h"
 
 typedef struct ppl_parser {
+    ppl_text *text;
     ppl_token token; /* the next one */
     uint32_t line;   /* that a failure is laid at: the line of the last token taken or refused */
     ppl_error *error;

@@ -61,9 +61,23 @@ static ppl_status read_probability(ppl_parser *parser, struct entry *entry, doub
     return PPL_OK;
 }
 
+/* The probabilities take the place of the text that they were read from. */
+static ppl_status make_room(ppl_parser *parser)
+{
+    enum { MOST_MEGABYTES = 960 };
+    ppl_text *const text = parser->text;
+    ppl_text_spend(text, parser->token.start);
+    const size_t count = parser->transitions.count + parser->observations.count;
+    if (text->size - text->spent + count * sizeof(ppl_patch) <= (size_t)MOST_MEGABYTES * 1000000)
+        return PPL_OK;
+    return PPL_FAIL(parser->error, PPL_E_LIMIT,
+                    "reading it takes over the limit of %d MB of memory", MOST_MEGABYTES);
+}
+
 static ppl_status set(ppl_parser *parser, ppl_patches *patches, const struct entry *entry,
                       uint32_t column, double value)
 {
+    PPL_TRY(make_room(parser));
     const ppl_patch patch = {.column = column, .line = parser->line, .value = value};
     return ppl_patches_add(patches, entry->index[1], entry->index[0], patch, parser->error);
 }

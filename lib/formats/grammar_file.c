@@ -111,7 +111,7 @@ static ppl_status read_start(ppl_parser *parser)
     return PPL_FAIL(parser->error, status, "the start sums to %.9g, not 1", bad.sum);
 }
 
-static ppl_status resolve(ppl_parser *parser, const char *letter, const ppl_patches *patches,
+static ppl_status resolve(ppl_parser *parser, const char *letter, ppl_patches *patches,
                           ppl_matrix *matrix)
 {
     ppl_bad_row bad = {0};
@@ -151,9 +151,10 @@ static ppl_status read_file(ppl_parser *parser)
     return PPL_OK;
 }
 
-ppl_status ppl_cassandra_parse(const ppl_text *text, ppl_cassandra **model, ppl_error *error)
+ppl_status ppl_cassandra_parse(ppl_text *text, ppl_cassandra **model, ppl_error *error)
 {
-    ppl_parser parser = {.line = 1, .error = error, .model = calloc(1, sizeof *parser.model)};
+    ppl_parser parser = {
+        .text = text, .line = 1, .error = error, .model = calloc(1, sizeof *parser.model)};
     if (!parser.model)
         return PPL_OUT_OF_MEMORY(error);
     const locale_t locale = ppl_enter_c_locale();

@@ -63,5 +63,5 @@ ppl_status ppl_map_new_corridors(ppl_map **map, ppl_error *error)
                   ".##\n"
                   ".##\n"
                   "S.G\n";
-    return ppl_map_parse(&(ppl_text){"corridors", grid}, map, error);
+    return ppl_map_parse(&(ppl_text){.name = "corridors", .bytes = grid}, map, error);
 }

@@ -23,13 +23,14 @@ void ppl_patches_release(ppl_patches *patches)
 {
     free(patches->latest);
     free(patches->list);
+    *patches = (ppl_patches){0};
 }
 
 ppl_status ppl_patches_add(ppl_patches *patches, uint32_t state, uint32_t action, ppl_patch patch,
                            ppl_error *error)
 {
-    if (patches->count == PPL_MAX_ENTRIES)
-        return PPL_FAIL(error, PPL_E_LIMIT, "over the limit of %d probabilities", PPL_MAX_ENTRIES);
+    if (patches->count == PPL_MAX_CHANCES)
+        return PPL_FAIL(error, PPL_E_LIMIT, "over the limit of %d probabilities", PPL_MAX_CHANCES);
     PPL_TRY(PPL_GROW(patches->list, patches->capacity, patches->count + 1, error));
     uint32_t *const latest = &patches->latest[bucket(patches, state, action)];
     patch.previous = *latest;
@@ -170,9 +171,9 @@ static ppl_status resolve_row(struct resolver *self, struct shared *shared, uint
     for (; patch.column < PPL_RESET; patch = walk_back(&walk))
         set_once(self, patch.column, patch.value);
     const double background = set_whole(self, state, patch);
-    if (self->expanded > PPL_MAX_ENTRIES)
+    if (self->expanded > PPL_MAX_CHANCES)
         return PPL_FAIL(error, PPL_E_LIMIT, "wildcards expand past the limit of %d probabilities",
-                        PPL_MAX_ENTRIES);
+                        PPL_MAX_CHANCES);
     *row = self->rows++;
     if (share && patch.column != PPL_IDENTITY)
         *share = *row;
@@ -197,13 +198,11 @@ static ppl_status resolve(struct resolver *self, ppl_error *error)
         return PPL_OUT_OF_MEMORY(error);
     /* Counting first refuses a file past the limit before it has cost time or memory. */
     PPL_TRY(resolve_rows(self, true, error));
-    PPL_TRY(resolve_rows(self, false, error));
-    return ppl_matrix_seal(self->matrix, error);
+    return resolve_rows(self, false, error);
 }
 
-ppl_status ppl_patches_resolve(const ppl_patches *patches, const ppl_matrix *start,
-                               double tolerance, ppl_matrix *matrix, ppl_bad_row *bad,
-                               ppl_error *error)
+ppl_status ppl_patches_resolve(ppl_patches *patches, const ppl_matrix *start, double tolerance,
+                               ppl_matrix *matrix, ppl_bad_row *bad, ppl_error *error)
 {
     *matrix = (ppl_matrix){
         .states = patches->states,
@@ -225,5 +224,6 @@ ppl_status ppl_patches_resolve(const ppl_patches *patches, const ppl_matrix *sta
     free(self.columns);
     free(self.values);
     free(self.is_set);
-    return status;
+    ppl_patches_release(patches);
+    return status == PPL_OK ? ppl_matrix_seal(matrix, error) : status;
 }

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,6 +28,7 @@ static ppl_status tidy(ppl_text *text, size_t size, ppl_error *error)
 {
     char *const bytes = text->bytes;
     bytes[size] = '\0';
+    text->size = size;
     if (strlen(bytes) != size)
         return PPL_BAD_LINE(text, count_lines(bytes), error,
                             "a zero byte, so this is not plain text; save it as UTF-8, not UTF-16");
@@ -101,6 +103,18 @@ void ppl_text_release(ppl_text *text)
 {
     free(text->bytes);
     text->bytes = NULL;
+}
+
+void ppl_text_spend(ppl_text *text, const char *rest)
+{
+    enum { BLOCK = 1 << 20 }; /* a whole number of pages */
+    char *const unspent = text->bytes + text->spent;
+    const size_t misalignment = -(uintptr_t)unspent % BLOCK;
+    if ((size_t)(rest - unspent) < misalignment + BLOCK)
+        return;
+    const size_t size = ((size_t)(rest - unspent) - misalignment) / BLOCK * BLOCK;
+    madvise(unspent + misalignment, size, MADV_DONTNEED);
+    text->spent += misalignment + size;
 }
 
 bool ppl_line_next(ppl_line *line)

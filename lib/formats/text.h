@@ -4,11 +4,14 @@
 
 #include "base/check.h"
 
-#define PPL_MAX_FILE_BYTES ((size_t)256 << 20)
+/* As much as lets an endless pipe be refused in under 1 GB. */
+#define PPL_MAX_FILE_BYTES ((size_t)900 << 20)
 
 typedef struct ppl_text {
     const char *name; /* borrowed */
     char *bytes;      /* no byte-order mark, '\n' alone ends a line, and '\0' the whole */
+    size_t size;      /* as read */
+    size_t spent;     /* bytes at the start that are no longer there */
 } ppl_text;
 
 /* One line, without the blanks at either end. */
@@ -24,6 +27,9 @@ ppl_status ppl_text_read(const char *path, ppl_text *text, ppl_error *error);
 ppl_status ppl_text_copy(const char *name, size_t size, const void *bytes, ppl_text *text,
                          ppl_error *error);
 void ppl_text_release(ppl_text *text);
+
+/* Gives back most of the memory before rest, so that a long text shrinks as its model grows. */
+void ppl_text_spend(ppl_text *text, const char *rest);
 
 /* A position before the first line. */
 static inline ppl_line ppl_text_top(const ppl_text *text)

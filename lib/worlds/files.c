@@ -43,7 +43,7 @@ static ppl_status check_robot(const ppl_map_config *config, ppl_error *error)
     return PPL_OK;
 }
 
-static ppl_status open_text(const ppl_text *text, const ppl_map_config *config, ppl_seed seed,
+static ppl_status open_text(ppl_text *text, const ppl_map_config *config, ppl_seed seed,
                             ppl_body **body, ppl_error *error)
 {
     if (ppl_is_cassandra(text)) {

@@ -70,7 +70,7 @@ static void destroy(void *self)
     ppl_world_destroy(process);
 }
 
-static ppl_status build(struct process *process, const ppl_text *text, ppl_body_info *info,
+static ppl_status build(struct process *process, ppl_text *text, ppl_body_info *info,
                         ppl_error *error)
 {
     PPL_TRY(ppl_cassandra_parse(text, &process->model, error));
@@ -88,7 +88,7 @@ static ppl_status build(struct process *process, const ppl_text *text, ppl_body_
     return PPL_OK;
 }
 
-ppl_status ppl_open_process(const ppl_text *text, ppl_seed seed, ppl_body **body, ppl_error *error)
+ppl_status ppl_open_process(ppl_text *text, ppl_seed seed, ppl_body **body, ppl_error *error)
 {
     struct process *const process = ppl_world_new(sizeof *process, seed);
     if (!process)

@@ -13,7 +13,7 @@ extern const ppl_body_kind ppl_file_kind, ppl_corridors_kind, ppl_maze_kind, ppl
     ppl_123_kind, ppl_chain_kind, ppl_arena_kind;
 
 /* Opens the text of a Cassandra file. */
-ppl_status ppl_open_process(const ppl_text *text, ppl_seed seed, ppl_body **body, ppl_error *error);
+ppl_status ppl_open_process(ppl_text *text, ppl_seed seed, ppl_body **body, ppl_error *error);
 
 /* The table of a kind that has no settings. */
 extern const ppl_setting_info ppl_no_settings[];

@@ -222,6 +222,23 @@ TEST(wildcards_cost_no_memory)
     ppl_body_free(body);
 }
 
+TEST(a_text_that_is_given_back_as_it_is_read_loses_no_entry)
+{
+    enum { STATES = 200000 };
+    const char *const path = scratch_file("long", "");
+    FILE *const file = fopen(path, "w");
+    fprintf(file, "discount: 1 values: reward states: %d actions: 1\n", STATES);
+    for (int from = 0; from < STATES; from++)
+        fprintf(file, "T: 0 : %d : %d 1.0\n", from, STATES - 1 - from);
+    assert_true(ftell(file) > 4 << 20);
+    assert_int_equal(fclose(file), 0);
+
+    ppl_cassandra *const model = read_model(path);
+    for (uint32_t from = 0; from < STATES; from++)
+        assert_int_equal(ppl_cassandra_transitions(model, from, 0).states[0], STATES - 1 - from);
+    ppl_cassandra_free(model);
+}
+
 TEST(a_bad_model_gets_its_name_line_and_cause)
 {
     static const char *const cases[][2] = {
@@ -275,7 +292,7 @@ TEST(a_model_past_a_limit_is_refused)
     assert_refused(try_text(text), PPL_E_LIMIT, "255 characters");
 
     int used = sprintf(text, "discount: 1 values: cost states: 100000 actions: 1 T: * identity\n");
-    for (int column = 0; column < 200; column++)
+    for (int column = 0; column < 250; column++)
         used += sprintf(text + used, "T: * : * : %d 0\n", column);
     assert_refused(try_text(text), PPL_E_LIMIT, "wildcards expand past");
 }
@@ -290,6 +307,7 @@ int main(void)
         cmocka_unit_test(every_form_of_reward_is_read),
         cmocka_unit_test(a_pomdp_reports_observations_and_hides_its_truth),
         cmocka_unit_test(wildcards_cost_no_memory),
+        cmocka_unit_test(a_text_that_is_given_back_as_it_is_read_loses_no_entry),
         cmocka_unit_test(a_bad_model_gets_its_name_line_and_cause),
         cmocka_unit_test(a_model_past_a_limit_is_refused),
     };

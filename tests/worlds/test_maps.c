@@ -199,8 +199,8 @@ TEST(what_is_no_text_file_is_refused)
     const char *const path = scratch_file("padded", "S.\n..");
     assert_int_equal(truncate(path, 100), 0);
     assert_refused(ppl_map_read(path, &map, &why), PPL_E_FORMAT, "padded:2: a zero byte");
-    assert_int_equal(truncate(path, 300 << 20), 0);
-    assert_refused(ppl_map_read(path, &map, &why), PPL_E_LIMIT, "256 MiB");
+    assert_int_equal(truncate(path, 901 << 20), 0);
+    assert_refused(ppl_map_read(path, &map, &why), PPL_E_LIMIT, "900 MiB");
     assert_refused(ppl_map_read("examples", &map, &why), PPL_E_ARGUMENT, "folder");
     assert_refused(ppl_map_read("absent.map", &map, &why), PPL_E_ARGUMENT, "absent.map");
     assert_refused(ppl_map_read(NULL, &map, &why), PPL_E_ARGUMENT, "no path");
