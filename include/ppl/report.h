@@ -1,0 +1,76 @@
+/**
+ * ppl/report.h - figures and one HTML page, from logs and checkpoints
+ *
+ * This is the optional library ppl-report. It runs the programs gnuplot and dot, found on the
+ * PATH, without a shell. Text from the inputs stays text in everything that it writes.
+ *
+ *     ppl_report_new(&report, &error);
+ *     ppl_report_add(report, NULL, "run.csv", &error);
+ *     ppl_report_add(report, NULL, "run.ppl", &error);
+ *     ppl_report_write_page(report, "run.html", &error);
+ *     ppl_report_free(report);
+ *
+ * Inputs are gathered into series, which are compared side by side. Inputs of one name make one
+ * series, and so do the shards of a study, and a log with its checkpoint. Logs are read when the
+ * first result is written, in memory that does not grow with their length. No input is ever
+ * written over.
+ */
+#ifndef PPL_REPORT_H
+#define PPL_REPORT_H
+
+#include <ppl/settings.h>
+
+/** The kind of file that a figure is written as. */
+typedef enum ppl_report_format { PPL_REPORT_SVG, PPL_REPORT_PNG, PPL_REPORT_PDF } ppl_report_format;
+
+typedef struct ppl_report ppl_report;
+
+/**
+ * Finds out now whether gnuplot and dot can be run. If not, it gives PPL_E_UNSUPPORTED and names
+ * the package to install. Cost: starting both.
+ */
+PPL_API ppl_status ppl_report_check_tools(ppl_error *error);
+
+/** Returns the settings that ppl_report_configure takes, a constant. Cost: O(1). */
+PPL_API const ppl_setting_info *ppl_report_settings(void);
+
+/** Makes an empty report, which the caller frees. Cost: O(1). */
+PPL_API ppl_status ppl_report_new(ppl_report **report, ppl_error *error);
+
+/** Frees a report. Cost: O(1). */
+PPL_API void ppl_report_free(ppl_report *report);
+
+/** Replaces the report's settings by a copy of these, which may be NULL. Cost: O(settings). */
+PPL_API ppl_status ppl_report_configure(ppl_report *report, const ppl_setting *settings,
+                                        ppl_error *error);
+
+/**
+ * Adds a log or a checkpoint, told apart by content, to the series called name. With NULL the
+ * file's stem names it. The file must be a regular one, and last until the report is written.
+ * Cost: O(1) for a log, O(size) for a checkpoint.
+ */
+PPL_API ppl_status ppl_report_add(ppl_report *report, const char *name, const char *path,
+                                  ppl_error *error);
+
+/**
+ * Writes one self-contained page, by ppl_file_replace. Runs that are doubled, or missing among
+ * shards, give PPL_E_FORMAT. Cost: O(size of the inputs), and a program run for each figure.
+ */
+PPL_API ppl_status ppl_report_write_page(ppl_report *report, const char *path, ppl_error *error);
+
+/**
+ * Writes each figure into folder, which is made if need be, with its data beside it as CSV.
+ * Cost: as ppl_report_write_page.
+ */
+PPL_API ppl_status ppl_report_write_figures(ppl_report *report, const char *folder,
+                                            ppl_report_format format, ppl_error *error);
+
+/**
+ * Sorts the numbers of the runs found in shards, and checks that they are first_run and the next
+ * ones, each once: expected in all, or any number if that is 0. Otherwise it gives PPL_E_FORMAT
+ * and names the runs that are missing, doubled or outside. Cost: O(count log count).
+ */
+PPL_API ppl_status ppl_report_check_runs(size_t count, uint64_t *runs, uint64_t first_run,
+                                         uint64_t expected, ppl_error *error);
+
+#endif

@@ -1,0 +1,125 @@
+/* What is kept of each row of an explorer's log. */
+#include "base/grow.h"
+#include "report/report.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* Spreads consecutive numbers evenly over 64 bits, so that the sample is the same every time. */
+static uint64_t scatter(uint64_t number)
+{
+    number *= 0x9E3779B97F4A7C15U;
+    number = (number ^ number >> 32) * 0xD6E8FEB86659FD93U;
+    return number ^ number >> 32;
+}
+
+/* Every step so far has the same chance of being in the sample. */
+static void sample_gain(struct exploration *found, struct gain gain)
+{
+    if (!isfinite(gain.predicted_bits) || !isfinite(gain.actual_bits))
+        return;
+    found->predicted_bits += gain.predicted_bits;
+    found->actual_bits += gain.actual_bits;
+    const uint64_t seen = found->gain_count++;
+    const uint64_t slot = seen < SAMPLED_GAINS ? seen : scatter(seen) % (seen + 1);
+    if (slot < SAMPLED_GAINS)
+        found->gains[slot] = gain;
+}
+
+static ppl_status add_text(ppl_labels *labels, const struct rows *rows, enum column column,
+                           uint32_t *number)
+{
+    const char *const text = ppl_rows_text(rows, column);
+    if (strlen(text) > PPL_MAX_LABEL)
+        return PPL_FAIL(rows->error, PPL_E_LIMIT, "%s: line %" PRIu64 ": a label is over %d bytes",
+                        ppl_csv_path(rows->csv), ppl_csv_line(rows->csv), PPL_MAX_LABEL);
+    return ppl_labels_add(labels, text, number, rows->error);
+}
+
+static ppl_status add_name(struct exploration *found, const struct rows *rows, enum column column,
+                           uint32_t *number)
+{
+    const char *const text = ppl_rows_text(rows, column);
+    *number = PPL_NONE;
+    return text && *text ? add_text(found->names, rows, column, number) : PPL_OK;
+}
+
+static ppl_status meet_state(struct series *series, const struct rows *rows, enum column column,
+                             enum column name, uint32_t *state)
+{
+    struct exploration *const found = series->exploration;
+    const uint32_t known = ppl_labels_count(found->labels);
+    PPL_TRY(PPL_GROW(found->name_of, found->name_capacity, (size_t)known + 1, rows->error));
+    PPL_TRY(add_text(found->labels, rows, column, state));
+    if (*state < known)
+        return PPL_OK;
+    const char *const label = ppl_rows_text(rows, column);
+    uint64_t number = 0;
+    found->has_words |= (label[0] == '0' && label[1]) ||
+                        ppl_parse_whole("", label, 0, PPL_MAX_STATES - 1, &number, NULL) != PPL_OK;
+    if (!found->has_words && number >= found->states)
+        found->states = (uint32_t)number + 1;
+    return add_name(found, rows, name, &found->name_of[*state]);
+}
+
+static ppl_status keep_transition(struct series *series, const struct rows *rows)
+{
+    struct exploration *const found = series->exploration;
+    struct transition step = {.action = rows->action,
+                              .starts_episode = rows->episode != found->episode};
+    found->episode = rows->episode;
+    PPL_TRY(meet_state(series, rows, STATE, STATE_NAME, &step.state));
+    PPL_TRY(meet_state(series, rows, NEXT, NEXT_NAME, &step.next));
+    PPL_TRY(PPL_GROW(found->transitions, found->transition_capacity, found->transition_count + 1,
+                     rows->error));
+    found->transitions[found->transition_count++] = step;
+    return PPL_OK;
+}
+
+static ppl_status meet_action(struct exploration *found, const struct rows *rows)
+{
+    if (rows->action >= found->actions)
+        found->actions = rows->action + 1;
+    uint32_t name = PPL_NONE;
+    if (!found->action_name[rows->action]) {
+        PPL_TRY(add_name(found, rows, ACTION_NAME, &name));
+        found->action_name[rows->action] = name + 1;
+    }
+    return PPL_OK;
+}
+
+static void follow_path(struct exploration *found, struct rows *rows)
+{
+    const double x = ppl_rows_number(rows, NEXT_X);
+    const double y = ppl_rows_number(rows, NEXT_Y);
+    if (!isfinite(x) || !isfinite(y))
+        return;
+    found->leaves_cells |= x != floor(x) || y != floor(y);
+    ppl_track_add(&found->path, x, y);
+}
+
+ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool starts_run)
+{
+    struct exploration *const found = series->exploration;
+    const bool is_shown = rows->run == series->shown_run;
+    if (starts_run) {
+        found->steps_before = rows->step - (rows->step > 0);
+        found->relearns = is_shown || (found->relearned_runs < RELEARNED_RUNS &&
+                                       found->relearned_steps < RELEARNED_STEPS);
+    }
+    const struct gain gain = {ppl_rows_number(rows, PREDICTED_BITS),
+                              ppl_rows_number(rows, ACTUAL_BITS),
+                              ppl_rows_number(rows, PROBABILITY), rows->action};
+    sample_gain(found, gain);
+    PPL_TRY(meet_action(found, rows));
+    PPL_TRY(ppl_trend_add(&found->loss, rows->step, -log2(gain.probability), rows->error));
+    PPL_TRY(ppl_trend_add(&found->missing, rows->step, ppl_rows_number(rows, MISSING_BITS),
+                          rows->error));
+    if (is_shown && !found->path.is_cut)
+        follow_path(found, rows);
+    if (found->transition_count == RELEARNED_STEPS)
+        found->is_cut = true;
+    else if (found->relearns)
+        return keep_transition(series, rows);
+    return PPL_OK;
+}

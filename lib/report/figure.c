@@ -1,0 +1,152 @@
+#include "report/figure.h"
+
+#include "base/check.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Okabe and Ito's colours for lines, and viridis for scales: both suit colour-blind readers. */
+static const char STYLE[] =
+    "set encoding utf8\n"
+    "array colours[8] = ['#0072B2', '#D55E00', '#009E73', '#CC79A7', '#E69F00', '#56B4E9', "
+    "'#000000', '#999999']\n"
+    "do for [i=1:8] { set linetype i lc rgb colours[i] }\n"
+    "set linetype cycle 8\n"
+    "set palette defined (0 '#440154', 1 '#46327E', 2 '#365C8D', 3 '#277F8E', 4 '#1FA187', "
+    "5 '#4AC16D', 6 '#A0DA39', 7 '#FDE725')\n"
+    "set border 3 lc rgb '#555555'\n"
+    "set tics nomirror out scale 0.5, 0.25 textcolor rgb '#333333'\n"
+    "set format '%.10g'\n"
+    "set grid back lt 1 lc rgb '#E6E6E6'\n"
+    "set key below Left reverse samplen 2\n";
+
+static bool close_stream(FILE **stream)
+{
+    const bool sound = *stream && !ferror(*stream);
+    const bool closed = *stream && fclose(*stream) == 0;
+    *stream = NULL;
+    return sound && closed;
+}
+
+void ppl_figure_end(struct figure *figure)
+{
+    const bool has_script = close_stream(&figure->script);
+    const bool has_table = close_stream(&figure->table);
+    struct bytes picture = {0};
+    if (figure->status == PPL_OK)
+        figure->status = has_script && has_table
+                             ? ppl_tool_run(figure->tool, figure->gallery->format,
+                                            figure->script_bytes, &picture, figure->error)
+                             : PPL_OUT_OF_MEMORY(figure->error);
+    if (figure->status == PPL_OK)
+        figure->status =
+            figure->gallery->take(figure->gallery->user, figure, picture, figure->error);
+    free(picture.start);
+    free(figure->script_bytes.start);
+    free(figure->table_bytes.start);
+}
+
+bool ppl_figure_begin(struct figure *figure, enum tool tool, const char *header, const char *title,
+                      ...)
+{
+    figure->script_bytes = figure->table_bytes = (struct bytes){0};
+    figure->script = open_memstream(&figure->script_bytes.start, &figure->script_bytes.size);
+    figure->table = open_memstream(&figure->table_bytes.start, &figure->table_bytes.size);
+    if (figure->status != PPL_OK || !figure->script || !figure->table) {
+        ppl_figure_end(figure);
+        return false;
+    }
+    figure->tool = tool;
+    figure->layers = 0;
+    figure->is_wide = false;
+    figure->note[0] = '\0';
+    figure->columns = 0;
+    for (const char *comma = header; (comma = strchr(comma, ',')); comma++)
+        figure->columns++;
+    fprintf(figure->table, "%s\n", header);
+
+    const int named =
+        figure->series ? snprintf(figure->title, TITLE_SIZE, "%s: ", figure->series->name) : 0;
+    va_list arguments;
+    va_start(arguments, title);
+    vsnprintf(figure->title + named, TITLE_SIZE - (size_t)named, title, arguments);
+    va_end(arguments);
+    return true;
+}
+
+void ppl_figure_say(struct figure *figure, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(figure->script, format, arguments);
+    va_end(arguments);
+}
+
+void ppl_figure_text(struct figure *figure, const char *text)
+{
+    ppl_write_text(figure->script, figure->tool == PLOTTER ? GNUPLOT : MARKUP, text);
+}
+
+void ppl_figure_note(struct figure *figure, const char *format, ...)
+{
+    const size_t used = strlen(figure->note);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(figure->note + used, TITLE_SIZE - used, format, arguments);
+    va_end(arguments);
+}
+
+void ppl_plot_frame(struct figure *figure, int width, int height, const char *x, const char *y)
+{
+    /* The terminals measure fonts and points differently; these look alike. */
+    if (figure->gallery->format == PPL_REPORT_SVG)
+        ppl_figure_say(figure, "dot = 1\nset terminal svg size %d,%d font 'sans-serif,13'", width,
+                       height);
+    else if (figure->gallery->format == PPL_REPORT_PNG)
+        ppl_figure_say(figure, "dot = 2.6\nset terminal pngcairo size %d,%d font 'sans,18' lw 2",
+                       2 * width, 2 * height);
+    else
+        ppl_figure_say(figure, "dot = 0.9\nset terminal pdfcairo size %gin,%gin font 'sans,12'",
+                       width / 96.0, height / 96.0);
+    ppl_figure_say(figure, " noenhanced rounded background 'white'\n%sset title ", STYLE);
+    ppl_figure_text(figure, figure->title);
+    ppl_figure_say(figure, "\nset xlabel '%s'\nset ylabel '%s'\n", x, y);
+}
+
+int ppl_plot_layer(struct figure *figure, const char *label)
+{
+    snprintf(figure->layer, NAME_SIZE, "%s", label);
+    ppl_figure_say(figure, "$d%d << END\n", figure->layers);
+    return figure->layers++;
+}
+
+void ppl_plot_row(struct figure *figure, size_t count, const double *values)
+{
+    ppl_write_text(figure->table, CSV, figure->layer);
+    for (size_t i = 0; i < figure->columns; i++) {
+        const bool is_known = i < count && isfinite(values[i]);
+        char number[32] = "";
+        if (is_known)
+            snprintf(number, sizeof number, "%.9g", values[i]);
+        fprintf(figure->table, ",%s", number);
+        fprintf(figure->script, " %s", is_known ? number : "NaN");
+    }
+    putc('\n', figure->table);
+    putc('\n', figure->script);
+}
+
+void ppl_plot_end_layer(struct figure *figure)
+{
+    ppl_figure_say(figure, "END\n");
+}
+
+const char *ppl_pose_text(struct pose pose, char room[NAME_SIZE])
+{
+    static const char *const headings[] = {"north", "east", "south", "west"};
+    const bool is_known = pose.heading_degrees >= 0 && pose.heading_degrees < 360;
+    snprintf(room, NAME_SIZE, "%g,%g facing %s", pose.x, pose.y,
+             is_known ? headings[(int)(pose.heading_degrees / 90)] : "?");
+    return room;
+}

@@ -1,0 +1,158 @@
+/* Learning a run's transitions again, for the figures that need the model as it was on the way. */
+#include "base/check.h"
+#include "report/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Predictions in the first run, in each later one, and comparisons before their spacing grows. */
+enum { FIRST_PREDICTIONS = 2000, LATER_PREDICTIONS = 200, EVEN_COMPARISONS = 30 };
+
+struct lesson {
+    struct exploration *found;
+    const struct report_config *config;
+    ppl_model *model, *earlier;
+    ppl_accuracy *accuracy;
+    uint64_t next_comparison;
+};
+
+static const char *prior_for(const struct series *series, const struct report_config *config)
+{
+    if (!series->agent)
+        return config->prior;
+    const char *prior = NULL;
+    for (const ppl_setting *given = ppl_agent_settings(series->agent); given && given->name;
+         given++)
+        if (strcmp(given->name, "prior") == 0)
+            prior = given->value;
+    /* A control would need every run's true world. */
+    return ppl_model_prior(ppl_explorer_model(series->agent))->told_layout ? NULL : prior;
+}
+
+static ppl_status make_model(const struct series *series, const struct report_config *config,
+                             ppl_model **model, ppl_error *error)
+{
+    const struct exploration *const found = series->exploration;
+    /* Numbers far sparser than the states met are codes, and not a count of states. */
+    const bool is_bounded = !found->has_words && found->states > 1 &&
+                            found->states / 1024 <= ppl_labels_count(found->labels);
+    ppl_body_info sizes = {.states = is_bounded ? found->states : 0, .actions = found->actions};
+    if (series->agent)
+        sizes = *ppl_agent_body_info(series->agent);
+    if (found->actions > sizes.actions ||
+        (sizes.states && (found->has_words || found->states > sizes.states)))
+        return PPL_FAIL(error, PPL_E_FORMAT,
+                        "%s: the log has states or actions that the checkpoint lacks, so they are "
+                        "not of one study; give them different names",
+                        series->name);
+    return ppl_model_new(sizes.states, sizes.actions, prior_for(series, config), model, error);
+}
+
+static ppl_observation observation_of(const struct lesson *lesson, uint32_t state)
+{
+    const char *const label = ppl_labels_text(lesson->found->labels, state);
+    return ppl_model_states(lesson->model)
+               ? (ppl_observation){.state = (uint32_t)strtoul(label, NULL, 10)}
+               : (ppl_observation){.label = label};
+}
+
+/* Comparing costs as much as the model is large, so large models and late steps get fewer. */
+static uint64_t gap_after(const struct lesson *lesson, uint64_t step)
+{
+    const uint64_t apart = lesson->config->apart;
+    const uint32_t bound = ppl_model_states(lesson->model);
+    const uint64_t rows = (uint64_t)(bound ? bound : ppl_model_states_seen(lesson->model)) *
+                          ppl_model_actions(lesson->model);
+    const uint64_t by_size = rows / 16 / apart;
+    const uint64_t by_time = step < EVEN_COMPARISONS * apart ? 0 : step / 10 / apart;
+    return apart * (1 + (by_size > by_time ? by_size : by_time));
+}
+
+static ppl_status compare_models(struct lesson *lesson, uint64_t step, ppl_error *error)
+{
+    if (step == lesson->next_comparison) {
+        double bits = 0;
+        PPL_TRY(ppl_model_missing_bits_from(lesson->earlier, lesson->model, &bits, error));
+        PPL_TRY(
+            ppl_trend_add(&lesson->found->change, lesson->found->steps_before + step, bits, error));
+        lesson->next_comparison += gap_after(lesson, step);
+    }
+    if (step + lesson->config->apart != lesson->next_comparison)
+        return PPL_OK;
+    ppl_model_free(lesson->earlier);
+    lesson->earlier = NULL;
+    return ppl_model_copy(lesson->model, &lesson->earlier, error);
+}
+
+/* The model of the first half is scored on the second. */
+static ppl_status score(struct lesson *lesson, size_t index, const ppl_observation seen[2],
+                        ppl_error *error)
+{
+    const struct exploration *const found = lesson->found;
+    const struct transition *const step = &found->transitions[index];
+    const size_t half = found->transition_count / 2;
+    if (index < half || half == 0)
+        return PPL_OK;
+    const size_t wanted = found->relearned_runs ? LATER_PREDICTIONS : FIRST_PREDICTIONS;
+    if (index == half)
+        PPL_TRY(ppl_accuracy_new(lesson->model, lesson->config->horizon, half / wanted + 1,
+                                 &lesson->accuracy, error));
+    if (index == half || step->starts_episode || step->state != step[-1].next)
+        PPL_TRY(ppl_accuracy_begin(lesson->accuracy, &seen[0], error));
+    return ppl_accuracy_observe(lesson->accuracy, step->action, &seen[1], error);
+}
+
+static ppl_status learn(ppl_model *model, uint32_t action, ppl_observation seen[2],
+                        ppl_error *error)
+{
+    if (!seen[0].label)
+        return ppl_model_observe(model, seen[0].state, action, seen[1].state, NULL, error);
+    PPL_TRY(ppl_model_meet(model, seen[0].label, &seen[0].state, error));
+    return ppl_model_observe_label(model, seen[0].state, action, seen[1].label, &seen[1].state,
+                                   NULL, error);
+}
+
+static ppl_status relearn(struct lesson *lesson, ppl_error *error)
+{
+    struct exploration *const found = lesson->found;
+    PPL_TRY(compare_models(lesson, 0, error));
+    for (size_t i = 0; i < found->transition_count; i++) {
+        const struct transition *const step = &found->transitions[i];
+        ppl_observation seen[] = {observation_of(lesson, step->state),
+                                  observation_of(lesson, step->next)};
+        PPL_TRY(score(lesson, i, seen, error));
+        PPL_TRY(learn(lesson->model, step->action, seen, error));
+        PPL_TRY(compare_models(lesson, i + 1, error));
+    }
+    for (uint32_t length = 1; lesson->accuracy && length <= lesson->config->horizon; length++) {
+        ppl_accuracy_score scored;
+        PPL_TRY(ppl_accuracy_at(lesson->accuracy, length, &scored, error));
+        PPL_TRY(ppl_trend_add(&found->accuracy, length, scored.accuracy, error));
+    }
+    found->relearned_runs++;
+    found->relearned_steps += found->transition_count;
+    return PPL_OK;
+}
+
+ppl_status ppl_exploration_end_run(struct series *series, const struct report_config *config,
+                                   bool is_shown, ppl_error *error)
+{
+    struct exploration *const found = series->exploration;
+    struct lesson lesson = {.found = found, .config = config, .next_comparison = config->apart};
+    ppl_status status = found->relearns ? make_model(series, config, &lesson.model, error) : PPL_OK;
+    if (found->relearns && status == PPL_OK)
+        status = relearn(&lesson, error);
+    if (is_shown && !found->model)
+        found->model = lesson.model;
+    else
+        ppl_model_free(lesson.model);
+    ppl_model_free(lesson.earlier);
+    ppl_accuracy_free(lesson.accuracy);
+
+    found->transition_count = 0;
+    ppl_trend_end_run(&found->missing);
+    ppl_trend_end_run(&found->loss);
+    ppl_trend_end_run(&found->change);
+    ppl_trend_end_run(&found->accuracy);
+    return status;
+}

@@ -1,0 +1,187 @@
+/* A report's inputs, and the series that they make: all that the figures are drawn from. */
+#ifndef PPL_REPORT_REPORT_H
+#define PPL_REPORT_REPORT_H
+
+#include "report/rows.h"
+#include "report/trend.h"
+
+#include <ppl/ppl.h>
+#include <ppl/report.h>
+
+enum {
+    NAME_SIZE = PPL_MAX_LABEL + 1,
+    MOST_CHOSEN_TRIALS = 8,
+    MOST_FLIPS = 40,
+    MOST_TRACK_POINTS = 2000,
+    SAMPLED_GAINS = 1500,
+    RELEARNED_STEPS = 1000000, /* of one run, and of the runs before any other is relearned */
+    RELEARNED_RUNS = 200,
+    MOVES = 3,
+    Q_PARTS = 4 /* the value and its three parts */
+};
+
+#define UNSET UINT64_MAX
+
+struct pose {
+    double x, y, heading_degrees;
+};
+
+struct report_config {
+    const char *title, *state, *trials, *prior;
+    double state_cut, edge_cut;
+    uint32_t most_states, action, horizon, apart;
+    uint64_t run, first_run, runs;
+
+    /* Read from state and trials. */
+    struct pose pose;
+    uint64_t chosen_trials[MOST_CHOSEN_TRIALS];
+    size_t chosen_trial_count;
+};
+
+struct input {
+    char *path;
+    char *stem;           /* the path without its extension, or a checkpoint's run */
+    char name[NAME_SIZE]; /* empty if none was given */
+    size_t order;         /* in which it was added */
+    bool is_log, is_seeker;
+    uint64_t first_run;
+    struct layout layout;
+    size_t series;
+};
+
+/* The first points of something that happened in the run that is shown. */
+struct track {
+    size_t count;
+    bool is_cut;
+    double points[MOST_TRACK_POINTS][2];
+};
+
+struct gain {
+    double predicted_bits, actual_bits, probability, action;
+};
+
+struct transition {
+    uint32_t state, action, next; /* states are numbered by the exploration's labels */
+    bool starts_episode;
+};
+
+/* What an explorer's logs came to. */
+struct exploration {
+    struct trend missing, loss, change, accuracy;
+    struct gain gains[SAMPLED_GAINS];
+    uint64_t gain_count;
+    double predicted_bits, actual_bits;
+    struct track path;
+    bool leaves_cells; /* has been at a place that is no cell of a map */
+
+    ppl_labels *labels, *names;
+    uint32_t *name_of; /* [labels] a number among names, or PPL_NONE */
+    size_t name_capacity;
+    uint32_t action_name[PPL_MAX_ACTIONS]; /* 1 + a number among names, or 0 */
+    uint32_t states, actions;              /* as many as the rows imply */
+    bool has_words;                        /* as states, and not only numbers */
+
+    /* The start of the present run, kept to be learned from again. */
+    struct transition *transitions;
+    size_t transition_count, transition_capacity;
+    uint64_t steps_before, episode, relearned_runs, relearned_steps;
+    bool relearns, is_cut;
+    ppl_model *model; /* of the run that is shown */
+};
+
+struct visited_cell {
+    double x, y, visits;
+    double forward[4]; /* the latest chance of that move, for each heading */
+    bool ends_trials;
+};
+
+struct snapshot {
+    uint64_t trial;
+    double alpha[PPL_MAX_CATEGORIES];
+};
+
+/* What a light seeker's logs came to. */
+struct search {
+    struct trend steps, optimal, chances[MOVES];
+
+    /* The present run. */
+    struct pose pose; /* whose values and chances are followed */
+    uint64_t trial, trial_steps, step_limit, visits;
+    double fewest;
+
+    /* The run that is shown. */
+    struct pose shown_pose, belief_pose, lamp;
+    struct trend parts[MOVES][Q_PARTS];
+    uint64_t taken[MOVES];
+    double flip_trials[MOST_FLIPS], flip_steps[MOST_FLIPS];
+    size_t flip_count;
+    struct track situations;
+    ppl_labels *cell_keys;
+    struct visited_cell *cells;
+    size_t cell_capacity;
+    uint32_t categories;
+    struct snapshot now, before, snapshots[MOST_CHOSEN_TRIALS];
+    size_t snapshot_count;
+};
+
+struct series {
+    char name[NAME_SIZE];
+    const struct input *first;
+    size_t logs, checkpoints;
+    uint64_t *runs;
+    size_t run_count, run_capacity;
+    uint64_t steps;
+    uint64_t shown_run, shown_steps; /* the run that figures of a single run show */
+
+    /* From a checkpoint, or NULL. Unless that is of the shown run, it gives only the settings. */
+    ppl_agent *agent;
+    ppl_body *body;
+    bool agent_is_shown;
+    char origin[NAME_SIZE];
+
+    struct exploration *exploration; /* one of these two */
+    struct search *search;
+};
+
+struct ppl_report {
+    ppl_setting *settings;
+    struct report_config config;
+    struct input *inputs;
+    size_t input_count, input_capacity;
+    struct series *series; /* NULL until the inputs are read */
+    size_t series_count;
+};
+
+/* grouping.c: gives each input its series, and each series its name. */
+ppl_status ppl_report_group(ppl_report *report, ppl_error *error);
+
+/* series.c */
+ppl_status ppl_report_read(ppl_report *report, ppl_error *error);
+void ppl_report_forget(ppl_report *report);
+
+/* exploration.c and search.c take a run's rows in order, and are then told of its end. */
+ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool starts_run);
+ppl_status ppl_search_row(struct series *series, const struct report_config *config,
+                          struct rows *rows, bool starts_run);
+ppl_status ppl_search_end_run(struct series *series, const struct report_config *config,
+                              bool is_shown, ppl_error *error);
+
+/* relearn.c: ends an explorer's run, by learning from its transitions again. */
+ppl_status ppl_exploration_end_run(struct series *series, const struct report_config *config,
+                                   bool is_shown, ppl_error *error);
+
+/* names.c: an explorer's model, and what its states and actions are called. Texts are borrowed. */
+const ppl_model *ppl_series_model(const struct series *series);
+const char *ppl_series_state(const struct series *series, uint32_t state, char room[NAME_SIZE]);
+const char *ppl_series_action(const struct series *series, uint32_t action, char room[NAME_SIZE]);
+
+/* Adds a point, if there is room. */
+static inline void ppl_track_add(struct track *track, double x, double y)
+{
+    if ((track->is_cut = track->count == MOST_TRACK_POINTS))
+        return;
+    track->points[track->count][0] = x;
+    track->points[track->count++][1] = y;
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* Writing users' text so that it stays text. */
+#ifndef PPL_REPORT_TEXT_H
+#define PPL_REPORT_TEXT_H
+
+#include <stdio.h>
+
+/* Markup serves for HTML and for DOT's labels in angle brackets. The others come with quotes. */
+enum language { MARKUP, GNUPLOT, CSV };
+
+/* Control characters, and bytes that are not UTF-8, become question marks. */
+void ppl_write_text(FILE *file, enum language language, const char *text);
+
+#endif
