@@ -27,9 +27,9 @@ int emulate_command(int argc, char **argv)
         .usage = "ppl-body emulate ev3 [OPTION]...",
         .about = "Be an EV3 brick, with wheels and sensors in a simulated world, until\n"
                  "interrupted. The one line of output is the spec that opens it.\n\n"
-                 "Faults that last: jam, overshoot, no-distance, no-light, dropouts, no-echo,\n"
-                 "silent, leftover, split, merge. Faults that strike one move: obstacle, late,\n"
-                 "cut, garble, refuse, hang-up.",
+                 "Faults that last: jam, overshoot, sluggish, uneven, no-distance, no-light,\n"
+                 "dropouts, no-echo, ghosts, silent, leftover, split, merge. Faults that strike\n"
+                 "one move: obstacle, late, cut, garble, refuse, hang-up.",
         .examples = "  ppl-body emulate ev3 --port 5555 &\n"
                     "  ppl-learn --body ev3:tcp:127.0.0.1:5555 --unattended\n"
                     "  ppl-body emulate ev3 --pty --fault split --fault jam@20",

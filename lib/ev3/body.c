@@ -7,13 +7,13 @@
 
 typedef struct options {
     const char *config, *flip, *beacon;
-    uint32_t categories;
+    uint32_t categories, first_trial;
 } options;
 
 typedef struct ev3_body {
     ppl_ev3_robot robot;
     uint32_t categories;
-    uint64_t trials; /* begun */
+    uint64_t trials; /* begun, with those before the first trial */
     uint32_t *flips; /* [flip_count] trials, rising */
     size_t flip_count, flip_capacity, flips_done;
     bool begun; /* the first lamp has been asked for */
@@ -41,6 +41,32 @@ static void describe(ev3_body *self, ppl_observation *seen, bool *at_lamp)
     seen->label = self->label;
 }
 
+/* Each flip before the first trial has its call, but there is one request for them all. */
+static ppl_status begin(ev3_body *self, ppl_error *error)
+{
+    size_t passed = 0;
+    while (passed < self->flip_count && self->flips[passed] <= self->trials)
+        passed++;
+    char lamp[96] = "the first lamp";
+    if (passed > 0)
+        snprintf(lamp, sizeof lamp, "lamp %zu (after the last lamp, count on from the first)",
+                 passed + 1);
+    char request[320];
+    snprintf(request, sizeof request,
+             "%sTrial %llu: light %s, and put the robot at the start, facing north.",
+             self->robot.rig.config.calibrated
+                 ? ""
+                 : "No config gives this robot's light thresholds: a real one needs them from "
+                   "ppl-body calibrate. ",
+             (unsigned long long)self->trials + 1, lamp);
+    for (size_t call = 0; call <= passed; call++)
+        PPL_TRY(ppl_ev3_robot_request(&self->robot, call ? EV3_CALL_SWITCH : EV3_CALL_BEGIN,
+                                      call == passed ? request : NULL, error));
+    self->flips_done = passed;
+    self->begun = true;
+    return PPL_OK;
+}
+
 /* A request that was met is not made again if a later one fails. */
 static ppl_status set_stage(ev3_body *self, ppl_error *error)
 {
@@ -51,14 +77,7 @@ static ppl_status set_stage(ev3_body *self, ppl_error *error)
                  "Trial %llu: carry the robot back to the start, facing north.", trial);
         PPL_TRY(ppl_ev3_robot_request(&self->robot, EV3_CALL_CARRY, request, error));
     } else {
-        snprintf(request, sizeof request,
-                 "%sLight the first lamp, and put the robot at the start, facing north.",
-                 self->robot.rig.config.calibrated
-                     ? ""
-                     : "No config gives this robot's light thresholds: a real one needs them from "
-                       "ppl-body calibrate. ");
-        PPL_TRY(ppl_ev3_robot_request(&self->robot, EV3_CALL_BEGIN, request, error));
-        self->begun = true;
+        PPL_TRY(begin(self, error));
     }
     if (self->flips_done < self->flip_count && self->flips[self->flips_done] == trial) {
         snprintf(request, sizeof request,
@@ -147,6 +166,8 @@ static const ppl_setting_info rows[] = {
      offsetof(options, config), PPL_SETTING_TEXT, 0, 0},
     {"flip", "T,T...", "15,32", "Light the next lamp instead before each of these trials, or none",
      offsetof(options, flip), PPL_SETTING_TEXT, 0, 0},
+    {"first-trial", "N", "1", "The number of the first trial, as when a run is resumed",
+     offsetof(options, first_trial), PPL_SETTING_U32, 1, UINT32_MAX},
     {"categories", "K", "3", "Levels that the light sensor tells apart",
      offsetof(options, categories), PPL_SETTING_U32, 2, PPL_MAX_CATEGORIES},
     {0},
@@ -158,6 +179,7 @@ static ppl_status connect_body(ev3_body *self, bool ev3dev, const char *argument
     options chosen = {0};
     PPL_TRY(ppl_settings_read(rows + ev3dev, settings, &chosen, error));
     self->categories = chosen.categories;
+    self->trials = chosen.first_trial - 1;
     PPL_TRY(read_flips(self, chosen.flip, error));
     self->robot.rig.config = ppl_ev3_default_config();
     if (chosen.config)

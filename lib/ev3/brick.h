@@ -31,10 +31,12 @@ typedef struct ppl_ev3_sample {
     bool moving;
 } ppl_ev3_sample;
 
-/* Both wheels turn by the same amount, the same way or opposite ways. */
+/* Both wheels turn equally fast for a time, the same way or opposite ways. */
 typedef struct ppl_ev3_motion {
-    int32_t degrees[EV3_WHEELS];
-    int32_t speed_percent; /* above 0 */
+    int32_t percent;            /* the left wheel's speed, signed */
+    int32_t degrees_per_second; /* the same speed */
+    int32_t ms;
+    bool spin; /* the right wheel turns the other way */
 } ppl_ev3_motion;
 
 /* Why the robot wants a person. Each call has a beep or a light of its own. */
@@ -56,7 +58,7 @@ typedef struct ppl_ev3_brick_type {
     ppl_status (*set_mode)(void *self, uint8_t sensor, uint8_t mode, ppl_error *error);
     ppl_status (*sample)(void *self, const ppl_ev3_wiring *wiring, ppl_ev3_sample *sample,
                          ppl_error *error);
-    /* Starts a move that ends by itself. It is sent once, whatever happens. */
+    /* Starts a move that ends on time, even if jammed. It is sent once, whatever happens. */
     ppl_status (*start)(void *self, const ppl_ev3_wiring *wiring, const ppl_ev3_motion *motion,
                         ppl_error *error);
     /* Stops all four motors; they then hold their place or turn freely. */

@@ -51,6 +51,7 @@ ppl_ev3_config ppl_ev3_default_config(void)
                             .cell_mm = 300,
                             .clearance_mm = 40,
                             .speed_percent = 30,
+                            .sample_gap_ms = 20,
                             .thresholds = {70, 40, 28, 22, 18.5, 16, 14, 2.5},
                             .threshold_count = 8};
 }

@@ -65,29 +65,19 @@ void ppl_ev3_add_stop(ppl_ev3_frame *frame, ppl_ev3_mask motors, bool brake)
     ADD(frame, EV3_STOP, LAYER, motors.bits, brake);
 }
 
-void ppl_ev3_add_step_sync(ppl_ev3_frame *frame, ppl_ev3_mask motors, int32_t speed, int32_t turn,
-                           int32_t degrees, bool brake)
-{
-    /* To the firmware, either zero means a move without end. */
-    if (speed == 0 || degrees == 0)
-        ppl_ev3_add_stop(frame, motors, brake);
-    else
-        ADD(frame, EV3_STEP_SYNC, LAYER, motors.bits, speed, turn, degrees, brake);
-}
-
 void ppl_ev3_add_motion(ppl_ev3_frame *frame, const ppl_ev3_wiring *wiring,
                         const ppl_ev3_motion *motion)
 {
-    /* With a turn of 0 or more, the motor on the lower letter leads. */
-    const bool left_leads = wiring->wheels[EV3_LEFT].index < wiring->wheels[EV3_RIGHT].index;
-    const int32_t lead = motion->degrees[left_leads ? EV3_LEFT : EV3_RIGHT];
-    const bool spins = motion->degrees[EV3_LEFT] != motion->degrees[EV3_RIGHT];
+    /* The left wheel is to lead, and a turn above 0 gives the lead to the lower letter. */
+    const bool left_is_lower = wiring->wheels[EV3_LEFT].index < wiring->wheels[EV3_RIGHT].index;
+    const int32_t turn = motion->spin * (left_is_lower ? EV3_SPIN : -EV3_SPIN);
     const ppl_ev3_mask motors = ppl_ev3_mask_of(wiring);
 
-    /* Without this, the move would inherit what the last one left over. */
-    ADD(frame, EV3_RESET, LAYER, motors.bits);
-    ppl_ev3_add_step_sync(frame, motors, lead < 0 ? -motion->speed_percent : motion->speed_percent,
-                          spins ? EV3_SPIN : 0, abs(lead), true);
+    /* To the firmware, a time of 0 has no end. */
+    if (motion->ms == 0)
+        ppl_ev3_add_stop(frame, motors, true);
+    else
+        ADD(frame, EV3_TIME_SYNC, LAYER, motors.bits, motion->percent, turn, motion->ms, true);
 }
 
 void ppl_ev3_add_tone(ppl_ev3_frame *frame, int32_t volume, int32_t hertz, int32_t ms)

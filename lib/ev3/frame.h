@@ -24,8 +24,6 @@ ppl_ev3_mask ppl_ev3_mask_of(const ppl_ev3_wiring *wiring);
 
 void ppl_ev3_add_nop(ppl_ev3_frame *frame);
 void ppl_ev3_add_stop(ppl_ev3_frame *frame, ppl_ev3_mask motors, bool brake);
-void ppl_ev3_add_step_sync(ppl_ev3_frame *frame, ppl_ev3_mask motors, int32_t speed, int32_t turn,
-                           int32_t degrees, bool brake);
 void ppl_ev3_add_motion(ppl_ev3_frame *frame, const ppl_ev3_wiring *wiring,
                         const ppl_ev3_motion *motion);
 void ppl_ev3_add_tone(ppl_ev3_frame *frame, int32_t volume, int32_t hertz, int32_t ms);

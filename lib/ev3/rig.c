@@ -10,6 +10,9 @@
 #define SETTLE_SECONDS 0.1
 /* Long enough for a sensor with a loose plug to start up again. */
 #define PATIENCE_SECONDS 2.0
+/* Degrees a second for each percent of speed. Both stay within ev3dev's max_speed at 100%. */
+#define LARGE_MOTOR_PACE 10.0
+#define MEDIUM_MOTOR_PACE 15.5
 
 enum { SAMPLES = 5 };
 
@@ -144,6 +147,28 @@ static bool usable(const ppl_ev3_rig *rig, const ppl_ev3_sample *sample, ppl_err
     return !sample->moving;
 }
 
+/* A large motor beside a medium one is more likely a wheel and an arm than two wheels. */
+static ppl_status set_pace(ppl_ev3_rig *rig, const ppl_ev3_survey *survey, ppl_error *error)
+{
+    const size_t left = port_of(rig, EV3_ROLE_LEFT);
+    const size_t right = port_of(rig, EV3_ROLE_RIGHT);
+    if (survey->types[left] != survey->types[right])
+        return PPL_FAIL(error, PPL_E_DISCONNECTED,
+                        "the EV3's wheels need two motors of one size, and those on ports %s and "
+                        "%s differ",
+                        ppl_ev3_port_name(left), ppl_ev3_port_name(right));
+    rig->pace = survey->types[left] == EV3_LARGE_MOTOR ? LARGE_MOTOR_PACE : MEDIUM_MOTOR_PACE;
+    return PPL_OK;
+}
+
+/* Adds an echo to the count that are in rising order. */
+static void insert_echo(double *echoes, int count, double mm)
+{
+    for (; count > 0 && echoes[count - 1] > mm; count--)
+        echoes[count] = echoes[count - 1];
+    echoes[count] = mm;
+}
+
 /* Leaves a message in lack if the reading is not complete. */
 static ppl_status try_reading(ppl_ev3_rig *rig, ppl_ev3_reading *reading, ppl_error *lack,
                               ppl_error *error)
@@ -153,19 +178,25 @@ static ppl_status try_reading(ppl_ev3_rig *rig, ppl_ev3_reading *reading, ppl_er
     PPL_TRY(rig->brick.type->survey(rig->brick.self, &survey, error));
     if (!all_plugged_in(rig, &survey, lack))
         return PPL_OK;
+    PPL_TRY(set_pace(rig, &survey, error));
     PPL_TRY(set_modes(rig, &survey, error));
 
-    *reading = (ppl_ev3_reading){.distance_mm = INFINITY};
+    *reading = (ppl_ev3_reading){0};
+    double echoes[SAMPLES];
+    int heard = 0;
     for (int i = 0; i < SAMPLES; i++) {
         ppl_ev3_sample sample;
-        PPL_TRY(ppl_ev3_pause(&rig->host, i ? rig->config.sample_gap_ms / 1000.0 : 0, error));
+        PPL_TRY(ppl_ev3_pause(&rig->host, i ? rig->tempo * rig->config.sample_gap_ms / 1000.0 : 0,
+                              error));
         PPL_TRY(ppl_ev3_rig_sample(rig, &sample, error));
         if (!usable(rig, &sample, lack))
             return PPL_OK;
-        reading->distance_mm = fmin(reading->distance_mm, 10 * sample.distance_cm);
+        if (isfinite(sample.distance_cm))
+            insert_echo(echoes, heard++, 10 * sample.distance_cm);
         reading->light_percent += sample.light_percent;
         memcpy(reading->odometers, sample.odometers, sizeof sample.odometers);
     }
+    reading->distance_mm = heard < 2 ? INFINITY : echoes[(heard - 1) / 2];
     reading->light_percent /= SAMPLES;
     return PPL_OK;
 }
@@ -192,6 +223,7 @@ ppl_status ppl_ev3_rig_stop(ppl_ev3_rig *rig, ppl_error *error)
 
 ppl_status ppl_ev3_rig_open(ppl_ev3_rig *rig, ppl_error *error)
 {
+    rig->tempo = 1;
     /* A program that was killed may have left them running. */
     PPL_TRY(rig->brick.type->stop(rig->brick.self, false, error));
     PPL_TRY(wire(rig, error));

@@ -10,11 +10,13 @@ typedef struct ppl_ev3_rig {
     ppl_host host;
     ppl_ev3_config config; /* once the rig is open, every port is named */
     ppl_ev3_wiring wiring;
+    double pace;  /* of the wheels, in degrees a second for each percent of speed */
+    double tempo; /* real seconds in one of the brick's: 1, or less for an emulator in a hurry */
 } ppl_ev3_rig;
 
 /* Five samples, taken at rest. No value is missing. */
 typedef struct ppl_ev3_reading {
-    double distance_mm;   /* the nearest echo; infinity if there was none */
+    double distance_mm;   /* the median echo; infinity if there were fewer than two */
     double light_percent; /* the mean */
     int32_t odometers[EV3_WHEELS];
 } ppl_ev3_reading;

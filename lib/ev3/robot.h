@@ -2,7 +2,7 @@
 #ifndef PPL_EV3_ROBOT_H
 #define PPL_EV3_ROBOT_H
 
-#include "ev3/rig.h"
+#include "ev3/wheels.h"
 
 enum { EV3_WALL_SPAN = 64 };
 
@@ -13,10 +13,7 @@ typedef struct ppl_ev3_robot {
     ppl_ev3_rig rig;
     ppl_ev3_reading reading; /* the latest */
     ppl_pose pose;           /* where it means to be */
-
-    /* Where the odometers put it. Each move aims from here, so that errors do not add up. */
-    double east_mm, south_mm, radians;
-    int32_t odometers[EV3_WHEELS];
+    ppl_ev3_course course;   /* where it is; each move aims from here, so errors do not add up */
 
     /* A bit for each heading that is blocked. Cells that are a whole span apart share a byte. */
     uint8_t walls[EV3_WALL_SPAN][EV3_WALL_SPAN];
@@ -26,7 +23,7 @@ typedef struct ppl_ev3_robot {
 ppl_status ppl_ev3_robot_open(ppl_ev3_robot *robot, bool ev3dev, const char *argument,
                               const char *beacon, const ppl_host *host, ppl_error *error);
 
-/* Calls a person, and waits until the request is done. */
+/* Calls a person, and waits until the request, if there is one, is done. */
 ppl_status ppl_ev3_robot_request(ppl_ev3_robot *robot, ppl_ev3_call call, const char *request,
                                  ppl_error *error);
 

@@ -112,20 +112,11 @@ static ppl_status sample(void *self, const ppl_ev3_wiring *wiring, ppl_ev3_sampl
     return PPL_OK;
 }
 
-/* The target is absolute, because a relative one would count from the last target. */
-static ppl_status aim(const char *motor, int32_t degrees, int32_t percent, ppl_error *error)
+static ppl_status aim(const char *motor, int32_t degrees_per_second, int32_t ms, ppl_error *error)
 {
-    int32_t position = 0;
-    int32_t top_speed = 0;
-    PPL_TRY(ppl_ev3_get_number(motor, "position", &position, error));
-    PPL_TRY(ppl_ev3_get_number(motor, "max_speed", &top_speed, error));
-    const int64_t target = (int64_t)position + degrees;
-    if (target != (int32_t)target || top_speed < 100)
-        return PPL_FAIL(error, PPL_E_PROTOCOL, "%s has an impossible position or max_speed", motor);
     PPL_TRY(ppl_ev3_put(motor, "stop_action", "hold", error));
-    PPL_TRY(ppl_ev3_put_number(motor, "speed_sp", (int32_t)((int64_t)top_speed * percent / 100),
-                               error));
-    return ppl_ev3_put_number(motor, "position_sp", (int32_t)target, error);
+    PPL_TRY(ppl_ev3_put_number(motor, "speed_sp", degrees_per_second, error));
+    return ppl_ev3_put_number(motor, "time_sp", ms, error);
 }
 
 static ppl_status start(void *self, const ppl_ev3_wiring *wiring, const ppl_ev3_motion *motion,
@@ -133,10 +124,11 @@ static ppl_status start(void *self, const ppl_ev3_wiring *wiring, const ppl_ev3_
 {
     /* There is no paired move, so all is set first and the commands go back to back. */
     for (int wheel = 0; wheel < EV3_WHEELS; wheel++)
-        PPL_TRY(aim(wheel_folder(self, wiring, wheel), motion->degrees[wheel],
-                    motion->speed_percent, error));
+        PPL_TRY(aim(wheel_folder(self, wiring, wheel),
+                    motion->degrees_per_second * (motion->spin && wheel == EV3_RIGHT ? -1 : 1),
+                    motion->ms, error));
     for (int wheel = 0; wheel < EV3_WHEELS; wheel++)
-        PPL_TRY(ppl_ev3_put(wheel_folder(self, wiring, wheel), "command", "run-to-abs-pos", error));
+        PPL_TRY(ppl_ev3_put(wheel_folder(self, wiring, wheel), "command", "run-timed", error));
     return PPL_OK;
 }
 

@@ -27,12 +27,9 @@ void raise_usb_stage(const ppl_setting *settings)
 
 size_t frames_with(uint32_t code)
 {
-    /* The driver puts an operation first, or after a RESET. */
     size_t count = 0;
-    for (size_t i = 0; i < fake_hid.sent_count; i++) {
-        const uint8_t *first = fake_hid.sent[i] + EV3_REQUEST_HEADER;
-        count += first[0] == code || (first[0] == EV3_RESET && first[3] == code);
-    }
+    for (size_t i = 0; i < fake_hid.sent_count; i++)
+        count += fake_hid.sent[i][EV3_REQUEST_HEADER] == code;
     return count;
 }
 

@@ -23,7 +23,7 @@ void build_usb_stage(const ppl_setting *settings);
 /* The same, with its body opened and reset. */
 void raise_usb_stage(const ppl_setting *settings);
 
-/* How many of the frames sent hold an operation. */
+/* How many of the frames sent begin with an operation. */
 size_t frames_with(uint32_t code);
 
 #endif

@@ -49,8 +49,8 @@ TEST(speed_is_in_counts_and_the_motors_are_released_on_close)
 {
     raise_stage(SETTINGS({"ev3dev", root()}));
     drive("f");
-    assert_attribute("tacho-motor/motor7", "speed_sp", "315");
-    assert_attribute("tacho-motor/motor7", "position_sp", "614");
+    assert_attribute("tacho-motor/motor7", "speed_sp", "300");
+    assert_attribute("tacho-motor/motor7", "time_sp", "2046");
     assert_attribute("tacho-motor/motor7", "stop_action", "hold");
     close_robot();
     assert_attribute("tacho-motor/motor7", "stop_action", "coast");
@@ -89,9 +89,9 @@ TEST(t4_a_sensor_plugged_in_again_is_found_under_its_new_number)
 TEST(t11_a_file_that_cannot_be_written_is_named)
 {
     raise_stage(SETTINGS({"ev3dev", root()}));
-    const char *path = device("tacho-motor/motor2/position_sp");
+    const char *path = device("tacho-motor/motor2/time_sp");
     assert_int_equal(unlink(path) + mkdir(path, 0700), 0);
-    assert_refused(act(PPL_FORWARD), PPL_E_SYSTEM, "motor2/position_sp");
+    assert_refused(act(PPL_FORWARD), PPL_E_SYSTEM, "motor2/time_sp");
     assert_int_equal(truth().moves, 0);
     assert_place(0, 3, 0);
 }
@@ -135,15 +135,15 @@ TEST(a_motor_that_does_not_obey_is_reported)
 TEST(an_attribute_that_is_no_number_is_an_error)
 {
     raise_stage(SETTINGS({"ev3dev", root()}));
-    assert_ok(ppl_ev3_put(device("tacho-motor/motor7"), "max_speed", "fast", &why));
-    assert_refused(act(PPL_LEFT), PPL_E_PROTOCOL, "'fast', not a number");
+    assert_ok(ppl_ev3_put(device("tacho-motor/motor7"), "position", "far", &why));
+    assert_refused(act(PPL_LEFT), PPL_E_PROTOCOL, "'far', not a number");
 }
 
 TEST(an_interruption_stops_the_motors)
 {
-    raise_stage(SETTINGS({"ev3dev", root()}, {"fault", "jam"}));
+    raise_stage(SETTINGS({"ev3dev", root()}, {"speed", "1"}));
     stage.interrupt_at = ppl_clock_seconds() + 0.3;
-    assert_refused(act(PPL_LEFT), PPL_E_INTERRUPTED, "interrupted");
+    assert_refused(act(PPL_FORWARD), PPL_E_INTERRUPTED, "interrupted");
     assert_false(truth().running);
 }
 

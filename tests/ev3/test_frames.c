@@ -69,20 +69,17 @@ TEST(pings_and_tones_are_encoded_exactly)
 
 TEST(moves_and_stops_are_encoded_exactly)
 {
-    const struct {
-        const char *name;
-        int mask, speed, turn, step, brake;
-    } moves[] = {{"forward", 6, 30, 0, 360, 1},    {"backward", 6, -30, 0, 360, 1},
-                 {"spin_pos", 6, 50, 200, 180, 1}, {"spin_neg", 6, 50, -200, 180, 1},
-                 {"pivot", 6, -50, 100, 90, 0},    {"arc", 9, 40, -50, 720, 1},
-                 {"step_lc4", 6, 100, 0, 40000, 0}};
-    for (size_t i = 0; i < sizeof moves / sizeof *moves; i++) {
-        ppl_ev3_add_step_sync(&frame, (ppl_ev3_mask){moves[i].mask}, moves[i].speed, moves[i].turn,
-                              moves[i].step, moves[i].brake);
-        assert_encodes(moves[i].name);
-    }
-    ppl_ev3_add_motion(&frame, &wiring, &(ppl_ev3_motion){{360, 360}, 30});
-    assert_encodes("reset_forward");
+    ppl_ev3_add_motion(&frame, &wiring, &(ppl_ev3_motion){.percent = 30, .ms = 500});
+    assert_encodes("timed");
+
+    /* The left wheel is on C. This vector coasts at the end, where the driver brakes. */
+    const vector spin = find("timed_spin_no_reply", "request");
+    ppl_ev3_frame built = {0};
+    ppl_ev3_add_motion(&built, &(ppl_ev3_wiring){{{2}, {1}}, 3, 2},
+                       &(ppl_ev3_motion){.percent = 25, .ms = 250, .spin = true});
+    assert_int_equal(EV3_REQUEST_HEADER + built.code_size, spin.size);
+    assert_memory_equal(built.bytes + 7, spin.bytes + 7, built.code_size - 1);
+
     ppl_ev3_add_stop(&frame, b_and_c, true);
     assert_encodes("stop_brake");
     ppl_ev3_add_stop(&frame, (ppl_ev3_mask){2}, false);

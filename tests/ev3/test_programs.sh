@@ -54,11 +54,12 @@ test_a_person_is_asked_before_each_trial() {
     grep -q 'Trial 2: switch' asked.txt
 }
 
-# The wheel is jammed, so the move is still under way when the signal comes.
+# The robot is slow, so its first move is still under way when the signal comes.
 stops_on() {
-    emulate --fault jam
+    emulate --speed 1
+    echo 'speed-percent = 5' >slow.conf
     mkfifo keys asked
-    ppl-learn --body "$spec" <keys 2>asked >/dev/null &
+    ppl-learn --body "$spec" --config slow.conf <keys 2>asked >/dev/null &
     local learner=$! status=0
     exec 3>keys 4<asked
     read -r -t 20 <&4

@@ -94,6 +94,31 @@ TEST(categories_and_flips_mean_what_they_do_in_the_simulation)
     }
 }
 
+TEST(the_experiment_runs_with_poor_motors_and_false_echoes)
+{
+    build_usb_stage(SETTINGS({"fault", "sluggish"}, {"fault", "uneven"}, {"fault", "overshoot"},
+                             {"fault", "ghosts"}, {"fault", "dropouts"}));
+    run_the_experiment("ev3:usb", "context");
+}
+
+TEST(a_later_first_trial_gets_its_lamp_and_the_flips_that_remain)
+{
+    for (int ev3dev = 0; ev3dev < 2; ev3dev++) {
+        build_stage(SETTINGS({"lamp", "2,3"}, {"lamp", "0,0"}, {"lamp", "1,3"},
+                             {ev3dev ? "ev3dev" : NULL, scratch_path("sys")}));
+        serve_stage();
+        assert_ok(open_robot(NULL, SETTINGS({"flip", "3,6,8"}, {"first-trial", "7"})));
+        assert_ok(reset());
+        assert_int_equal(stage.prompt_count, 1);
+        assert_non_null(strstr(stage.prompts[0], "Trial 7: light lamp 3"));
+        assert_int_equal(truth().lamp, 2);
+        assert_ok(reset());
+        assert_non_null(strstr(stage.prompts[2], "Trial 8: switch"));
+        assert_int_equal(truth().lamp, 0);
+        strike_stage(NULL);
+    }
+}
+
 TEST(it_passes_the_conformance_suite)
 {
     raise_stage(NULL);
@@ -207,6 +232,8 @@ int main(void)
         STAGED(the_experiment_runs_over_usb),
         STAGED(the_experiment_runs_on_ev3dev),
         STAGED(categories_and_flips_mean_what_they_do_in_the_simulation),
+        STAGED(the_experiment_runs_with_poor_motors_and_false_echoes),
+        STAGED(a_later_first_trial_gets_its_lamp_and_the_flips_that_remain),
         STAGED(it_passes_the_conformance_suite),
         STAGED(the_emulator_takes_any_map),
         STAGED(it_describes_itself_and_its_brick),

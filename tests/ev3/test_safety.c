@@ -29,11 +29,22 @@ TEST(every_move_is_bounded_so_a_lost_link_leaves_nothing_running)
     assert_int_equal(truth().hazards, 0);
 }
 
+TEST(a_jammed_wheel_loses_power_though_the_link_is_lost)
+{
+    raise_usb_stage(SETTINGS({"fault", "jam"}));
+    fake_hid.ms_per_report = 1;
+    fake_hid.before_report = unplug_once_moving;
+    assert_refused(act(PPL_FORWARD), PPL_E_DISCONNECTED, "left the USB");
+    assert_true(truth().running);
+    pass_ms(2100);
+    assert_false(truth().running);
+}
+
 TEST(motors_are_stopped_on_an_error)
 {
     const char *const faults[] = {"refuse", "garble", "hang-up", "cut"};
     for (int i = 0; i < 4; i++) {
-        raise_stage(SETTINGS({"fault", faults[i]}, {"fault", "jam"}));
+        raise_stage(SETTINGS({"fault", faults[i]}, {"speed", "1"}));
         assert_int_not_equal(act(PPL_FORWARD), PPL_OK);
         assert_int_equal(truth().moves, 1);
         assert_false(truth().running);
@@ -54,7 +65,7 @@ TEST(motors_are_stopped_and_released_on_close)
 
 TEST(motors_are_stopped_on_an_interruption_and_do_not_start_again)
 {
-    raise_stage(SETTINGS({"fault", "jam"}));
+    raise_stage(SETTINGS({"speed", "1"}));
     stage.interrupt_at = ppl_clock_seconds() + 0.5;
     assert_refused(act(PPL_FORWARD), PPL_E_INTERRUPTED, "interrupted");
     assert_false(truth().running);
@@ -132,7 +143,6 @@ TEST(it_sees_an_obstacle_put_there_since_its_last_reading)
     set_fault("obstacle", false);
     drive("f");
     assert_false(stage.seen.blocked);
-    drive("f");
     assert_place(0, 2, 0);
 }
 
@@ -236,6 +246,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         STAGED(every_move_is_bounded_so_a_lost_link_leaves_nothing_running),
+        STAGED(a_jammed_wheel_loses_power_though_the_link_is_lost),
         STAGED(motors_are_stopped_on_an_error),
         STAGED(motors_are_stopped_and_released_on_close),
         STAGED(motors_are_stopped_on_an_interruption_and_do_not_start_again),

@@ -18,19 +18,16 @@ TEST(t1_a_jammed_move_is_polled_and_stopped_without_ready)
     assert_refused(act(PPL_FORWARD), PPL_E_TIMEOUT, "port B is jammed");
     assert_false(truth().running);
     assert_int_equal(frames_with(EV3_READY), 0);
-    assert_int_equal(frames_with(EV3_STEP_SYNC), 1);
+    assert_int_equal(frames_with(EV3_TIME_SYNC), 1);
 }
 
 TEST(t2_a_move_that_rounds_to_zero_becomes_a_stop)
 {
     const ppl_ev3_wiring wiring = {{{1}, {2}}, 3, 2};
-    const ppl_ev3_motion motions[] = {{{0, 0}, 30}, {{90, 90}, 0}};
-    for (int i = 0; i < 2; i++) {
-        ppl_ev3_frame frame = {0};
-        ppl_ev3_add_motion(&frame, &wiring, &motions[i]);
-        assert_int_equal(frame.code_size, 7);
-        assert_memory_equal(frame.bytes + EV3_REQUEST_HEADER, "\xA2\x00\x06\xA3\x00\x06\x01", 7);
-    }
+    ppl_ev3_frame frame = {0};
+    ppl_ev3_add_motion(&frame, &wiring, &(ppl_ev3_motion){.percent = 30, .ms = 0});
+    assert_int_equal(frame.code_size, 4);
+    assert_memory_equal(frame.bytes + EV3_REQUEST_HEADER, "\xA3\x00\x06\x01", 4);
 }
 
 TEST(t2_opening_stops_what_another_program_left_running)
@@ -54,8 +51,8 @@ TEST(t3_odometers_are_read_by_index_and_motors_driven_by_mask)
 static void unplug_for_two_reports(void)
 {
     static int reports;
-    if (truth().moves == 1 && !truth().running && ++reports <= 6)
-        set_fault("no-light", reports == 4 || reports == 5);
+    if (truth().moves == 1 && !truth().running && ++reports <= 7)
+        set_fault("no-light", reports == 5 || reports == 6);
 }
 
 TEST(t4_a_sensor_plugged_in_again_is_read_afresh)
@@ -166,9 +163,7 @@ TEST(t9_overshoot_does_not_add_up)
     raise_usb_stage(SETTINGS({"fault", "overshoot"}));
     drive("rrrrrrrr");
     assert_place(0, 3, 0);
-    for (size_t i = 0; i < fake_hid.sent_count; i++)
-        assert_int_not_equal(fake_hid.sent[i][EV3_REQUEST_HEADER], EV3_STEP_SYNC);
-    assert_int_equal(frames_with(EV3_RESET), 8);
+    assert_int_equal(frames_with(EV3_STEP_SYNC), 0);
 }
 
 TEST(t10_one_request_is_in_flight_and_each_wants_a_reply)

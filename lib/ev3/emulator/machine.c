@@ -4,12 +4,18 @@
 
 #define TICK_MS 4.0
 #define DEGREES_PER_MS_PER_PERCENT 0.01
-#define OVERSHOOT_DEGREES 8.0
+#define OVERSHOOT_MS (80.0 / 3)
+/* A sluggish wheel stands still for a time, and then gathers speed to a share of what is asked. */
+#define STUCK_MS 30.0
+#define RAMP_MS 80.0
+#define SLUGGISH_SHARE 0.85
+#define UNEVEN_SHARE 0.96
 #define STALE_MS 20.0
 #define CLOSE_ENOUGH 1e-6
 
 /* What the colour sensor reads in its other modes: bright enough to pass for a lamp. */
 enum { REFLECTED_PERCENT = 77 };
+enum { GHOST_MM = 50 };
 
 int32_t ppl_ev3_whole_degrees(double degrees)
 {
@@ -45,13 +51,22 @@ static uint32_t team_of(const ppl_ev3_machine *machine, int port)
     return team;
 }
 
+/* The share of its ordered speed at which a motor turns. */
+static double vigour(const ppl_ev3_machine *machine, int port)
+{
+    const double ramp = (machine->outputs[port].running_ms - STUCK_MS) / RAMP_MS;
+    return (machine->faults[EV3_FAULT_SLUGGISH] ? SLUGGISH_SHARE * fmin(fmax(ramp, 0), 1) : 1) *
+           (machine->faults[EV3_FAULT_UNEVEN] && port == EV3_RIGHT_PORT ? UNEVEN_SHARE : 1);
+}
+
 static void turn_wheels(ppl_ev3_machine *machine, uint32_t motors, double ms)
 {
     const uint32_t jammed = machine->faults[EV3_FAULT_JAM] ? team_of(machine, EV3_LEFT_PORT) : 0;
     double degrees[EV3_MOTORS];
     for (int port = 0; port < EV3_MOTORS; port++)
-        degrees[port] =
-            (motors & ~jammed) >> port & 1 ? rate(&machine->outputs[port].order) * ms : 0;
+        degrees[port] = (motors & ~jammed) >> port & 1
+                            ? rate(&machine->outputs[port].order) * vigour(machine, port) * ms
+                            : 0;
 
     const bool touching =
         !ppl_ev3_room_roll(&machine->room, degrees[EV3_LEFT_PORT], degrees[EV3_RIGHT_PORT]);
@@ -67,8 +82,8 @@ static void finish(ppl_ev3_machine *machine, int leader)
 {
     const uint32_t team = team_of(machine, leader);
     const ppl_ev3_order led = machine->outputs[leader].order;
-    if (machine->faults[EV3_FAULT_OVERSHOOT] && led.percent != 0)
-        turn_wheels(machine, team, OVERSHOOT_DEGREES / fabs(rate(&led)));
+    if (machine->faults[EV3_FAULT_OVERSHOOT])
+        turn_wheels(machine, team, OVERSHOOT_MS);
     for (int port = 0; port < EV3_MOTORS; port++) {
         ppl_ev3_output *output = &machine->outputs[port];
         if (!(team >> port & 1))
@@ -76,6 +91,7 @@ static void finish(ppl_ev3_machine *machine, int leader)
         if (led.limit == EV3_DEGREES)
             output->counter -= led.amount * output->order.percent / fabs(led.percent);
         output->order.limit = EV3_IDLE;
+        output->running_ms = 0;
     }
 }
 
@@ -91,6 +107,7 @@ void ppl_ev3_machine_advance(ppl_ev3_machine *machine, double ms)
         turn_wheels(machine, UINT32_MAX, tick);
         for (int port = 0; port < EV3_MOTORS; port++) {
             ppl_ev3_output *output = &machine->outputs[port];
+            output->running_ms += output->order.limit == EV3_IDLE ? 0 : tick;
             if (output->order.limit == EV3_MS)
                 output->order.amount -= tick;
             if (ms_to_finish(output) < CLOSE_ENOUGH)
@@ -108,7 +125,7 @@ void ppl_ev3_machine_stop(ppl_ev3_machine *machine, uint32_t motors)
     for (int port = 0; port < EV3_MOTORS; port++)
         if (motors >> port & 1) {
             machine->outputs[port].order.limit = EV3_IDLE;
-            machine->outputs[port].counter = 0;
+            machine->outputs[port].counter = machine->outputs[port].running_ms = 0;
         }
 }
 
@@ -179,9 +196,12 @@ void ppl_ev3_machine_set_mode(ppl_ev3_machine *machine, int32_t sensor, uint8_t 
 
 static ppl_ev3_value measure_distance(ppl_ev3_machine *machine, uint8_t mode)
 {
+    const uint32_t count = machine->echoes++;
     const bool lost = machine->faults[EV3_FAULT_NO_ECHO] ||
-                      (machine->faults[EV3_FAULT_DROPOUTS] && machine->echoes++ % 3 == 0);
-    const int32_t mm = lost ? 10 * EV3_NO_ECHO_CM : ppl_ev3_room_echo(&machine->room);
+                      (machine->faults[EV3_FAULT_DROPOUTS] && count % 3 == 0);
+    int32_t mm = lost ? 10 * EV3_NO_ECHO_CM : ppl_ev3_room_echo(&machine->room);
+    if (machine->faults[EV3_FAULT_GHOSTS] && count % 7 == 0)
+        mm = GHOST_MM;
     if (mode == 1 || mode == 4) /* inches */
         return (ppl_ev3_value){true, mm * 100 / 254, 1000, 1};
     return (ppl_ev3_value){true, mm, 10 * EV3_NO_ECHO_CM, 1};

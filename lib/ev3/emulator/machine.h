@@ -8,10 +8,13 @@
 typedef enum ppl_ev3_fault {
     EV3_FAULT_JAM,
     EV3_FAULT_OVERSHOOT,
+    EV3_FAULT_SLUGGISH,
+    EV3_FAULT_UNEVEN,
     EV3_FAULT_NO_DISTANCE,
     EV3_FAULT_NO_LIGHT,
     EV3_FAULT_DROPOUTS,
     EV3_FAULT_NO_ECHO,
+    EV3_FAULT_GHOSTS,
     EV3_FAULT_SILENT,
     EV3_FAULT_LEFTOVER,
     EV3_FAULT_SPLIT,
@@ -26,8 +29,8 @@ typedef enum ppl_ev3_fault {
 } ppl_ev3_fault;
 
 #define EV3_FAULT_NAMES                                                                            \
-    "jam|overshoot|no-distance|no-light|dropouts|no-echo|silent|leftover|split|merge|obstacle|"    \
-    "late|cut|garble|refuse|hang-up"
+    "jam|overshoot|sluggish|uneven|no-distance|no-light|dropouts|no-echo|ghosts|silent|leftover|"  \
+    "split|merge|obstacle|late|cut|garble|refuse|hang-up"
 
 /* Where things are plugged in: large motors on B and C, and sensors on 3 and 4. */
 enum { EV3_LEFT_PORT = 1, EV3_RIGHT_PORT = 2, EV3_LIGHT_PORT = 2, EV3_DISTANCE_PORT = 3 };
@@ -46,7 +49,8 @@ typedef struct ppl_ev3_order {
 
 typedef struct ppl_ev3_output {
     ppl_ev3_order order;
-    double setting; /* the percent for a START */
+    double setting;    /* the percent for a START */
+    double running_ms; /* since it was last idle */
     double odometer;
     double counter; /* moves are measured on this, and it keeps what they leave over */
 } ppl_ev3_output;

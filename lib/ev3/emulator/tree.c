@@ -266,7 +266,7 @@ ppl_status ppl_ev3_tree_turn(ppl_ev3_emulator *emulator, double deadline, ppl_er
         heard[i][count > 0 ? count : 0] = '\0';
     }
     for (ppl_ev3_call call = 0; call < EV3_CALL_ANSWERED; call++)
-        if (strstr(heard[EV3_WHEELS + call], "255"))
+        for (const char *lit = heard[EV3_WHEELS + call]; (lit = strstr(lit, "255")); lit++)
             ppl_ev3_room_attend(&machine->room, call);
     bool shown = true;
     for (int wheel = 0; wheel < EV3_WHEELS; wheel++)

@@ -1,0 +1,220 @@
+/*
+ * A move of so many degrees would keep a jammed wheel under power for ever if the host went away.
+ * So a trip is made of timed legs, each planned from what the odometers say is left. The later legs
+ * are short and slow, and make up for ramps, load and overshoot.
+ */
+#include "ev3/wheels.h"
+
+#include "ev3/devices.h"
+#include "ev3/wait.h"
+
+/* The firmware never notices a stall, so a move may stand still or run over only this long. */
+#define STALL_SECONDS 1.5
+/* A leg that would be shorter goes more slowly, so that the motors have time to reach its speed. */
+#define LEG_SECONDS 0.25
+/* A leg of which nothing was seen is over this long after it was due to be. */
+#define UNSEEN_SECONDS 0.5
+
+enum {
+    SPIN_TOLERANCE_DEGREES = 3,
+    ROLL_TOLERANCE_DEGREES = 6,
+    SLACK_DEGREES = 15, /* what may be left to the next trip when the legs run out */
+    LONG_LEG_DEGREES = 30,
+    SLOWEST_PERCENT = 5,
+    STICTION_MS = 40,
+    MOST_LEGS = 8,
+    MOST_ALARMS = 3
+};
+
+struct trip {
+    ppl_ev3_rig *rig;
+    ppl_ev3_course *course;
+    bool spin;
+    bool watchful;
+    double degrees_left;       /* signed as the left wheel turns */
+    double gained[EV3_WHEELS]; /* by the latest leg, the way that it went */
+    bool alarm;                /* echoes have cut the latest leg short */
+};
+
+/* The ground covered by one degree of a motor. */
+static double mm_per_degree(const ppl_ev3_config *config)
+{
+    return (config->reversed ? -1 : 1) * config->wheel_mm * M_PI / 360;
+}
+
+/* An odometer may wrap round. */
+static double degrees_between(int32_t before, int32_t after)
+{
+    return (int32_t)((uint32_t)after - (uint32_t)before);
+}
+
+void ppl_ev3_reckon(const ppl_ev3_rig *rig, ppl_ev3_course *course, const int32_t *odometers)
+{
+    double mm[EV3_WHEELS];
+    for (int wheel = 0; wheel < EV3_WHEELS; wheel++) {
+        mm[wheel] = degrees_between(course->odometers[wheel], odometers[wheel]) *
+                    mm_per_degree(&rig->config);
+        course->odometers[wheel] = odometers[wheel];
+    }
+    const double ahead = (mm[EV3_LEFT] + mm[EV3_RIGHT]) / 2;
+    const double turn = (mm[EV3_LEFT] - mm[EV3_RIGHT]) / rig->config.track_mm;
+    course->east_mm += ahead * sin(course->radians + turn / 2);
+    course->south_mm -= ahead * cos(course->radians + turn / 2);
+    course->radians += turn;
+}
+
+/* Returns whether the wheels have all but stood still since the last sample. */
+static bool note_odometers(struct trip *trip, const ppl_ev3_motion *motion,
+                           const int32_t *odometers)
+{
+    bool steady = true;
+    for (int wheel = 0; wheel < EV3_WHEELS; wheel++) {
+        const double degrees = degrees_between(trip->course->odometers[wheel], odometers[wheel]) *
+                               (trip->spin && wheel == EV3_RIGHT ? -1 : 1);
+        trip->degrees_left -= degrees / 2;
+        trip->gained[wheel] += motion->percent < 0 ? -degrees : degrees;
+        steady &= fabs(degrees) <= 1;
+    }
+    ppl_ev3_reckon(trip->rig, trip->course, odometers);
+    return steady;
+}
+
+static int laggard(const struct trip *trip)
+{
+    return trip->gained[EV3_RIGHT] < trip->gained[EV3_LEFT] ? EV3_RIGHT : EV3_LEFT;
+}
+
+static ppl_status jammed(const struct trip *trip, ppl_error *error)
+{
+    return PPL_FAIL(error, PPL_E_TIMEOUT,
+                    "the EV3's move did not finish: the wheel on port %s is jammed, or the battery "
+                    "is flat",
+                    ppl_ev3_port_name(EV3_SENSORS + trip->rig->wiring.wheels[laggard(trip)].index));
+}
+
+static bool in_the_way(const struct trip *trip, double echo_mm)
+{
+    const ppl_ev3_config *config = &trip->rig->config;
+    return echo_mm < trip->degrees_left * mm_per_degree(config) + config->clearance_mm / 2;
+}
+
+/* Stops the wheels when two samples of the last three put something in the way. */
+static ppl_status watch(struct trip *trip, double distance_cm, unsigned *recent, ppl_error *error)
+{
+    if (isnan(distance_cm))
+        return PPL_FAIL(error, PPL_E_DISCONNECTED,
+                        "the EV3's ultrasonic sensor on port %s gives no reading",
+                        ppl_ev3_port_name(trip->rig->wiring.distance));
+    const bool near = in_the_way(trip, 10 * distance_cm);
+    trip->alarm = near && *recent & 3;
+    *recent = *recent << 1 | near;
+    return trip->alarm ? ppl_ev3_rig_stop(trip->rig, error) : PPL_OK;
+}
+
+/* Starts a leg, and polls it until the wheels are at rest. */
+static ppl_status run_leg(struct trip *trip, const ppl_ev3_motion *motion, ppl_error *error)
+{
+    ppl_ev3_rig *rig = trip->rig;
+    PPL_TRY(ppl_ev3_pause(&rig->host, 0, error));
+    const double begun = ppl_clock_seconds();
+    PPL_TRY(rig->brick.type->start(rig->brick.self, &rig->wiring, motion, error));
+    const double due = ppl_clock_seconds() + motion->ms / 1000.0;
+
+    trip->gained[EV3_LEFT] = trip->gained[EV3_RIGHT] = 0;
+    trip->alarm = false;
+    double most_gained = 0;
+    double progress_at = ppl_clock_seconds();
+    unsigned recent_echoes = 0;
+    for (bool seen = false;;) {
+        ppl_ev3_sample sample;
+        PPL_TRY(ppl_ev3_back_off(&rig->host, begun, error));
+        const double now = ppl_clock_seconds();
+        PPL_TRY(ppl_ev3_rig_sample(rig, &sample, error));
+        const bool steady = note_odometers(trip, motion, sample.odometers);
+        seen |= sample.moving || !steady;
+        if (!sample.moving && ((seen && steady) || now > due + UNSEEN_SECONDS))
+            break;
+        if (trip->watchful && sample.moving && !trip->alarm)
+            PPL_TRY(watch(trip, sample.distance_cm, &recent_echoes, error));
+        if (trip->gained[laggard(trip)] > most_gained) {
+            most_gained = trip->gained[laggard(trip)];
+            progress_at = now;
+        }
+        if (sample.moving && now > fmin(due, progress_at) + STALL_SECONDS)
+            return jammed(trip, error);
+    }
+    if (!trip->alarm)
+        rig->tempo = fmin(1000 * (ppl_clock_seconds() - begun) / motion->ms, 1);
+    return PPL_OK;
+}
+
+static ppl_ev3_motion plan_leg(const struct trip *trip, int32_t extra_ms)
+{
+    const double pace = trip->rig->pace;
+    const double degrees = fabs(trip->degrees_left);
+    const double percent = fmin(fmax(round(degrees / (pace * LEG_SECONDS)), SLOWEST_PERCENT),
+                                trip->rig->config.speed_percent);
+    const double speed = copysign(percent, trip->degrees_left);
+    return (ppl_ev3_motion){.percent = (int32_t)speed,
+                            .degrees_per_second = (int32_t)lround(speed * pace),
+                            .ms = (int32_t)lround(1000 * degrees / (percent * pace)) + extra_ms,
+                            .spin = trip->spin};
+}
+
+/* A reading at rest tells an obstacle from stray echoes. No echo settles nothing. */
+static ppl_status judge_alarm(struct trip *trip, int alarms, ppl_ev3_way *way, ppl_error *error)
+{
+    ppl_ev3_reading reading;
+    PPL_TRY(ppl_ev3_rig_read(trip->rig, &reading, error));
+    if (in_the_way(trip, reading.distance_mm))
+        *way = EV3_WAY_BLOCKED;
+    else if (isinf(reading.distance_mm) || alarms == MOST_ALARMS)
+        *way = EV3_WAY_DOUBTFUL;
+    return PPL_OK;
+}
+
+static ppl_status travel(struct trip *trip, double tolerance, ppl_ev3_way *way, ppl_error *error)
+{
+    const double whole = fabs(trip->degrees_left);
+    int32_t extra_ms = 0;
+    int alarms = 0;
+    for (int leg = 0; leg < MOST_LEGS && fabs(trip->degrees_left) > tolerance; leg++) {
+        const double aim = fabs(trip->degrees_left);
+        const ppl_ev3_motion motion = plan_leg(trip, extra_ms);
+        PPL_TRY(run_leg(trip, &motion, error));
+        /* This bounds the next leg, whatever the odometers say. */
+        if (fabs(trip->degrees_left) > whole + LONG_LEG_DEGREES)
+            return PPL_FAIL(error, PPL_E_PROTOCOL, EV3_LOST);
+
+        const double gained = trip->gained[laggard(trip)];
+        if (trip->alarm)
+            PPL_TRY(judge_alarm(trip, ++alarms, way, error));
+        else if (aim >= LONG_LEG_DEGREES && gained < aim / 4)
+            return jammed(trip, error);
+        else if (gained < aim / 2)
+            extra_ms += STICTION_MS;
+        if (*way != EV3_WAY_CLEAR)
+            return PPL_OK;
+    }
+    return fabs(trip->degrees_left) <= SLACK_DEGREES ? PPL_OK : jammed(trip, error);
+}
+
+ppl_status ppl_ev3_face(ppl_ev3_rig *rig, ppl_ev3_course *course, double radians, ppl_error *error)
+{
+    const double mm = remainder(radians - course->radians, 2 * M_PI) * rig->config.track_mm / 2;
+    struct trip spin = {rig, course, .spin = true,
+                        .degrees_left = mm / mm_per_degree(&rig->config)};
+    return travel(&spin, SPIN_TOLERANCE_DEGREES, &(ppl_ev3_way){EV3_WAY_CLEAR}, error);
+}
+
+ppl_status ppl_ev3_roll(ppl_ev3_rig *rig, ppl_ev3_course *course, double mm, ppl_ev3_way *way,
+                        ppl_error *error)
+{
+    struct trip roll = {rig, course, .watchful = way != NULL,
+                        .degrees_left = mm / mm_per_degree(&rig->config)};
+    ppl_ev3_way met = EV3_WAY_CLEAR;
+    PPL_TRY(travel(&roll, ROLL_TOLERANCE_DEGREES, &met, error));
+    if (way)
+        *way = met;
+    return PPL_OK;
+}
