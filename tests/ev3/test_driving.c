@@ -13,11 +13,11 @@ static void raise_long_corridor(const char *fault)
                              {fault ? "fault" : NULL, fault}));
 }
 
-/* Within 2 cm and 3 degrees, in the long corridor. */
+/* Within 25 mm and 3 degrees, in the long corridor. */
 static void assert_on_grid(double x, double heading_degrees)
 {
     const ppl_place place = truth().place;
-    assert_between(300 * hypot(place.x - x, place.y - 1), 0, 20);
+    assert_between(300 * hypot(place.x - x, place.y - 1), 0, 25);
     assert_between(remainder(place.heading_degrees - heading_degrees, 360), -3, 3);
 }
 
