@@ -67,12 +67,12 @@ static void state_facts(const struct job *job, json_t *facts)
     const ppl_setting *body_settings = NULL;
     ppl_seed seed;
     const char *const spec = ppl_body_origin(job->body, &body_settings, &seed);
-    json_object_set_new(facts, "body", text_json(spec));
+    json_object_set_new(facts, "body", text_json(spec ? spec : "none"));
     json_object_set_new(facts, "body_settings", settings_json(body_settings));
     json_object_set_new(facts, "agent", text_json(ppl_agent_type_of(job->agent)->name));
     json_object_set_new(facts, "agent_settings", settings_json(ppl_agent_settings(job->agent)));
     /* As text, since JSON's readers cannot all hold 64 bits. */
-    json_object_set_new(facts, "seed", json_sprintf("%" PRIu64, seed.study));
+    json_object_set_new(facts, "seed", json_sprintf("%" PRIu64, ppl_agent_seed(job->agent).study));
     json_object_set_new(facts, "states", info->states ? json_integer(info->states) : json_null());
     json_object_set_new(facts, "actions", json_integer(info->actions));
 }
@@ -84,7 +84,7 @@ static ppl_status open_outputs(struct job *job, ppl_error *error)
         TRY(keep_robot_outputs(study, error));
 
     job->save_path = checkpoint_path(study, job->variant, job->run);
-    job->save_due = now_seconds() + study->config.save_every;
+    job->save_due = ppl_clock_seconds() + study->config.save_every;
     if (job->save_path)
         TRY(ppl_file_check(job->save_path, error));
     if (study->config.log)
@@ -97,11 +97,11 @@ static ppl_status open_outputs(struct job *job, ppl_error *error)
 
 static ppl_status save(struct job *job, ppl_error *error)
 {
-    const double start = now_seconds();
+    const double start = ppl_clock_seconds();
     const ppl_setting *const notes = job->make_notes ? job->make_notes(job->options->user) : NULL;
     const ppl_status status =
         ppl_checkpoint_save(job->save_path, job->agent, job->body, notes, error);
-    const double end = now_seconds();
+    const double end = ppl_clock_seconds();
     job->untimed_seconds += end - start;
     job->save_due = end + fmax(job->study->config.save_every, (end - start) / MOST_TIME_SAVING);
     return status;
@@ -128,7 +128,7 @@ ppl_status job_attend(struct job *job, ppl_error *error)
                            ? (double)(now->steps - job->start.steps) / (double)limits->steps
                            : (double)(now->episodes - job->start.episodes) /
                                  (double)(limits->episodes + 1));
-    if (!job->save_path || now_seconds() < job->save_due)
+    if (!job->save_path || ppl_clock_seconds() < job->save_due)
         return PPL_OK;
     /* The log first, so that it is never behind the checkpoint. */
     if (job->log)
@@ -164,13 +164,13 @@ ppl_status job_run(struct job *job, const ppl_run_options *options, ppl_error *e
     if (job_facts(job) && !job->take_steps)
         state_facts(job, job_facts(job));
 
-    const double start = now_seconds();
+    const double start = ppl_clock_seconds();
     ppl_status status = PPL_OK;
     if (job->take_steps)
         status = job->take_steps(options->user, options, error);
     else if (options->steps || options->episodes)
         status = ppl_run(job->agent, job->body, options, error);
-    const double seconds = now_seconds() - start - job->untimed_seconds;
+    const double seconds = ppl_clock_seconds() - start - job->untimed_seconds;
 
     struct results *const results = &job->study->results[job->variant];
     pthread_mutex_lock(&job->study->lock);

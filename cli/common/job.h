@@ -7,6 +7,7 @@
 
 #include <ppl/checkpoint.h>
 #include <ppl/log.h>
+#include <ppl/stream.h>
 #include <stdio.h>
 
 struct job {
@@ -16,6 +17,7 @@ struct job {
     ppl_body *body;
     ppl_agent *agent;
     ppl_checkpoint *resumed; /* NULL in a fresh run */
+    bool is_restored;        /* the body too is as it was saved */
 
     /* The program may set these before job_run. */
     const char *const *extra_columns;
@@ -25,7 +27,8 @@ struct job {
     double untimed_seconds; /* spent in on_step, but not on steps */
 
     ppl_log *log;
-    FILE *spool; /* holds the log's rows until it is this run's turn */
+    uint64_t logged_steps; /* that a crashed run wrote past its checkpoint, and now repeats */
+    FILE *spool;           /* holds the log's rows until it is this run's turn */
     const char *save_path;
     double save_due;
     const ppl_run_options *options;
@@ -58,7 +61,9 @@ ppl_status job_attend(struct job *job, ppl_error *error);
 static inline ppl_status job_step(struct job *job, const ppl_step *step, const double *extra,
                                   ppl_error *error)
 {
-    if (job->log)
+    if (step->restarts)
+        say("the body restarted; going on from a reset");
+    if (job->log && step->progress->steps > job->logged_steps)
         TRY(ppl_log_write(job->log, step, extra, error));
     const bool ticked = atomic_load_explicit(&job->study->tick, memory_order_relaxed) != job->tick;
     return ticked || was_interrupted() ? job_attend(job, error) : PPL_OK;

@@ -7,7 +7,9 @@
 #include <ftw.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <ppl/checkpoint.h>
 #include <ppl/file.h>
+#include <ppl/report.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,6 +99,10 @@ ppl_status prepare_outputs(struct study *study, ppl_error *error)
     if (!study->config.report)
         return PPL_OK;
     TRY(ppl_file_check(study->config.report, error));
+    TRY(ppl_report_check_tools(error));
+    struct stat log;
+    if (study->config.log && stat(study->config.log, &log) == 0 && !S_ISREG(log.st_mode))
+        return ppl_fail(error, PPL_E_ARGUMENT, "--report reads the log back, so it must be a file");
     const char *const temporary = getenv("TMPDIR");
     char *const folder = lasting_text("%s/ppl-XXXXXX", temporary ? temporary : "/tmp");
     if (!mkdtemp(folder))
@@ -141,12 +147,6 @@ ppl_status keep_robot_outputs(struct study *study, ppl_error *error)
         TRY(claim_name("csv", &config->log, error));
     say("keeping a checkpoint in %s and a log in %s", checkpoint_path(study, 0, config->first_run),
         variant_path(study, 0, config->log));
-
-    /* With several runs, these names are only the stems of the real ones. */
-    if (!given_value(study->line, "save") && config->runs * study->variant_count > 1)
-        unlink(config->save);
-    if (!given_value(study->line, "log") && study->variant_count > 1)
-        unlink(config->log);
     return PPL_OK;
 }
 
@@ -165,12 +165,30 @@ ppl_status set_aside(const char *path, ppl_error *error)
     return PPL_OK;
 }
 
+static ppl_status write_report(const struct study *study, ppl_report *report, ppl_error *error)
+{
+    for (size_t i = 0; i < study->variant_count; i++) {
+        const char *const name = study->variants[i].name ? study->variants[i].name : "explorer";
+        const char *const checkpoint = checkpoint_path(study, i, study->config.first_run);
+        TRY(ppl_report_add(report, name, variant_path(study, i, study->config.log), error));
+        if (ppl_checkpoint_is_at(checkpoint))
+            TRY(ppl_report_add(report, name, checkpoint, error));
+    }
+    return ppl_report_write_page(report, study->config.report, error);
+}
+
 ppl_status finish_outputs(struct study *study, ppl_error *error)
 {
     for (size_t i = 0; i < study->variant_count; i++)
         if (study->variants[i].log_is_open && close(study->variants[i].log_descriptor) != 0)
             return ppl_fail(error, PPL_E_SYSTEM, "cannot write the log: %s", strerror(errno));
-    return PPL_OK;
+    if (!study->config.report)
+        return PPL_OK;
+    ppl_report *report = NULL;
+    TRY(ppl_report_new(&report, error));
+    const ppl_status status = write_report(study, report, error);
+    ppl_report_free(report);
+    return status;
 }
 
 static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk)
@@ -179,8 +197,19 @@ static int remove_entry(const char *path, const struct stat *about, int kind, st
     return remove(path);
 }
 
+static void remove_if_unused(const char *claimed)
+{
+    struct stat file;
+    if (claimed && stat(claimed, &file) == 0 && file.st_size == 0)
+        unlink(claimed);
+}
+
 void remove_scratch(const struct study *study)
 {
+    if (study->is_on_robot && !given_value(study->line, "save"))
+        remove_if_unused(study->config.save);
+    if (study->is_on_robot && !given_value(study->line, "log"))
+        remove_if_unused(study->config.log);
     if (study->scratch)
         nftw(study->scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }

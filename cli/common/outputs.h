@@ -31,6 +31,7 @@ bool same_file(const char *one, const char *other);
 /* Closes the logs and writes the report. */
 ppl_status finish_outputs(struct study *study, ppl_error *error);
 
+/* Removes what only the report needed, and names that were claimed but never written to. */
 void remove_scratch(const struct study *study);
 
 #endif

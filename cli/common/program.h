@@ -39,7 +39,4 @@ void must(ppl_status status, const ppl_error *error);
 void *lasting(size_t count, size_t size);
 char *lasting_text(const char *format, ...) PPL_PRINTF(1, 2);
 
-/* Seconds on a clock that never goes back. */
-double now_seconds(void);
-
 #endif

@@ -1,5 +1,6 @@
 #include "common/resume.h"
 
+#include "common/idle_body.h"
 #include "common/outputs.h"
 
 #include <inttypes.h>
@@ -57,6 +58,7 @@ static ppl_status open_given_body(struct job *job, const char *spec, const ppl_s
     TRY(ppl_body_open(spec, settings, seed, job->study->host, &job->body, error));
     TRY(ppl_agent_fits(job->agent, ppl_body_describe(job->body), error));
     const ppl_status restored = ppl_checkpoint_restore_body(job->resumed, job->body, error);
+    job->is_restored = restored == PPL_OK && setting_count(job->study->body_settings) == 0;
     if (restored != PPL_E_FORMAT)
         return restored == PPL_E_UNSUPPORTED ? PPL_OK : restored;
 
@@ -66,31 +68,55 @@ static ppl_status open_given_body(struct job *job, const char *spec, const ppl_s
     return ppl_body_open(spec, settings, seed, job->study->host, &job->body, error);
 }
 
+/*
+ * What a body that was named again keeps of its saved settings. A driver's text could name a
+ * device, so it keeps only numbers, and the lamps' schedule from the trial that is due.
+ */
+static const ppl_setting *inherited(const struct job *job, const char *spec)
+{
+    static const ppl_setting none[] = {{NULL, NULL}};
+    const ppl_setting *saved = NULL;
+    ppl_seed seed;
+    const char *const saved_spec = ppl_checkpoint_origin(job->resumed, &saved, &seed);
+    const ppl_body_kind *const kind = ppl_body_kind_of(spec, job->study->host);
+    if (kind == ppl_body_kind_of(spec, NULL))
+        return saved_spec && strcmp(spec, saved_spec) == 0 ? saved : none;
+    if (!saved_spec || kind != ppl_body_kind_of(saved_spec, job->study->host))
+        return none;
+
+    const ppl_setting *kept = none;
+    for (; saved->name; saved++) {
+        const ppl_setting_info *const info = ppl_settings_find(kind->settings, saved->name);
+        if (info && (info->type != PPL_SETTING_TEXT || strcmp(info->name, "flip") == 0))
+            kept = with_setting(kept, saved->name, saved->value);
+    }
+    const char *const trial = setting_value(ppl_checkpoint_notes(job->resumed), "first-trial");
+    return trial && ppl_settings_find(kind->settings, "first-trial")
+               ? with_setting(kept, "first-trial", trial)
+               : kept;
+}
+
 ppl_status resume_job(struct job *job, ppl_error *error)
 {
     const struct study *const study = job->study;
     const char *const path = run_path(study, job->variant, job->run, study->config.resume);
     TRY(load_agent(job, path, error));
+    const char *spec = study->config.body;
+    if (!spec) {
+        const ppl_status status = ppl_checkpoint_open_body(job->resumed, &job->body, error);
+        if (status == PPL_E_UNSUPPORTED && study->takes_no_step)
+            return make_idle_body(ppl_agent_body_info(job->agent), NULL, NULL, &job->body, error);
+        if (status != PPL_OK)
+            return ppl_fail(error, status, "%s: %s; name the body with --body", path,
+                            error->message);
+        job->is_restored = setting_count(study->body_settings) == 0;
+        if (job->is_restored)
+            return ppl_agent_fits(job->agent, ppl_body_describe(job->body), error);
 
-    const ppl_setting *saved = NULL;
-    ppl_seed seed;
-    const char *const saved_spec = ppl_checkpoint_origin(job->resumed, &saved, &seed);
-    const char *const spec = study->config.body;
-    if (spec) {
-        /* A driver's saved settings could name a device, so only a simulation inherits them. */
-        const bool inherits = saved_spec && strcmp(spec, saved_spec) == 0 &&
-                              ppl_body_kind_of(spec, study->host) == ppl_body_kind_of(spec, NULL);
-        return open_given_body(
-            job, spec, inherits ? overlay(saved, study->body_settings) : study->body_settings,
-            error);
+        /* It is a simulation, so it is safe to open once more, with the settings given. */
+        spec = ppl_checkpoint_origin(job->resumed, &(const ppl_setting *){NULL}, &(ppl_seed){0});
+        ppl_body_free(job->body);
+        job->body = NULL;
     }
-
-    const ppl_status status = ppl_checkpoint_open_body(job->resumed, &job->body, error);
-    if (status != PPL_OK)
-        return ppl_fail(error, status, "%s: %s; name the body with --body", path, error->message);
-    if (setting_count(study->body_settings) == 0)
-        return ppl_agent_fits(job->agent, ppl_body_describe(job->body), error);
-    ppl_body_free(job->body);
-    job->body = NULL;
-    return open_given_body(job, saved_spec, overlay(saved, study->body_settings), error);
+    return open_given_body(job, spec, overlay(inherited(job, spec), study->body_settings), error);
 }

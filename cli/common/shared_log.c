@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -23,8 +24,18 @@ static bool write_all(int file, const char *bytes, size_t size)
     return true;
 }
 
+/* The step in the last line of a text that ends at newline, if that line is of this run; else 0. */
+static uint64_t last_step(const char *text, const char *newline, uint64_t run)
+{
+    const char *const before = memrchr(text, '\n', (size_t)(newline - text));
+    char *comma = NULL;
+    const bool is_ours = before && strtoull(before + 1, &comma, 10) == run && *comma == ',';
+    return is_ours ? strtoull(comma + 1, NULL, 10) : 0;
+}
+
 /* Readies an earlier log for more rows, dropping a last one that a crash cut short. */
-static ppl_status continue_file(const char *path, off_t size, const char *header, ppl_error *error)
+static ppl_status continue_file(struct job *job, const char *path, off_t size, const char *header,
+                                ppl_error *error)
 {
     char block[BLOCK_SIZE];
     const int file = open(path, O_RDWR | O_CLOEXEC);
@@ -37,12 +48,14 @@ static ppl_status continue_file(const char *path, off_t size, const char *header
     const char *const newline = got > 0 ? memrchr(block, '\n', (size_t)got) : NULL;
     const bool ready = newline && ftruncate(file, tail + (newline - block) + 1) == 0;
     close(file);
+    if (ready && job->is_restored)
+        job->logged_steps = last_step(block, newline, ppl_agent_seed(job->agent).run);
     return ready ? PPL_OK
                  : ppl_fail(error, PPL_E_ARGUMENT,
                             "a resumed run adds to its log, but %s is not such a log", path);
 }
 
-static ppl_status start_file(const struct job *job, ppl_error *error)
+static ppl_status start_file(struct job *job, ppl_error *error)
 {
     const struct study *const study = job->study;
     struct variant *const variant = &study->variants[job->variant];
@@ -58,7 +71,7 @@ static ppl_status start_file(const struct job *job, ppl_error *error)
     const bool continues =
         job->resumed && stat(path, &old) == 0 && S_ISREG(old.st_mode) && old.st_size > 0;
     if (continues)
-        TRY(continue_file(path, old.st_size, header, error));
+        TRY(continue_file(job, path, old.st_size, header, error));
     else if (study->is_on_robot)
         TRY(set_aside(path, error));
 

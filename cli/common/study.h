@@ -46,6 +46,7 @@ struct study {
     /* Set by the program. */
     ppl_status (*run_job)(struct job *job, ppl_error *error);
     const void *own;
+    bool takes_no_step; /* then a checkpoint needs no robot */
     bool owns_terminal; /* then there is no progress bar */
 
     /* Shared by the threads: under the lock, unless atomic. */

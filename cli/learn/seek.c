@@ -18,7 +18,8 @@ static ppl_status end_trial(struct run *run, const ppl_step *step, ppl_error *er
 {
     uint32_t fewest = PPL_NONE;
     const bool known = ppl_body_fewest_steps(run->job->body, &fewest);
-    trials_add(&run->trials, (double)step->progress->episode_steps,
+    /* Not the episode's steps: a trial that had to be begun again has cost all its attempts. */
+    trials_add(&run->trials, (double)step->progress->steps - run->trials.total_steps,
                fewest == PPL_NONE ? NAN : (double)fewest, step->cut_short);
     if (known && fewest == PPL_NONE)
         return ppl_fail(error, PPL_E_UNREACHABLE,
@@ -34,9 +35,9 @@ static ppl_status on_step(void *user, const ppl_step *step, ppl_error *error)
     const ppl_status ended = step->progress->in_episode ? PPL_OK : end_trial(run, step, error);
     TRY(job_step(run->job, step, NULL, error));
     if (run->watch && ended == PPL_OK) {
-        const double start = now_seconds();
+        const double start = ppl_clock_seconds();
         TRY(watch_step(run->watch, step, error));
-        run->job->untimed_seconds += now_seconds() - start;
+        run->job->untimed_seconds += ppl_clock_seconds() - start;
     }
     return ended;
 }

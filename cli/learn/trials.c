@@ -31,9 +31,12 @@ ppl_status trials_open(struct trials *trials, const ppl_setting *notes, size_t m
         return ppl_fail(error, PPL_E_MEMORY, "out of memory");
 
     bool sound = read_number(&text, &trials->given_up);
-    for (; sound && *text; trials->count++)
-        sound = read_number(&text, &trials->steps[trials->count]) &&
-                read_number(&text, &trials->optimal[trials->count]);
+    while (sound && *text) {
+        double steps = 0;
+        double optimal = 0;
+        sound = read_number(&text, &steps) && read_number(&text, &optimal);
+        trials_add(trials, steps, optimal, false);
+    }
     return sound ? PPL_OK : ppl_fail(error, PPL_E_FORMAT, "the checkpoint's trials are damaged");
 }
 
@@ -42,6 +45,7 @@ void trials_add(struct trials *trials, double steps, double optimal, bool given_
     trials->steps[trials->count] = steps;
     trials->optimal[trials->count++] = optimal;
     trials->given_up += given_up;
+    trials->total_steps += steps;
 }
 
 const ppl_setting *trials_notes(struct trials *trials)
@@ -50,6 +54,9 @@ const ppl_setting *trials_notes(struct trials *trials)
     for (size_t i = 0; i < trials->count; i++)
         end += sprintf(end, " %.17g %.17g", trials->steps[i], trials->optimal[i]);
     trials->notes[0] = (ppl_setting){"trials", trials->text};
+    /* A robot cannot be saved, so it is told where the lamps' schedule goes on. */
+    snprintf(trials->next_trial, sizeof trials->next_trial, "%zu", trials->count + 1);
+    trials->notes[1] = (ppl_setting){"first-trial", trials->next_trial};
     return trials->notes;
 }
 

@@ -7,9 +7,10 @@
 struct trials {
     size_t count;
     double *steps, *optimal; /* [count]; the optimum is NaN where unknown */
-    double given_up;
+    double given_up, total_steps;
+    char next_trial[24];
     char *text; /* room for the note */
-    ppl_setting notes[2];
+    ppl_setting notes[3];
 };
 
 /* Reads the trials in notes, which may be NULL, and makes room for more. */

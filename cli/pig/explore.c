@@ -47,10 +47,10 @@ static ppl_status on_step(void *user, const ppl_step *step, ppl_error *error)
     if (step->progress->steps != run->next_score)
         return job_step(run->job, step, NULL, error);
 
-    const double start = now_seconds();
+    const double start = ppl_clock_seconds();
     TRY(score(run, error));
     schedule_score(run);
-    run->job->untimed_seconds += now_seconds() - start;
+    run->job->untimed_seconds += ppl_clock_seconds() - start;
     return job_step(run->job, step, &run->missing_bits[run->points - 1], error);
 }
 
@@ -150,10 +150,13 @@ ppl_status explore(struct job *job, ppl_error *error)
                                      .on_step = on_step,
                                      .user = &run};
     run.horizon = horizon_for(job, config->horizon, options.steps);
-    TRY(horizon_end(&run.horizon, job, job_run(job, &options, error), error));
+    const ppl_status status = horizon_end(&run.horizon, job, job_run(job, &options, error), error);
+    /* What a run has learned is exported even if it was cut short. */
+    if (export && (status == PPL_OK || ppl_agent_progress(job->agent)->steps > job->start.steps))
+        TRY(export_model(run.model, export, error));
+    TRY(status);
     TRY(score(&run, error));
     if (config->curve)
         TRY(record_curve(&run, job->start.steps + options.steps, error));
-    TRY(record(&run, config, error));
-    return export ? export_model(run.model, export, error) : PPL_OK;
+    return record(&run, config, error);
 }

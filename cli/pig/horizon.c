@@ -16,7 +16,7 @@ struct horizon horizon_for(const struct job *job, uint32_t length, uint64_t step
 ppl_status horizon_score(struct horizon *horizon, struct job *job, const ppl_step *step,
                          ppl_error *error)
 {
-    const double start = now_seconds();
+    const double start = ppl_clock_seconds();
     if (!horizon->accuracy) {
         TRY(ppl_accuracy_new(ppl_explorer_model(job->agent), horizon->length, horizon->spacing,
                              &horizon->accuracy, error));
@@ -28,7 +28,7 @@ ppl_status horizon_score(struct horizon *horizon, struct job *job, const ppl_ste
     }
     horizon->episode = step->progress->episodes;
     horizon->state = step->after->state;
-    job->untimed_seconds += now_seconds() - start;
+    job->untimed_seconds += ppl_clock_seconds() - start;
     return PPL_OK;
 }
 

@@ -95,6 +95,7 @@ int main(int argc, char **argv)
     config.curve |= study.variant_count > 1;
     study.run_job = explore;
     study.own = &config;
+    study.takes_no_step = config.has_steps && config.steps == 0;
 
     ppl_error error = {""};
     const ppl_status status =

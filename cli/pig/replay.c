@@ -1,5 +1,6 @@
 #include "pig/replay.h"
 
+#include "common/idle_body.h"
 #include "common/outputs.h"
 #include "pig/horizon.h"
 
@@ -60,18 +61,6 @@ static ppl_status open_source(const struct study *study, size_t variant, const c
         saved ? ppl_checkpoint_notes(source->resumed) : NULL, &source->replay, error);
 }
 
-static ppl_status cannot_reset(void *self, ppl_observation *seen, ppl_error *error)
-{
-    (void)self, (void)seen;
-    return ppl_fail(error, PPL_E_UNSUPPORTED, "a recording cannot be acted on");
-}
-
-static ppl_status cannot_act(void *self, uint32_t action, ppl_observation *seen, ppl_error *error)
-{
-    (void)action;
-    return cannot_reset(self, seen, error);
-}
-
 static const char *action_name(void *self, uint32_t action)
 {
     return ppl_replay_action_name(self, action);
@@ -80,16 +69,12 @@ static const char *action_name(void *self, uint32_t action)
 /* The body only lends the log its names. */
 static ppl_status set_up(struct job *job, struct source *source, uint64_t run, ppl_error *error)
 {
-    static const ppl_body_type recording = {.size = sizeof recording,
-                                            .reset = cannot_reset,
-                                            .act = cannot_act,
-                                            .action_name = action_name};
     const ppl_body_info *const info = ppl_replay_describe(source->replay);
     const ppl_setting *const settings = job->study->variants[job->variant].settings;
     job->resumed = source->resumed;
     job->agent = source->agent;
     *source = (struct source){.replay = source->replay};
-    TRY(ppl_body_new(&recording, info, source->replay, &job->body, error));
+    TRY(make_idle_body(info, action_name, source->replay, &job->body, error));
     if (job->agent)
         return job_make_agent(job, settings, error);
     const ppl_seed seed = {job->study->config.seed, run};

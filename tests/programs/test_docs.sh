@@ -38,7 +38,7 @@ test_the_code_in_the_manual_works() {
                 [[ $quotable == *"$(tr -d ' \n' <"$block")"* ]] || fail "$page: $block is in no example"
                 continue
             fi
-            ${LINK_PROGRAM:-cc} -std=c11 -Wall -Werror -I"$ROOT/include" -x c "$block" -x none \
+            env ${LINK_PROGRAM:-cc} -std=c11 -Wall -Werror -I"$ROOT/include" -x c "$block" -x none \
                 "$BUILD"/lib/*.so -Wl,-rpath,"$BUILD/lib" -lm -o program
             ./program >said || fail "$page: $block: $(cat said)"
         done

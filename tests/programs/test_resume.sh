@@ -67,11 +67,27 @@ test_the_last_checkpoint_opens_after_kill_or_a_full_disk() {
     expect_equal "$(steps_in run.ppl)" "$before"
 }
 
+test_steps_logged_past_the_checkpoint_are_not_logged_twice() {
+    ppl-pig --steps 700 --log whole.csv >/dev/null
+    ppl-pig --steps 300 --save run.ppl >/dev/null
+    { head -n 451 whole.csv && printf 0,451,1; } >run.csv
+    ppl-pig --resume run.ppl --steps 400 --log run.csv >/dev/null
+    cmp run.csv whole.csv
+}
+
+test_a_robots_model_is_exported_when_it_fails_and_without_it() {
+    expect_failure 2 "no/such" ppl-pig --body "$(robot 7)" --log no/such
+    expect_equal "$(ls)" robot.sh
+    expect_failure 1 "saved 7 steps" ppl-pig --body "$(robot 7)" --save r.ppl --export failed.mdp
+    ppl-pig --resume r.ppl --steps 0 --export later.mdp >/dev/null
+    cmp failed.mdp later.mdp
+}
+
 test_a_robots_run_is_kept_unasked_and_never_overwritten() {
     expect_failure 1 "keeping a checkpoint in ppl-pig-" ppl-pig --body "$(robot 7)"
     expect_failure 1 "saved 9 steps" ppl-pig --body "$(robot 9)"
     expect_equal "$(cat ppl-pig-*.csv | wc -l)" 18
-    expect_equal "$(for file in ./*.ppl; do steps_in "$file" --body "$(robot 0)" --save /dev/null --log /dev/null; done | sort | xargs)" "7 9"
+    expect_equal "$(for file in ./*.ppl; do steps_in "$file"; done | sort | xargs)" "7 9"
 
     ppl-pig --body "$(robot 99)" --steps 5 --save r.ppl --log r.csv >/dev/null
     expect_failure 0 "earlier r.ppl is now r.old1.ppl" ppl-pig --body "$(robot 99)" --steps 6 --save r.ppl --log r.csv

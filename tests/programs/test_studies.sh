@@ -54,6 +54,18 @@ test_a_goal_can_be_named_and_a_run_can_stop_early() {
     expect_between "$(ppl-pig --then stop --gain-threshold 0.05 --runs 4 --curve --json | jq .steps)" 100 3000
 }
 
+test_a_report_is_one_option_away() {
+    need_program gnuplot
+    mkdir scratch
+    export TMPDIR=$PWD/scratch
+    ppl-pig --strategy plan,random --steps 300 --runs 2 --log pig.csv --report pig.html >/dev/null
+    ppl-pig --replay pig.plan.csv --report replay.html >/dev/null
+    ppl-learn --trials 16 --report learn.html >/dev/null
+    expect_equal "$(grep -l '<figure' ./*.html | wc -l)" 3
+    grep -q random pig.html
+    expect_equal "$(ls scratch)" ""
+}
+
 test_an_export_is_a_body() {
     ppl-pig --body dense:5x3 --export m.mdp >/dev/null
     expect_equal "$(ppl-pig --body m.mdp --json | jq -c '[.states, .actions]')" "[5,3]"
