@@ -65,8 +65,8 @@ static void plot_by_action(struct figure *figure)
     }
     ppl_figure_say(figure, "plot ");
     for (int i = 0; i < (int)count; i++)
-        ppl_figure_say(figure, "$d%d using 1:2 with points lt %d pt %d ps 0.55 * dot title t%d, ",
-                       i, i + 1, 4 + 2 * ((i + 1) % 5), i);
+        ppl_figure_say(figure, "$d%d using 1:2 with points lt %d pt %d ps 0.45 * dot title t%d, ",
+                       i, i + 1, 5 + 2 * ((i + 1) % 5), i);
 }
 
 static const char *draw_gains(struct figure *figure, void (*plot)(struct figure *figure))

@@ -133,11 +133,11 @@ static void draw_graph(struct figure *figure, struct graph *graph, uint32_t most
     ppl_figure_say(figure,
                    " >\nlabelloc=t fontname=\"sans-serif\" fontsize=14 pad=0.15 dpi=%d\n%s\n"
                    "node [fontname=\"sans-serif\" fontsize=11 shape=box style=\"rounded,filled\" "
-                   "fillcolor=\"#EEF4F9\" color=\"#777777\" width=0.3 height=0.3 margin=0.04]\n"
+                   "fillcolor=\"#EEF4F9\" color=\"#777777\" width=0.3 height=0.3 margin=0.08]\n"
                    "edge [fontname=\"sans-serif\" fontsize=10 color=\"#0072B2\" arrowsize=0.6]\n",
                    figure->gallery->format == PPL_REPORT_PNG ? 144 : 72,
                    graph->count > 16 ? "layout=neato overlap=false splines=true sep=\"+10\""
-                                     : "rankdir=LR nodesep=0.25 ranksep=0.3");
+                                     : "rankdir=LR nodesep=0.3 ranksep=0.35 pack=14");
     for (size_t i = 0; i < graph->count; i++)
         draw_node(figure, graph->nodes[i].state);
     draw_edges(figure, graph);

@@ -9,7 +9,7 @@
 
 static const char *const MOVE_NAMES[MOVES] = {"forward", "left", "right"};
 
-/* Adds a trend as a layer, with its label in the variable tN and its style in nN. */
+/* Adds a trend as a layer, with its label, points and colour in the variables tN, nN and cN. */
 static int add_trend(struct figure *figure, const char *label, const struct trend *trend)
 {
     const int layer = ppl_plot_layer(figure, label);
@@ -22,50 +22,49 @@ static int add_trend(struct figure *figure, const char *label, const struct tren
                      (double)at->y.count);
     }
     ppl_plot_end_layer(figure);
-    ppl_figure_say(figure, "n%d = %zu\nt%d = ", layer, points, layer);
+    ppl_figure_say(figure, "n%d = %zu\nc%d = %d\nt%d = ", layer, points, layer, layer, layer);
     ppl_figure_text(figure, label);
     ppl_figure_say(figure, "\n");
     return layer;
 }
 
-/* Plots the first layers. A band stays within the bounds, and above zero on a logarithmic axis. */
+/* Plots the first layers. The function low keeps a band above zero on a logarithmic axis. */
 static void plot_trends(struct figure *figure, int count, const char *more)
 {
     ppl_figure_say(figure, "plot ");
     for (int i = 0; i < count; i++)
         ppl_figure_say(figure,
-                       "$d%d using 1:(low($2,$3)):(high($2,$4)) with filledcurves lt %d "
+                       "$d%d using 1:(low($2,$3)):4 with filledcurves lt c%d + 1 "
                        "fs transparent solid 0.2 noborder notitle, ",
-                       i, i + 1);
+                       i, i);
     for (int i = 0; i < count; i++)
         ppl_figure_say(figure,
-                       "$d%d using 1:2 with linespoints lt %d dt %d lw 2 pt %d "
-                       "ps (n%d > 60 ? 0.001 : 0.45 * dot) title t%d, ",
-                       i, i + 1, i / 8 + 1, 5 + 2 * ((i + 1) % 5), i, i);
+                       "$d%d using 1:2 with linespoints lt c%d + 1 dt c%d / 8 + 1 lw 2 "
+                       "pt 5 + 2 * ((c%d + 1) %% 5) ps (n%d > 60 ? 0.001 : 0.45 * dot) title t%d, ",
+                       i, i, i, i, i, i);
     ppl_figure_say(figure, "%s\n", more);
 }
 
-#define FREE "low(m, v) = v\nhigh(m, v) = v\n"
+#define FREE "low(m, v) = v\n"
 #define FROM_ZERO FREE "set yrange [0:*]\n"
 #define SHARES FREE "set yrange [0:1.02]\n"
-#define LOGARITHMIC "set logscale y\nlow(m, v) = v < m / 3 ? m / 3 : v\nhigh(m, v) = v\n"
+#define LOGARITHMIC "set logscale y\nset format y '%g'\nlow(m, v) = v < m / 3 ? m / 3 : v\n"
 #define TIGHT_X "set autoscale xfix\nset offsets graph 0.01, graph 0.01, 0, 0\n"
 
+/* Adds the flips as a layer, and the macro @flips that plots it. */
 static void mark_flips(struct figure *figure, const double *places, size_t count)
 {
-    ppl_plot_layer(figure, "flip");
+    const int layer = ppl_plot_layer(figure, "flip");
     for (size_t i = 0; i < count; i++)
         PLOT_ROW(figure, places[i]);
     ppl_plot_end_layer(figure);
-    for (size_t i = 0; i < count; i++)
+    ppl_figure_say(figure, "set y2range [0:1]\nflips = ''\n");
+    if (count > 0)
         ppl_figure_say(figure,
-                       "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead back dt 2 "
-                       "lc rgb '#555555'\n",
-                       places[i], places[i]);
-    ppl_figure_say(figure, "flip = '%s'\n", count ? "lamps flipped" : "");
+                       "flips = \"$d%d using 1:(1) axes x1y2 with impulses dt 2 lc rgb '#555555' "
+                       "title 'lamps flipped'\"\n",
+                       layer);
 }
-
-#define FLIP_KEY "keyentry with lines dt 2 lc rgb (flip eq '' ? 'white' : '#555555') title flip"
 
 static const struct trend *missing_of(const struct series *series)
 {
@@ -113,12 +112,9 @@ const struct comparison ppl_compare_accuracy = {"prediction length (actions)",
                                                 SHARES TIGHT_X,
                                                 accuracy_of,
                                                 "needs a longer run"};
-const struct comparison ppl_compare_steps = {"trial",
-                                             "length of the trial (steps)",
-                                             "series,trial," STATISTICS,
-                                             LOGARITHMIC TIGHT_X "set autoscale ymin\n",
-                                             steps_of,
-                                             "needs a finished trial"};
+const struct comparison ppl_compare_steps = {
+    "trial",  "length of the trial (steps)", "series,trial," STATISTICS, LOGARITHMIC TIGHT_X,
+    steps_of, "needs a finished trial"};
 
 static void note_relearning(struct figure *figure, const struct series *series)
 {
@@ -147,10 +143,10 @@ static void plot_trials(struct figure *figure, int count)
         if (series->search && !series->logs)
             ppl_figure_note(figure, "%s: marking its flips " NEEDS_LOG ". ", series->name);
     }
-    char more[256] = FLIP_KEY;
+    char more[256] = "@flips";
     if (optimal)
         snprintf(more, sizeof more,
-                 "$d%d using 1:2 with histeps lc rgb '#333333' title 'fewest possible', " FLIP_KEY,
+                 "$d%d using 1:2 with histeps lc rgb '#333333' title 'fewest possible', @flips",
                  add_trend(figure, "fewest possible", &optimal->optimal));
     mark_flips(figure, flips ? flips->flip_trials : NULL, flips ? flips->flip_count : 0);
     plot_trends(figure, count, more);
@@ -177,11 +173,14 @@ void ppl_draw_comparison(struct figure *figure, const struct comparison *compari
                    comparison->y);
     ppl_figure_say(figure, "%s%s", comparison->axes,
                    last > 2e4 ? "unset offsets\nset logscale x\n" : "");
+    int colour = 0; /* a series keeps its own, whichever others a figure lacks */
     for (const struct series *series = first; series < end; series++) {
         const struct trend *const trend = comparison->trend_of(series);
+        colour += trend != NULL;
         if (!trend || trend->count == 0)
             continue;
-        add_trend(figure, series->name, trend);
+        const int layer = add_trend(figure, series->name, trend);
+        ppl_figure_say(figure, "c%d = %d\n", layer, colour - 1);
         if (comparison == &ppl_compare_change || comparison == &ppl_compare_accuracy)
             note_relearning(figure, series);
     }
@@ -211,7 +210,7 @@ const char *ppl_draw_value(struct figure *figure)
         add_trend(figure, parts[part], &search->parts[move][part]);
     mark_flips(figure, search->flip_steps, search->flip_count);
     ppl_figure_say(figure, FREE "set xrange [0:%" PRIu64 "]\n", figure->series->shown_steps + 1);
-    plot_trends(figure, Q_PARTS, FLIP_KEY);
+    plot_trends(figure, Q_PARTS, "@flips");
     ppl_figure_end(figure);
     return NULL;
 }
@@ -266,7 +265,8 @@ const char *ppl_draw_situation(struct figure *figure)
     ppl_figure_say(figure,
                    "set xrange [0:%.9g]\nset yrange [-1.3:%.9g]\nset ytics %.9g\n"
                    "set ytics add ('new' -1)\n"
-                   "plot $d0 using 1:2 with steps lt 1 lw 2 title 'believed', " FLIP_KEY "\n",
+                   "plot $d0 using 1:2 with steps lt 1 lw 2 title 'believed', @flips"
+                   "\n",
                    end + 1, highest - 0.7, ceil(highest / 16));
     ppl_figure_end(figure);
     return NULL;

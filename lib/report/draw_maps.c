@@ -55,7 +55,8 @@ static void frame_map(struct figure *figure, struct box box, bool is_map)
     ppl_plot_frame(figure, PLOT_WIDTH, 130 + (int)tall, is_map ? "x (cells)" : "x (m)",
                    is_map ? "y (cells)" : "y (m)");
     ppl_figure_say(figure,
-                   "unset grid\nunset border\nset size ratio -1\nset xrange [%.9g:%.9g]\n"
+                   "unset grid\nunset border\nset cblabel offset 1, 0\nset size ratio -1\nset "
+                   "xrange [%.9g:%.9g]\n"
                    "set yrange [%.9g:%.9g]\n",
                    box.left - margin, box.right + margin, box.bottom + margin, box.top - margin);
     if (is_map && fmax(width, height) <= 16)
@@ -115,8 +116,7 @@ static void warm(struct heat *heat, double x, double y, double value)
         ppl_tally_add(&heat->squares[(int)row][(int)column], value);
 }
 
-#define HEAT_PLOT                                                                                  \
-    "plot $d0 using 1:2:1:3:2:4:5 with boxxyerror fs solid border lc palette notitle, "
+#define HEAT_PLOT "plot $d0 using 1:2:1:3:2:4:5 with boxxyerror fs solid lc palette notitle, "
 
 /* Adds the heat as the first layer, and frees it. Light colours keep walls and arrows clear. */
 static void add_heat(struct figure *figure, struct heat *heat, const char *meaning)
@@ -136,7 +136,7 @@ static void add_heat(struct figure *figure, struct heat *heat, const char *meani
     ppl_plot_end_layer(figure);
     ppl_figure_say(figure,
                    "set palette defined (0 '#FFFFD9', 1 '#C7E9B4', 2 '#7FCDBB', 3 '#41B6C4', "
-                   "4 '#1D7FB8')\nset cbrange [0:%g]\nset format cb '%%g'\nset cblabel '%s'\n",
+                   "4 '#2A93C9')\nset cbrange [0:%g]\nset format cb '%%g'\nset cblabel '%s'\n",
                    highest > 0 ? highest : 1, meaning);
     if (heat && heat->side > 1)
         ppl_figure_note(figure, "A square is the mean of %g by %g cells. ", heat->side, heat->side);

@@ -20,7 +20,7 @@ static const char STYLE[] =
     "set tics nomirror out scale 0.5, 0.25 textcolor rgb '#333333'\n"
     "set format '%.10g'\n"
     "set grid back lt 1 lc rgb '#E6E6E6'\n"
-    "set key below Left reverse samplen 2\n";
+    "set key below Left reverse samplen 2 height 1\n";
 
 static bool close_stream(FILE **stream)
 {

@@ -1,0 +1,72 @@
+# Shards merge into what one process would have given.
+source "$(dirname "$0")/../support/script.sh"
+
+untimed() { sed 's/"ns_per_step": [^,}]*//g'; }
+
+# shards COMMAND...: runs 0 to 11, as three shards and as one process.
+shards() {
+    for first in 0 4 8; do "$@" --first-run $first --runs 4 --json --log s.$first.csv >s.$first.json; done
+    "$@" --runs 12 --json --log s.csv | untimed >whole
+}
+
+test_the_gnu_parallel_recipe() {
+    need_program parallel
+    sed -n '/^```sh/,/^```$/{/^```/!p}' "$ROOT/docs/sweeps.md" | HOME=$PWD bash -e
+    ppl-pig --runs 40 --steps 500 --json --log one.csv | untimed | cmp - <(untimed <study.json)
+    cmp one.csv study.csv
+}
+
+test_comparisons_merge_in_any_order() {
+    shards ppl-pig --strategy vi-oracle,unembodied --steps 200 --horizon 3
+    ppl-report --json s.8.json s.0.json s.4.json | untimed | cmp - whole
+    ppl-report --merge m.csv s.{8,4,0}.unembodied.csv
+    cmp m.csv s.unembodied.csv
+    ppl-report --json --first-run 4 s.4.json s.8.json | cat - s.0.json >both.json
+    ppl-report --json both.json | untimed | cmp - whole
+}
+
+test_seekers_merge_and_give_the_same_page() {
+    shards ppl-learn --agent dirichlet-q --trials 20
+    ppl-report --json s.?.json | untimed | cmp - whole
+    need_program gnuplot && need_program dot
+    ppl-report s.csv --output whole.html
+    ppl-report s.8.csv s.0.csv s.4.csv --output shards.html
+    cmp whole.html shards.html
+}
+
+test_missing_and_doubled_runs_are_named() {
+    shards ppl-pig --steps 20
+    expect_failure 2 "missing runs: 4-7" ppl-report --json s.0.json s.8.json
+    expect_failure 2 "missing runs: 0-3; doubled runs: 8-11" ppl-report --json s.{4,8,8}.json
+    expect_failure 2 "missing runs: 8-11" ppl-report --merge m.csv --runs 12 s.0.csv s.4.csv
+    expect_failure 2 "doubled runs: 4-7" ppl-report --merge m.csv s.4.csv s.csv
+    expect_failure 2 "outside the study: 10-11" ppl-report --merge m.csv --runs 10 s.?.csv
+    [[ ! -e m.csv ]]
+    need_program gnuplot && need_program dot
+    expect_failure 2 "s: missing runs: 4-7" ppl-report s.0.csv s.8.csv
+    expect_failure 2 "doubled runs: 4-7" ppl-report s.4.csv s.4.csv
+}
+
+test_other_studies_and_broken_shards_are_refused() {
+    shards ppl-pig --steps 20
+    other() { ppl-pig --first-run 4 --runs 4 --json "$@" >other.json; }
+    other --steps 20 --seed 2
+    expect_failure 2 "differ in seed" ppl-report --json s.0.json other.json
+    other --steps 30
+    expect_failure 2 "differ in steps" ppl-report --json s.0.json other.json
+    other --steps 20 --strategy plan,vi
+    expect_failure 2 "what they compare" ppl-report --json s.0.json other.json
+    ppl-pig --steps 20 --json >plain.json
+    expect_failure 2 "--first-run" ppl-report --json plain.json
+    expect_failure 2 "not the output of --json" ppl-report --json s.csv
+    : >empty.json
+    expect_failure 2 "is empty" ppl-report --json s.0.json empty.json
+    ppl-learn --first-run 4 --log light.csv >/dev/null
+    expect_failure 2 "different columns" ppl-report --merge m.csv s.0.csv light.csv
+    head -c -5 s.4.csv >cut.csv
+    expect_failure 2 "middle of a row" ppl-report --merge m.csv s.0.csv cut.csv
+    expect_failure 2 "is an input" ppl-report --merge s.0.csv s.?.csv
+    expect_failure 2 "does not go with" ppl-report --merge m.csv --output p.html s.?.csv
+}
+
+run_tests
