@@ -23,7 +23,7 @@ figures: all ## Draw docs/figures again
 	    ppl-learn --agent context,dirichlet-q --runs 50 --log light.csv >/dev/null && \
 	    ppl-report plan=pig.plan.csv greedy=pig.greedy.csv random=pig.random.csv --most-states 1 \
 	        context=light.context.csv dirichlet-q=light.dirichlet-q.csv --figures . && \
-	    ppl-pig --body arena:rectangle --steps 1400 --log robot.csv --save robot.ppl >/dev/null && \
+	    ppl-pig --body arena:triangle --steps 1400 --log robot.csv --save robot.ppl >/dev/null && \
 	    ppl-report RoMADS=robot.csv RoMADS=robot.ppl --figures robot
 	cp $(FIGURES)/missing.svg $(FIGURES)/steps.svg docs/figures/
-	cp $(FIGURES)/robot/graph.RoMADS.1.svg docs/figures/graph.svg
+	cp $(FIGURES)/robot/graph.RoMADS.0.svg docs/figures/graph.svg

@@ -66,9 +66,9 @@ static void draw_node(struct figure *figure, uint32_t state)
     const char *const name = ppl_series_state(figure->series, state, room);
     ppl_figure_say(figure, "s%" PRIu32 " [", state);
     if (!is_robot || strspn(name, "01") < SENSORS) {
-        ppl_figure_say(figure, "label=< ");
-        ppl_figure_text(figure, name);
-        ppl_figure_say(figure, " >]\n");
+        ppl_figure_say(figure, "label=<");
+        ppl_figure_text(figure, *name ? name : " ");
+        ppl_figure_say(figure, ">]\n");
         return;
     }
     ppl_figure_say(figure, "shape=plain style=solid label=<<table border='0' cellborder='1' "
@@ -91,7 +91,7 @@ static void draw_edge(struct figure *figure, struct node from, uint32_t to, doub
     ppl_figure_say(figure, "s%" PRIu32 " -> s%" PRIu32 " [penwidth=%.2f", from.state, to,
                    5 * probability);
     if (is_labelled)
-        ppl_figure_say(figure, " label=\" %.2f\"", probability);
+        ppl_figure_say(figure, " label=\"&#160;%.2f\"", probability);
     ppl_figure_say(figure, "]\n");
     char room[NAME_SIZE];
     ppl_write_text(figure->table, CSV, ppl_series_state(figure->series, from.state, room));
@@ -137,7 +137,7 @@ static void draw_graph(struct figure *figure, struct graph *graph, uint32_t most
                    "edge [fontname=\"sans-serif\" fontsize=10 color=\"#0072B2\" arrowsize=0.6]\n",
                    figure->gallery->format == PPL_REPORT_PNG ? 144 : 72,
                    graph->count > 16 ? "layout=neato overlap=false splines=true sep=\"+10\""
-                                     : "rankdir=LR nodesep=0.3 ranksep=0.35 pack=14");
+                                     : "nodesep=0.3 ranksep=0.35");
     for (size_t i = 0; i < graph->count; i++)
         draw_node(figure, graph->nodes[i].state);
     draw_edges(figure, graph);

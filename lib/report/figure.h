@@ -9,7 +9,7 @@
 #include "report/text.h"
 #include "report/tools.h"
 
-enum { TITLE_SIZE = 3 * NAME_SIZE, PLOT_WIDTH = 640, PLOT_HEIGHT = 400 };
+enum { TITLE_SIZE = 3 * NAME_SIZE, PLOT_WIDTH = 640, PLOT_HEIGHT = 440 };
 
 struct figure;
 

@@ -85,7 +85,7 @@ END
     [[ ! -e ran ]]
     grep -qF '@x_1^2' f/gain-by-action.*.svg
     grep -qF '`touch ran`' f/loss.svg
-    grep -qF "\"'=1+1\"" f/graph.*.0.csv
+    grep -qF "\"'=1+1\"" f/graph.*.csv
     expect_equal "$(grep -c '<script\|<i>\|<b>&' p.html || true)" 0
 
     need_program chromium
