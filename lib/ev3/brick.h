@@ -72,6 +72,7 @@ typedef struct ppl_ev3_brick_type {
 typedef struct ppl_ev3_brick {
     const ppl_ev3_brick_type *type;
     void *self;
+    bool confirms_moves; /* start returns only once the move has begun */
 } ppl_ev3_brick;
 
 /* LEGO's firmware. The address is a spec after "ev3:"; beacon is where ev3:wifi listens. */

@@ -124,7 +124,7 @@ ppl_status ppl_ev3_open_direct(const char *address, const char *beacon, const pp
         return PPL_OUT_OF_MEMORY(error);
     const ppl_status status = open_route(session, address ? address : "", beacon, host, error);
     if (status == PPL_OK)
-        *brick = (ppl_ev3_brick){&direct, session};
+        *brick = (ppl_ev3_brick){&direct, session, .confirms_moves = true};
     else
         close_direct(session);
     return status;

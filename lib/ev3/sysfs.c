@@ -217,7 +217,7 @@ ppl_status ppl_ev3_open_sysfs(const char *root, const ppl_host *host, ppl_ev3_br
         return PPL_OUT_OF_MEMORY(error);
     self->host = *host;
     snprintf(self->classes, sizeof self->classes, "%s/class", root);
-    *brick = (ppl_ev3_brick){&ev3dev, self};
+    *brick = (ppl_ev3_brick){&ev3dev, self, .confirms_moves = false};
     ppl_ev3_survey found;
     return survey(self, &found, error);
 }

@@ -125,13 +125,14 @@ static ppl_status run_leg(struct trip *trip, const ppl_ev3_motion *motion, ppl_e
     double most_gained = 0;
     double progress_at = ppl_clock_seconds();
     unsigned recent_echoes = 0;
-    for (bool seen = false;;) {
+    bool seen = rig->brick.confirms_moves;
+    for (;;) {
         ppl_ev3_sample sample;
         PPL_TRY(ppl_ev3_back_off(&rig->host, begun, error));
         const double now = ppl_clock_seconds();
         PPL_TRY(ppl_ev3_rig_sample(rig, &sample, error));
         const bool steady = note_odometers(trip, motion, sample.odometers);
-        seen |= sample.moving || !steady;
+        seen |= sample.moving || trip->gained[laggard(trip)] > 0;
         if (!sample.moving && ((seen && steady) || now > due + UNSEEN_SECONDS))
             break;
         if (trip->watchful && sample.moving && !trip->alarm)
@@ -143,7 +144,7 @@ static ppl_status run_leg(struct trip *trip, const ppl_ev3_motion *motion, ppl_e
         if (sample.moving && now > fmin(due, progress_at) + STALL_SECONDS)
             return jammed(trip, error);
     }
-    if (!trip->alarm)
+    if (seen && !trip->alarm)
         rig->tempo = fmin(1000 * (ppl_clock_seconds() - begun) / motion->ms, 1);
     return PPL_OK;
 }

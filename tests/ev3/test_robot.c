@@ -96,9 +96,10 @@ TEST(categories_and_flips_mean_what_they_do_in_the_simulation)
 
 TEST(the_experiment_runs_with_poor_motors_and_false_echoes)
 {
-    build_usb_stage(SETTINGS({"fault", "sluggish"}, {"fault", "uneven"}, {"fault", "overshoot"},
-                             {"fault", "ghosts"}, {"fault", "dropouts"}));
-    run_the_experiment("ev3:usb", "context");
+    build_stage(SETTINGS({"speed", "1e4"}, {"fault", "sluggish"}, {"fault", "uneven"},
+                         {"fault", "overshoot"}, {"fault", "ghosts"}, {"fault", "dropouts"}));
+    serve_stage();
+    run_the_experiment(NULL, "dirichlet-q");
 }
 
 TEST(a_later_first_trial_gets_its_lamp_and_the_flips_that_remain)
