@@ -8,6 +8,8 @@
 #include "ev3/devices.h"
 #include "ev3/wait.h"
 
+#include <string.h>
+
 /* The firmware never notices a stall, so a move may stand still or run over only this long. */
 #define STALL_SECONDS 1.5
 /* A leg that would be shorter goes more slowly, so that the motors have time to reach its speed. */
@@ -31,9 +33,10 @@ struct trip {
     ppl_ev3_course *course;
     bool spin;
     bool watchful;
-    double degrees_left;       /* signed as the left wheel turns */
-    double gained[EV3_WHEELS]; /* by the latest leg, the way that it went */
-    bool alarm;                /* echoes have cut the latest leg short */
+    double degrees_left;           /* signed as the left wheel turns */
+    int32_t odometers[EV3_WHEELS]; /* in the latest sample */
+    double gained[EV3_WHEELS];     /* by the latest leg, the way that it went */
+    bool alarm;                    /* echoes have cut the latest leg short */
 };
 
 /* The ground covered by one degree of a motor. */
@@ -69,13 +72,13 @@ static bool note_odometers(struct trip *trip, const ppl_ev3_motion *motion,
 {
     bool steady = true;
     for (int wheel = 0; wheel < EV3_WHEELS; wheel++) {
-        const double degrees = degrees_between(trip->course->odometers[wheel], odometers[wheel]) *
+        const double degrees = degrees_between(trip->odometers[wheel], odometers[wheel]) *
                                (trip->spin && wheel == EV3_RIGHT ? -1 : 1);
+        trip->odometers[wheel] = odometers[wheel];
         trip->degrees_left -= degrees / 2;
         trip->gained[wheel] += motion->percent < 0 ? -degrees : degrees;
         steady &= fabs(degrees) <= 1;
     }
-    ppl_ev3_reckon(trip->rig, trip->course, odometers);
     return steady;
 }
 
@@ -122,6 +125,7 @@ static ppl_status run_leg(struct trip *trip, const ppl_ev3_motion *motion, ppl_e
 
     trip->gained[EV3_LEFT] = trip->gained[EV3_RIGHT] = 0;
     trip->alarm = false;
+    memcpy(trip->odometers, trip->course->odometers, sizeof trip->odometers);
     double most_gained = 0;
     double progress_at = ppl_clock_seconds();
     unsigned recent_echoes = 0;
@@ -144,6 +148,8 @@ static ppl_status run_leg(struct trip *trip, const ppl_ev3_motion *motion, ppl_e
         if (sample.moving && now > fmin(due, progress_at) + STALL_SECONDS)
             return jammed(trip, error);
     }
+    /* Only at rest: the odometers of turning wheels are not read at the same instant. */
+    ppl_ev3_reckon(rig, trip->course, trip->odometers);
     if (seen && !trip->alarm)
         rig->tempo = fmin(1000 * (ppl_clock_seconds() - begun) / motion->ms, 1);
     return PPL_OK;

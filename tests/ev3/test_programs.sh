@@ -54,6 +54,14 @@ test_a_person_is_asked_before_each_trial() {
     grep -q 'Trial 2: switch' asked.txt
 }
 
+test_a_resumed_run_keeps_the_lamps_on_schedule() {
+    emulate
+    ppl-learn --body "$spec" --trials 3 --flip 2,5 --unattended --save run.ppl >/dev/null
+    printf '\n\n\n' | ppl-learn --body "$spec" --resume run.ppl --trials 2 >/dev/null 2>asked.txt
+    grep -q 'Trial 4: light lamp 2' asked.txt
+    grep -q 'Trial 5: switch' asked.txt
+}
+
 # The robot is slow, so its first move is still under way when the signal comes.
 stops_on() {
     emulate --speed 1
