@@ -7,6 +7,9 @@
 
 #define STATISTICS "mean,ci95_low,ci95_high,runs"
 
+/* Past this many steps, trials or visits, the early ones need a logarithmic axis to be seen. */
+enum { LONG_AXIS = 20000 };
+
 static const char *const MOVE_NAMES[MOVES] = {"forward", "left", "right"};
 
 /* Adds a trend as a layer, with its label, points and colour in the variables tN, nN and cN. */
@@ -49,6 +52,7 @@ static void plot_trends(struct figure *figure, int count, const char *more)
 #define FROM_ZERO FREE "set yrange [0:*]\n"
 #define SHARES FREE "set yrange [0:1.02]\n"
 #define LOGARITHMIC "set logscale y\nset format y '%g'\nlow(m, v) = v < m / 3 ? m / 3 : v\n"
+#define LOGARITHMIC_X "unset offsets\nset xrange [*:*]\nset autoscale xfix\nset logscale x\n"
 #define TIGHT_X "set autoscale xfix\nset offsets graph 0.01, graph 0.01, 0, 0\n"
 
 /* Adds the flips as a layer, and the macro @flips that plots it. */
@@ -91,15 +95,19 @@ static const struct trend *steps_of(const struct series *series)
     return series->search ? &series->search->steps : NULL;
 }
 
-const struct comparison ppl_compare_missing = {"actions taken",
-                                               "missing information (bits)",
-                                               "series,step," STATISTICS,
-                                               LOGARITHMIC TIGHT_X,
-                                               missing_of,
-                                               "needs a simulation, whose truth is known"};
-const struct comparison ppl_compare_change = {
-    "actions taken", "missing information (bits)", "series,step," STATISTICS, LOGARITHMIC TIGHT_X,
-    change_of,       "needs a longer run"};
+const struct comparison ppl_compare_missing = {
+    "actions taken",
+    "missing information (bits)",
+    "series,step," STATISTICS,
+    LOGARITHMIC TIGHT_X,
+    missing_of,
+    "needs a simulation, whose truth is known, and enough steps to be scored"};
+const struct comparison ppl_compare_change = {"actions taken",
+                                              "missing information (bits)",
+                                              "series,step," STATISTICS,
+                                              LOGARITHMIC TIGHT_X,
+                                              change_of,
+                                              "needs a longer run, logged from its first step"};
 const struct comparison ppl_compare_loss = {"actions taken",
                                             "surprise at the outcome (bits)",
                                             "series,step," STATISTICS,
@@ -122,6 +130,8 @@ static void note_relearning(struct figure *figure, const struct series *series)
     if (found->relearned_runs < series->run_count)
         ppl_figure_note(figure, "%s: %" PRIu64 " of its runs. ", series->name,
                         found->relearned_runs);
+    if (series->goes_on)
+        ppl_figure_note(figure, "%s: until it was resumed. ", series->name);
     if (found->is_cut)
         ppl_figure_note(figure, "%s: the first %d steps. ", series->name, RELEARNED_STEPS);
     if (!series->agent)
@@ -163,7 +173,9 @@ void ppl_draw_comparison(struct figure *figure, const struct comparison *compari
         const struct trend *const trend = comparison->trend_of(series);
         if (trend && trend->count == 0 && figure->gallery->lack)
             figure->gallery->lack(figure->gallery->user, series,
-                                  series->logs ? comparison->lack : NEEDS_LOG);
+                                  !series->logs   ? NEEDS_LOG
+                                  : series->steps ? comparison->lack
+                                                  : "has taken no step");
         if (trend && trend->count > 0 && ++count)
             last = fmax(last, trend->points[trend->count - 1].x.mean);
     }
@@ -171,8 +183,7 @@ void ppl_draw_comparison(struct figure *figure, const struct comparison *compari
         return;
     ppl_plot_frame(figure, PLOT_WIDTH, PLOT_HEIGHT + 10 * (count - 1), comparison->x,
                    comparison->y);
-    ppl_figure_say(figure, "%s%s", comparison->axes,
-                   last > 2e4 ? "unset offsets\nset logscale x\n" : "");
+    ppl_figure_say(figure, "%s%s", comparison->axes, last > LONG_AXIS ? LOGARITHMIC_X : "");
     int colour = 0; /* a series keeps its own, whichever others a figure lacks */
     for (const struct series *series = first; series < end; series++) {
         const struct trend *const trend = comparison->trend_of(series);
@@ -210,6 +221,8 @@ const char *ppl_draw_value(struct figure *figure)
         add_trend(figure, parts[part], &search->parts[move][part]);
     mark_flips(figure, search->flip_steps, search->flip_count);
     ppl_figure_say(figure, FREE "set xrange [0:%" PRIu64 "]\n", figure->series->shown_steps + 1);
+    if (figure->series->shown_steps > LONG_AXIS)
+        ppl_figure_say(figure, LOGARITHMIC_X);
     plot_trends(figure, Q_PARTS, "@flips");
     ppl_figure_end(figure);
     return NULL;
@@ -235,6 +248,8 @@ const char *ppl_draw_chances(struct figure *figure)
         add_trend(figure, MOVE_NAMES[move], &common);
     }
     ppl_figure_say(figure, SHARES TIGHT_X);
+    if (search->visits > LONG_AXIS)
+        ppl_figure_say(figure, LOGARITHMIC_X);
     plot_trends(figure, MOVES, "");
     ppl_figure_end(figure);
     return NULL;

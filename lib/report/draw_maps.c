@@ -93,7 +93,8 @@ static void add_scenery(struct figure *figure, const ppl_scene *scene)
     if (scene->count > MOST_WALLS)
         ppl_figure_note(figure, "The walls are too many to draw. ");
     if (scene->count == 0)
-        ppl_figure_note(figure, "Walls need the checkpoint (--save) of a simulation. ");
+        ppl_figure_note(figure, "Walls need the checkpoint (--save) of a simulation, and its map "
+                                "file where the checkpoint names it. ");
 }
 
 static struct heat *heat_over(struct figure *figure, struct box box)

@@ -103,9 +103,10 @@ ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool st
     struct exploration *const found = series->exploration;
     const bool is_shown = rows->run == series->shown_run;
     if (starts_run) {
-        found->steps_before = rows->step - (rows->step > 0);
+        found->starts_late = rows->step > 1;
         found->relearns = is_shown || (found->relearned_runs < RELEARNED_RUNS &&
                                        found->relearned_steps < RELEARNED_STEPS);
+        found->relearns &= !series->goes_on;
     }
     const struct gain gain = {ppl_rows_number(rows, PREDICTED_BITS),
                               ppl_rows_number(rows, ACTUAL_BITS),

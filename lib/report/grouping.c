@@ -115,6 +115,7 @@ ppl_status ppl_report_group(ppl_report *report, ppl_error *error)
         return PPL_OUT_OF_MEMORY(error);
     qsort(report->inputs, report->input_count, sizeof *report->inputs, by_run);
     const bool all_shards = are_all_shards(report);
+    report->series_count = 0;
     for (size_t i = 0; i < report->input_count; i++) {
         struct input *const input = &report->inputs[i];
         input->series = series_for(report, input, all_shards);

@@ -70,11 +70,13 @@ static uint64_t gap_after(const struct lesson *lesson, uint64_t step)
 
 static ppl_status compare_models(struct lesson *lesson, uint64_t step, ppl_error *error)
 {
+    /* Without its first steps, a run's models would seem to change far more than they did. */
+    if (lesson->found->starts_late)
+        return PPL_OK;
     if (step == lesson->next_comparison) {
         double bits = 0;
         PPL_TRY(ppl_model_missing_bits_from(lesson->earlier, lesson->model, &bits, error));
-        PPL_TRY(
-            ppl_trend_add(&lesson->found->change, lesson->found->steps_before + step, bits, error));
+        PPL_TRY(ppl_trend_add(&lesson->found->change, step, bits, error));
         lesson->next_comparison += gap_after(lesson, step);
     }
     if (step + lesson->config->apart != lesson->next_comparison)

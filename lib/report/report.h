@@ -84,8 +84,8 @@ struct exploration {
     /* The start of the present run, kept to be learned from again. */
     struct transition *transitions;
     size_t transition_count, transition_capacity;
-    uint64_t steps_before, episode, relearned_runs, relearned_steps;
-    bool relearns, is_cut;
+    uint64_t episode, relearned_runs, relearned_steps;
+    bool relearns, is_cut, starts_late;
     ppl_model *model; /* of the run that is shown */
 };
 
@@ -131,6 +131,7 @@ struct series {
     uint64_t *runs;
     size_t run_count, run_capacity;
     uint64_t steps;
+    bool goes_on; /* the present rows go on with a run that others have come after */
     uint64_t shown_run, shown_steps; /* the run that figures of a single run show */
 
     /* From a checkpoint, or NULL. Unless that is of the shown run, it gives only the settings. */

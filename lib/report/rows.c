@@ -4,22 +4,34 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <ppl/body.h>
 #include <stdio.h>
 
 // clang-format off
-static const char *const names[COLUMNS] = {
+static const char *const names[FIRST_ALPHA] = {
     "run", "step", "state", "action", "next",
     "probability", "predicted_bits", "actual_bits", "missing_bits", "episode",
     "q", "q_light", "q_future", "q_epistemic", "p_forward", "p_left", "p_right", "situation",
     "trial", "ended", "optimal", "x", "y", "heading", "next_x", "next_y", "next_heading",
-    "state_name", "next_name", "action_name", "alpha_1"};
+    "state_name", "next_name", "action_name"};
 // clang-format on
+
+/* A heading that was tidied for people, as Predicted Bits, still names its column. */
+static bool is_heading_for(const char *heading, const char *name)
+{
+    for (; *name; heading++, name++) {
+        const int letter = *heading >= 'A' && *heading <= 'Z' ? *heading - 'A' + 'a' : *heading;
+        if (letter != *name && !(*name == '_' && (letter == ' ' || letter == '-')))
+            return false;
+    }
+    return !*heading;
+}
 
 static uint32_t find(const ppl_csv *csv, const char *name)
 {
-    uint32_t column = 0;
-    return ppl_csv_find(csv, name, &column, NULL) == PPL_OK ? column : PPL_NONE;
+    for (uint32_t column = 0; column < ppl_csv_columns(csv); column++)
+        if (ppl_csv_name(csv, column) && is_heading_for(ppl_csv_name(csv, column), name))
+            return column;
+    return PPL_NONE;
 }
 
 ppl_status ppl_rows_open(struct rows *rows, const char *path, ppl_error *error)
@@ -30,17 +42,16 @@ ppl_status ppl_rows_open(struct rows *rows, const char *path, ppl_error *error)
     PPL_TRY(ppl_csv_open(path, &options, &rows->csv, error));
 
     struct layout *const layout = &rows->layout;
-    for (int column = 0; column < COLUMNS; column++)
+    for (int column = 0; column < FIRST_ALPHA; column++)
         if ((layout->at[column] = find(rows->csv, names[column])) == PPL_NONE && column <= NEXT)
             return PPL_FAIL(error, PPL_E_FORMAT,
                             "%s is neither a checkpoint nor a log: it has no column '%s'; "
                             "ppl-pig --replay FILE --log makes a log of other recordings",
                             path, names[column]);
-    for (; layout->at[FIRST_ALPHA] != PPL_NONE && layout->categories < PPL_MAX_CATEGORIES;
-         layout->categories++) {
+    for (; layout->categories < PPL_MAX_CATEGORIES; layout->categories++) {
         char name[32];
         snprintf(name, sizeof name, "alpha_%" PRIu32, layout->categories + 1);
-        if (find(rows->csv, name) != layout->at[FIRST_ALPHA] + layout->categories)
+        if ((layout->at[FIRST_ALPHA + layout->categories] = find(rows->csv, name)) == PPL_NONE)
             break;
     }
     return PPL_OK;
@@ -88,9 +99,7 @@ bool ppl_rows_next(struct rows *rows)
 
 double ppl_rows_number(struct rows *rows, uint32_t column)
 {
-    const uint32_t *const at = rows->layout.at;
-    const uint32_t field =
-        column < FIRST_ALPHA ? at[column] : at[FIRST_ALPHA] + column - FIRST_ALPHA;
+    const uint32_t field = rows->layout.at[column];
     double value = NAN;
     if (field != PPL_NONE && rows->status == PPL_OK)
         rows->status = ppl_csv_real(rows->csv, field, &value, rows->error);

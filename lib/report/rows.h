@@ -2,6 +2,7 @@
 #ifndef PPL_REPORT_ROWS_H
 #define PPL_REPORT_ROWS_H
 
+#include <ppl/body.h>
 #include <ppl/csv.h>
 
 // clang-format off
@@ -10,12 +11,12 @@ enum column {
     PROBABILITY, PREDICTED_BITS, ACTUAL_BITS, MISSING_BITS, EPISODE,
     Q, Q_LIGHT, Q_FUTURE, Q_EPISTEMIC, P_FORWARD, P_LEFT, P_RIGHT, SITUATION,
     TRIAL, ENDED, OPTIMAL, X, Y, HEADING, NEXT_X, NEXT_Y, NEXT_HEADING,
-    STATE_NAME, NEXT_NAME, ACTION_NAME, FIRST_ALPHA, COLUMNS
+    STATE_NAME, NEXT_NAME, ACTION_NAME, FIRST_ALPHA
 };
 // clang-format on
 
 struct layout {
-    uint32_t at[COLUMNS]; /* PPL_NONE for a column that the log lacks */
+    uint32_t at[FIRST_ALPHA + PPL_MAX_CATEGORIES]; /* PPL_NONE for a column that the log lacks */
     uint32_t categories;
 };
 

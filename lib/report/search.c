@@ -159,7 +159,7 @@ ppl_status ppl_search_row(struct series *series, const struct report_config *con
     const bool is_shown = rows->run == series->shown_run;
     const struct pose pose = pose_at(rows, X);
     if (starts_run)
-        start_run(search, config, pose, is_shown);
+        start_run(search, config, pose, is_shown && !series->goes_on);
     if (search->trial_steps > 0 && rows->episode != search->trial) {
         search->step_limit = search->trial_steps;
         PPL_TRY(end_trial(search, config, is_shown, rows->error));
@@ -168,7 +168,8 @@ ppl_status ppl_search_row(struct series *series, const struct report_config *con
     if (search->trial_steps++ == 0)
         search->fewest = ppl_rows_number(rows, OPTIMAL);
 
-    const bool is_followed = same_pose(pose, search->pose);
+    /* The visits of a run that goes on after others are no longer known. */
+    const bool is_followed = !series->goes_on && same_pose(pose, search->pose);
     search->visits += is_followed;
     for (uint32_t move = 0; is_followed && move < MOVES; move++)
         PPL_TRY(ppl_trend_add(&search->chances[move], search->visits,

@@ -140,10 +140,19 @@ static ppl_status read_checkpoint(struct series *series, const struct input *inp
     return status;
 }
 
-static ppl_status end_run(struct series *series, const struct report_config *config, uint64_t step,
-                          ppl_error *error)
+/* A study that is resumed adds to its log, so a run may go on after others. */
+static ppl_status start_run(struct series *series, const struct rows *rows)
 {
-    const bool is_shown = series->runs[series->run_count - 1] == series->shown_run;
+    series->goes_on = false;
+    for (size_t i = 0; rows->step > 1 && i < series->run_count && !series->goes_on; i++)
+        series->goes_on = series->runs[i] == rows->run;
+    return series->goes_on ? PPL_OK : add_run(series, rows->run, rows->error);
+}
+
+static ppl_status end_run(struct series *series, const struct report_config *config, uint64_t run,
+                          uint64_t step, ppl_error *error)
+{
+    const bool is_shown = run == series->shown_run;
     if (is_shown)
         series->shown_steps = step;
     return (series->search ? ppl_search_end_run : ppl_exploration_end_run)(series, config, is_shown,
@@ -161,9 +170,9 @@ static ppl_status read_rows(struct series *series, const struct report_config *c
         if (!starts_run && rows->step <= step)
             continue;
         if (starts_run && run != UNSET)
-            PPL_TRY(end_run(series, config, step, rows->error));
+            PPL_TRY(end_run(series, config, run, step, rows->error));
         if (starts_run)
-            PPL_TRY(add_run(series, rows->run, rows->error));
+            PPL_TRY(start_run(series, rows));
         run = rows->run;
         step = rows->step;
         series->steps++;
@@ -171,7 +180,7 @@ static ppl_status read_rows(struct series *series, const struct report_config *c
                                : ppl_exploration_row(series, rows, starts_run));
     }
     PPL_TRY(rows->status);
-    return run == UNSET ? PPL_OK : end_run(series, config, step, rows->error);
+    return run == UNSET ? PPL_OK : end_run(series, config, run, step, rows->error);
 }
 
 static ppl_status read_log(struct series *series, const struct report_config *config,

@@ -108,12 +108,30 @@ test_crashed_and_respelled_logs_read_as_clean_ones() {
     mkdir cut repeated saved
     { cat s.csv && printf '0,99,1'; } >cut/s.csv
     { head -n 9 s.csv && tail -n +6 s.csv; } >repeated/s.csv
-    { printf '\xef\xbb\xbfMy run\r\n' && tr ,. ';,' <s.csv | sed 's/$/\r/'; } >saved/s.csv
+    { printf '\xef\xbb\xbfMy run\r\n' && tr ,._ ';, ' <s.csv | sed 's/$/\r/'; } >saved/s.csv
     ppl-report s.csv
     for kind in cut repeated saved; do
         ppl-report $kind/s.csv --output $kind.html
         cmp report.html $kind.html
     done
+}
+
+test_a_resumed_study_is_drawn_whole() {
+    need_tools
+    ppl-learn --agent dirichlet-q --runs 2 --flip 3,6 --trials 8 --log whole.csv >/dev/null
+    ppl-learn --agent dirichlet-q --runs 2 --flip 3,6 --trials 4 --log s.csv --save s.ppl >/dev/null
+    ppl-learn --resume s.ppl --runs 2 --trials 4 --log s.csv >/dev/null
+    ppl-report s=whole.csv --figures whole
+    ppl-report s.csv --figures resumed
+    for figure in steps visits.s value.s; do cmp whole/$figure.csv resumed/$figure.csv; done
+}
+
+test_the_programs_draw_their_own_report() {
+    need_tools
+    ppl-pig --body 'exec:ppl-body serve arena:circle' --steps 120 --report robot.html >/dev/null
+    expect_equal "$(sed -n 's/^<section id="\([a-z-]*\)".*/\1/p' robot.html | xargs)" \
+        "change loss accuracy gain-by-probability gain-by-action graph"
+    grep -q 'needs a simulation' robot.html
 }
 
 test_bad_input_is_refused_and_no_input_is_lost() {
