@@ -22,14 +22,14 @@ static const ppl_setting_info options[] = {
     ROW(format, "format", "svg|png|pdf", "svg", CHOICE, 0, 0, "the kind of file for --figures"),
     ROW(merge, "merge", "OUT.csv", NULL, TEXT, 0, 0, "join the logs of shards, and draw nothing"),
     ROW(json, "json", NULL, NULL, FLAG, 0, 0, "join the JSON results of shards, and print them"),
-    {NULL}};
+    {0}};
 
 static struct whole_study study_to_merge(const struct command_line *line, const char *mode)
 {
     static const ppl_setting_info table[] = {
         OPTION(struct whole_study, first_run, "first-run", "K", "0", U64, 0, 1e15, ""),
         OPTION(struct whole_study, runs, "runs", "N", NULL, U64, 1, 1e7, ""),
-        {NULL}};
+        {0}};
     for (const ppl_setting *given = line->given; given->name; given++)
         if (strcmp(given->name, mode) != 0 && !ppl_settings_find(table, given->name))
             refuse("--%s does not go with --%s", given->name, mode);
@@ -81,7 +81,7 @@ static ppl_status draw(ppl_report *report, const struct command_line *line,
 int main(int argc, char **argv)
 {
     const struct option_group groups[] = {
-        {"Results", options}, {"Figures and shards", ppl_report_settings()}, {NULL}};
+        {"Results", options}, {"Figures and shards", ppl_report_settings()}, {0}};
     const struct command command = {
         .usage = "ppl-report [NAME=]FILE... [OPTION]...",
         .about = "Draw logs and checkpoints on one HTML page, or join the shards of a study.\n"

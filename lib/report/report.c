@@ -39,7 +39,7 @@ const ppl_setting_info *ppl_report_settings(void)
         ROW(runs, "runs", "N", NULL, U64, 1, 1e7,
             "the runs of the whole study, so that missing last ones are found too"),
         ROW(first_run, "first-run", "K", NULL, U64, 0, 1e15, "the whole study's first run (0)"),
-        {NULL}};
+        {0}};
     return table;
 }
 
@@ -57,7 +57,7 @@ static const char *take_item(const char **list, char room[NAME_SIZE])
 static ppl_status read_pose(const char *list, struct pose *pose, ppl_error *error)
 {
     static const ppl_setting_info headings[] = {
-        {"state", "north|east|south|west", NULL, "", 0, PPL_SETTING_CHOICE, 0, 0}, {NULL}};
+        {"state", "north|east|south|west", NULL, "", 0, PPL_SETTING_CHOICE, 0, 0}, {0}};
     char item[NAME_SIZE];
     PPL_TRY(ppl_parse_real("the X of state", take_item(&list, item), -1e9, 1e9, &pose->x, error));
     PPL_TRY(ppl_parse_real("the Y of state", take_item(&list, item), -1e9, 1e9, &pose->y, error));
