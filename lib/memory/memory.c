@@ -1,5 +1,6 @@
 /* The public calls of a memory, which check their arguments. */
 #include "base/check.h"
+#include "base/pages.h"
 #include "memory/inside.h"
 
 #include <inttypes.h>
@@ -51,17 +52,9 @@ ppl_status ppl_memory_reserve(ppl_memory *memory, ppl_error *error)
 {
     struct ppl_contexts *const table = &memory->table;
     PPL_TRY(ppl_contexts_make_room(table, table->limit, table->counts_limit, error));
-
-    /* Writing now spares the steps their page faults. */
-    const size_t spare = table->capacity - table->count;
-    if (spare > 0) {
-        memset(table->context + table->count, 0, spare * sizeof *table->context);
-        memset(ppl_context_row(table, table->count, 0), 0,
-               spare * table->actions * sizeof *table->rows);
-    }
-    if (table->counts)
-        memset(table->counts + table->counts_used, 0,
-               (table->counts_capacity - table->counts_used) * sizeof *table->counts);
+    PPL_TOUCH(table->context, table->capacity);
+    PPL_TOUCH(table->rows, (size_t)table->capacity * table->actions);
+    PPL_TOUCH(table->counts, table->counts_capacity);
     return PPL_OK;
 }
 

@@ -1,11 +1,10 @@
 /* Making a model, growing it and freeing it. */
 #include "base/check.h"
+#include "base/pages.h"
 #include "model/inside.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { SMALLEST_PAGE = 4096 };
 
 ppl_status ppl_model_create(uint32_t states, uint32_t actions, const struct ppl_prior *prior,
                             double parameter, ppl_model **model, ppl_error *error)
@@ -104,25 +103,17 @@ static ppl_status reserve_slots(ppl_model *model, uint32_t wanted, ppl_error *er
     return PPL_OK;
 }
 
-/* Rewrites a byte of each page, so that the system maps it now and not during a step. */
-static void touch(void *memory, size_t size)
-{
-    volatile unsigned char *const bytes = memory;
-    for (size_t i = 0; i < size; i += SMALLEST_PAGE)
-        bytes[i] = bytes[i];
-}
-
 static void touch_reserves(ppl_model *model)
 {
     const size_t slots = model->capacity;
-    touch(model->rows.row, slots * model->rows.actions * sizeof *model->rows.row);
-    touch(model->rows.edges, model->rows.edge_capacity * sizeof *model->rows.edges);
-    touch(model->slot, slots * sizeof *model->slot);
-    touch(model->per_slot, slots * model->prior->slot_size);
-    touch(model->watch, model->adaptive ? watch_size(model, slots) : 0);
+    PPL_TOUCH(model->rows.row, slots * model->rows.actions);
+    PPL_TOUCH(model->rows.edges, model->rows.edge_capacity);
+    PPL_TOUCH(model->slot, slots);
+    ppl_touch_pages(model->per_slot, slots * model->prior->slot_size);
+    ppl_touch_pages(model->watch, model->adaptive ? watch_size(model, slots) : 0);
     /* The index of all states, unless it dwarfs what was asked for. */
     if (model->states / PPL_CACHE_LINE <= slots)
-        touch(model->slot_after, model->states * sizeof *model->slot_after);
+        PPL_TOUCH(model->slot_after, model->states);
 }
 
 ppl_status ppl_model_reserve(ppl_model *model, uint32_t states, uint32_t transitions,

@@ -121,16 +121,6 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     return PPL_OK;
 }
 
-static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
-{
-    (void)transitions;
-    /* The margins of a small map take more room than the map. */
-    const uint64_t area = 2 * (uint64_t)states + 256;
-    return ppl_finder_make_room(self,
-                                area < PPL_MAX_CONTEXT_CELLS ? (size_t)area : PPL_MAX_CONTEXT_CELLS,
-                                PPL_MAX_SITUATIONS, error);
-}
-
 static const char *const *trace_names(const void *self)
 {
     return ((const ppl_finder *)self)->trace_names;
@@ -148,7 +138,7 @@ const ppl_agent_type *ppl_context_agent_type(void)
         .begin = begin,
         .choose = choose,
         .observe = observe,
-        .reserve = reserve,
+        .reserve = ppl_finder_reserve,
         .transfer = ppl_finder_transfer,
         .trace_names = trace_names,
         .trace = ppl_finder_trace};

@@ -97,6 +97,7 @@ typedef struct ppl_finder {
 
 /* room.c: takes memory for a sketch of this area, and for the ways to this many lamps. */
 ppl_status ppl_finder_make_room(ppl_finder *finder, size_t area, uint32_t lamps, ppl_error *error);
+ppl_status ppl_finder_reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error);
 /* Makes sure that taking in seen needs no memory. */
 ppl_status ppl_finder_prepare(ppl_finder *finder, const ppl_observation *seen, ppl_error *error);
 

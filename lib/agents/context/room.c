@@ -2,6 +2,7 @@
 #include "agents/context/finder.h"
 
 #include "base/grow.h"
+#include "base/pages.h"
 
 static ppl_status make_room_to_plan(ppl_finder *finder, size_t poses, ppl_error *error)
 {
@@ -25,6 +26,25 @@ ppl_status ppl_finder_make_room(ppl_finder *finder, size_t area, uint32_t lamps,
     PPL_TRY(make_room_to_plan(finder, 4 * area, error));
     for (uint32_t i = 0; i < lamps && i < finder->capacity; i++)
         PPL_TRY(PPL_GROW(finder->lamps[i].steps, finder->lamps[i].capacity, 4 * area, error));
+    return PPL_OK;
+}
+
+ppl_status ppl_finder_reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
+{
+    (void)transitions;
+    ppl_finder *finder = self;
+    /* The margins of a small map take more room than the map. */
+    const uint64_t wanted = 2 * (uint64_t)states + 256;
+    const size_t area = wanted < PPL_MAX_CONTEXT_CELLS ? (size_t)wanted : PPL_MAX_CONTEXT_CELLS;
+    PPL_TRY(ppl_finder_make_room(finder, area, PPL_MAX_SITUATIONS, error));
+
+    PPL_TOUCH(finder->sketch.cells, area);
+    PPL_TOUCH(finder->route.moves, 4 * area);
+    PPL_TOUCH(finder->route.queue, 4 * area);
+    PPL_TOUCH(finder->hope_from, 4 * area);
+    PPL_TOUCH(finder->hope_to, 4 * area);
+    for (uint32_t i = 0; i < finder->capacity; i++)
+        PPL_TOUCH(finder->lamps[i].steps, 4 * area);
     return PPL_OK;
 }
 

@@ -1,15 +1,14 @@
 #include "agents/explorer/situation.h"
 
-enum { SMALLEST_PAGE = 4096 };
+#include "base/pages.h"
 
 ppl_status ppl_resize_array(void *address, size_t item_size, size_t count, ppl_error *error)
 {
     size_t capacity = 0;
     PPL_TRY(ppl_grow_array(address, item_size, &capacity, count, error));
-    volatile unsigned char *bytes = NULL;
-    memcpy(&bytes, address, sizeof bytes);
-    for (size_t at = 0; at < capacity * item_size; at += SMALLEST_PAGE)
-        bytes[at] = bytes[at];
+    void *items = NULL;
+    memcpy(&items, address, sizeof items);
+    ppl_touch_pages(items, capacity * item_size);
     return PPL_OK;
 }
 
