@@ -43,7 +43,7 @@ struct ppl_forecast {
     double unseen;
     double unseen_u; /* u(unseen), if the prior uses ppl_dirichlet_forecast_nats */
     double total;
-    /* Seeing an outcome again adds 1 to its weight, and changes the PIG as a Dirichlet's. */
+    /* Seeing an outcome again only adds 1 to its weight, and changes the PIG as a Dirichlet's. */
     bool steady;
     const uint32_t *support; /* [supported] states in rising order; never beside favourites */
     uint32_t supported;

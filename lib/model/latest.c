@@ -84,7 +84,7 @@ static void take_seen(struct comparison *c)
                 count_before(c, i) + c->before.offset);
 }
 
-static double actual_nats(const ppl_model *model)
+static double compare_forecasts(const ppl_model *model)
 {
     const struct ppl_latest *const latest = &model->latest;
     struct comparison c;
@@ -113,6 +113,14 @@ static double actual_nats(const ppl_model *model)
     add(&c, c.after.awaited, c.after.offset, c.before.offset);
     add(&c, c.before.outcomes - done, c.after.unseen, c.before.unseen);
     return c.nats;
+}
+
+static double actual_nats(const ppl_model *model)
+{
+    const struct ppl_latest *const latest = &model->latest;
+    if (latest->before.steady && latest->count > 0 && !latest->softened)
+        return ppl_gain_nats(latest->weight, latest->before.total - latest->weight);
+    return compare_forecasts(model);
 }
 
 void ppl_model_latest_gain(const ppl_model *model, double *predicted_bits, double *actual_bits)

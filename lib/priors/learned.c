@@ -114,7 +114,7 @@ static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
     forecast->offset = forecast->unseen = far;
     forecast->unseen_u = held ? ppl_gain_u(far) : g.level->u[PPL_FAR];
     forecast->total = row->tries + (g.sum + (forecast->outcomes - forecast->favourites) * far);
-    forecast->steady = model->states > 0;
+    forecast->steady = model->states > 0 && row->seen < HELD_FROM;
 }
 
 /* Finds the tag of slot, or makes it if fewer than room are taken, or returns NULL. */
@@ -167,6 +167,7 @@ static void learn(ppl_model *model, const struct ppl_latest *latest)
     if (model->steps >= self->next_fit) {
         ppl_fit_update(&self->fit, ppl_model_outcome_count(model));
         self->hub = self->leader;
+        model->latest.before.steady = false;
         self->next_fit = model->steps + model->steps / REFIT_PART + 1;
         /* Later fits move so little that planners need them only as the steps double. */
         if (model->steps < UNSETTLED_STEPS || (model->steps ^ self->next_fit) > model->steps)
