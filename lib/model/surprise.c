@@ -16,7 +16,7 @@ static const double SPREAD = 0.35;
 static const double MOST_ODDS = 100; /* so that one freak outcome is not enough */
 static const double FADE = 0.8;      /* so that mild luck does not add up */
 static const float LEAST_THRESHOLD = 40;
-static const float LONG_RECORD = 200; /* in tries; after it, a true change is plain to see */
+static const float LONG_RECORD = 60;  /* in tries; after it, a true change is plain to see */
 static const float SUSPICION = 0.25F; /* as a share of the threshold */
 
 /* How much better the rival did. All outcomes that the row does not list count as one. */

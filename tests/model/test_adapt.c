@@ -58,7 +58,11 @@ TEST(it_costs_under_a_tenth_where_nothing_changes)
     const struct {
         const char *world;
         uint64_t steps, runs;
-    } cases[] = {{"maze", 3200, 100}, {"maze", 50000, 20}, {"dense", 3200, 60}, {"123", 3200, 60}};
+    } cases[] = {{"maze", 3200, 100},
+                 {"maze", 50000, 20},
+                 {"dense", 3200, 60},
+                 {"123", 3200, 60},
+                 {"dense:3x2", 3200, 400}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const double with = mean_missing(cases[i].world, "yes", cases[i].steps, cases[i].runs);
         const double without = mean_missing(cases[i].world, "no", cases[i].steps, cases[i].runs);
