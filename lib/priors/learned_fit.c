@@ -17,11 +17,11 @@ enum { FITTED = PPL_PLAIN_PRIORS };
 
 /* Where the fit starts. The ratios and the scale count as less than one observation each. */
 static const double PLAIN_ALPHA[PPL_PLAIN_PRIORS] = {0.25, 0.5, 1, 2, 4, 16};
-static const double FIRST_BELIEF[PPL_PLAIN_PRIORS + 1] = {0.02, 0.04, 0.6, 0.02, 0.01, 0.01, 0.3};
-static const double FIRST_RATIO[PPL_KINDS] = {0.5, 0.2, 0.2, 0.05, 0.2, 0.2, 0.2,
-                                              0.2, 0.2, 0.2, 0.2,  0.2, 0.5};
-static const double FIRST_SCALE = 0.6;
-static const double RATIO_WORTH = 0.5;
+static const double FIRST_BELIEF[PPL_PLAIN_PRIORS + 1] = {0.04, 0.06, 0.65, 0.02, 0.01, 0.01, 0.21};
+static const double FIRST_RATIO[PPL_KINDS] = {0.9,  0.12, 0.12, 0.03, 0.15, 0.15, 0.15,
+                                              0.15, 0.15, 0.15, 0.15, 0.15, 0.5};
+static const double FIRST_SCALE = 0.3;
+static const double RATIO_WORTH = 0.75;
 static const double SCALE_WORTH = 0.3;
 
 static const double SPILL = 0.35;      /* the weight of evidence from the next level */

@@ -69,6 +69,7 @@ TEST(learned_rivals_the_best_fixed_prior_in_generated_worlds)
     assert_rivals_fixed_priors(&(struct study){"123", NULL, 40, {10, 30, 100, 400, 3200}});
     assert_rivals_fixed_priors(&(struct study){"123", NULL, 10, {30000}});
     assert_rivals_fixed_priors(&(struct study){"chain", NULL, 100, {10, 30, 100, 200, 1000}});
+    assert_rivals_fixed_priors(&(struct study){"chain:24", NULL, 300, {30, 40, 50, 60, 70, 80}});
 }
 
 TEST(learned_rivals_the_best_fixed_prior_on_real_maps)
