@@ -96,6 +96,23 @@ static const ppl_setting *inherited(const struct job *job, const char *spec)
                : kept;
 }
 
+/* A robot must not go on with default wheels and thresholds because its file was left out. */
+static ppl_status check_nothing_dropped(const struct job *job, const char *spec,
+                                        const ppl_setting *settings, ppl_error *error)
+{
+    const ppl_setting *saved = NULL;
+    const char *const saved_spec = ppl_checkpoint_origin(job->resumed, &saved, &(ppl_seed){0});
+    const ppl_body_kind *const kind = ppl_body_kind_of(spec, job->study->host);
+    const bool is_same_driver = saved_spec && kind != ppl_body_kind_of(spec, NULL) &&
+                                kind == ppl_body_kind_of(saved_spec, job->study->host);
+    for (; is_same_driver && saved->name; saved++)
+        if (!setting_value(settings, saved->name))
+            return ppl_fail(error, PPL_E_ARGUMENT,
+                            "the saved run had --%s %s: give that option again", saved->name,
+                            saved->value);
+    return PPL_OK;
+}
+
 ppl_status resume_job(struct job *job, ppl_error *error)
 {
     const struct study *const study = job->study;
@@ -118,5 +135,7 @@ ppl_status resume_job(struct job *job, ppl_error *error)
         ppl_body_free(job->body);
         job->body = NULL;
     }
-    return open_given_body(job, spec, overlay(inherited(job, spec), study->body_settings), error);
+    const ppl_setting *const settings = overlay(inherited(job, spec), study->body_settings);
+    TRY(check_nothing_dropped(job, spec, settings, error));
+    return open_given_body(job, spec, settings, error);
 }

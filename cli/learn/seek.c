@@ -91,6 +91,11 @@ static ppl_status run_trials(struct run *run, const struct learn_config *config,
     struct job *const job = run->job;
     const ppl_setting *const notes = job->resumed ? ppl_checkpoint_notes(job->resumed) : NULL;
     TRY(trials_open(&run->trials, notes, config->trials, error));
+    const ppl_setting *body_settings = NULL;
+    ppl_body_origin(job->body, &body_settings, &(ppl_seed){0});
+    const char *const first = setting_value(body_settings, "first-trial");
+    if (first)
+        TRY(ppl_parse_whole("first-trial", first, 1, UINT64_MAX, &run->trials.next_trial, error));
     if (config->watch)
         TRY(watch_open(job->agent, job->body, &run->watch, error));
 

@@ -3,6 +3,7 @@
 
 #include "common/options.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,8 @@ ppl_status trials_open(struct trials *trials, const ppl_setting *notes, size_t m
     const char *const note = setting_value(notes, "trials");
     const char *text = note ? note : "0";
     const size_t capacity = strlen(text) / 2 + more;
-    *trials = (struct trials){.steps = malloc(capacity * sizeof(double)),
+    *trials = (struct trials){.next_trial = 1,
+                              .steps = malloc(capacity * sizeof(double)),
                               .optimal = malloc(capacity * sizeof(double)),
                               .text = malloc((2 * capacity + 1) * LONGEST_NUMBER)};
     if (!trials->steps || !trials->optimal || !trials->text)
@@ -46,6 +48,7 @@ void trials_add(struct trials *trials, double steps, double optimal, bool given_
     trials->optimal[trials->count++] = optimal;
     trials->given_up += given_up;
     trials->total_steps += steps;
+    trials->next_trial++;
 }
 
 const ppl_setting *trials_notes(struct trials *trials)
@@ -55,8 +58,9 @@ const ppl_setting *trials_notes(struct trials *trials)
         end += sprintf(end, " %.17g %.17g", trials->steps[i], trials->optimal[i]);
     trials->notes[0] = (ppl_setting){"trials", trials->text};
     /* A robot cannot be saved, so it is told where the lamps' schedule goes on. */
-    snprintf(trials->next_trial, sizeof trials->next_trial, "%zu", trials->count + 1);
-    trials->notes[1] = (ppl_setting){"first-trial", trials->next_trial};
+    snprintf(trials->next_trial_text, sizeof trials->next_trial_text, "%" PRIu64,
+             trials->next_trial);
+    trials->notes[1] = (ppl_setting){"first-trial", trials->next_trial_text};
     return trials->notes;
 }
 

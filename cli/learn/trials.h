@@ -8,7 +8,8 @@ struct trials {
     size_t count;
     double *steps, *optimal; /* [count]; the optimum is NaN where unknown */
     double given_up, total_steps;
-    char next_trial[24];
+    uint64_t next_trial; /* as the body counts */
+    char next_trial_text[24];
     char *text; /* room for the note */
     ppl_setting notes[3];
 };

@@ -95,6 +95,17 @@ test_a_robots_run_is_kept_unasked_and_never_overwritten() {
     expect_equal "$(wc -l <r.old1.csv) $(wc -l <r.csv)" "6 11"
 }
 
+test_a_robot_resumes_only_with_its_config_and_from_its_own_trial() {
+    ppl-body emulate ev3 >emulator.txt 2>&1 &
+    trap "kill $!" EXIT
+    wait_for emulator.txt
+    ev3=(--body "$(grep -om1 'ev3:tcp:[0-9.:]*' emulator.txt)" --trials 1)
+    echo 'speed-percent = 40' >robot.conf
+    ppl-learn "${ev3[@]}" --config robot.conf --first-trial 5 --unattended --save r.ppl >/dev/null
+    expect_failure 2 "had --config robot.conf" ppl-learn "${ev3[@]}" --resume r.ppl
+    expect_failure 1 "Trial 6" ppl-learn "${ev3[@]}" --resume r.ppl --config robot.conf </dev/null
+}
+
 test_opening_a_checkpoint_runs_no_command() {
     robot 0 >/dev/null
     ppl-pig --body "exec:touch ran; sh robot.sh 99" --steps 5 --save r.ppl --log r.csv >/dev/null
