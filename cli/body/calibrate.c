@@ -16,7 +16,7 @@ struct calibrate_config {
 static const ppl_setting_info calibrate_options[] = {
     OPTION(struct calibrate_config, path, "config", "FILE", "ev3.conf", TEXT, 0, 0,
            "the file to write; if it exists, its ports and sizes are kept"),
-    {NULL}};
+    {0}};
 
 static ppl_status calibrate(const struct command_line *line, const char *path, ppl_error *error)
 {

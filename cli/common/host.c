@@ -15,7 +15,7 @@ struct host_config {
 const ppl_setting_info host_options[] = {
     OPTION(struct host_config, unattended, "unattended", NULL, NULL, FLAG, 0, 0,
            "do not wait for a person between trials, as with an emulated robot"),
-    {NULL}};
+    {0}};
 
 static const ppl_body_kind *const *join_kinds(bool with_core)
 {

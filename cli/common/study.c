@@ -25,7 +25,7 @@ const ppl_setting_info study_options[] = {
     ROW(resume, "resume", "FILE", NULL, TEXT, 0, 0, "go on from a checkpoint"),
     ROW(report, "report", "FILE.html", NULL, TEXT, 0, 0, "draw the results on one page"),
     ROW(json, "json", NULL, NULL, FLAG, 0, 0, "print the results as one JSON object"),
-    {NULL}};
+    {0}};
 
 enum { MOST_THREADS = 1024, BAR_WIDTH = 40, TICK_NS = 100000000, TICKS_BEFORE_BAR = 3 };
 

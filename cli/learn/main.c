@@ -12,7 +12,7 @@ static const ppl_setting_info learn_options[] = {
     ROW(max_steps, "max-steps", "N", NULL, U64, 1, 1e15,
         "give a trial up after so many actions (100 for each pose and at least 10000)"),
     ROW(watch, "watch", NULL, NULL, FLAG, 0, 0, "show the map, the robot and its belief, live"),
-    {NULL}};
+    {0}};
 
 enum { MOST_GROUPS = 32 };
 

@@ -17,7 +17,7 @@ static const ppl_setting_info pig_options[] = {
         "score predictions 1 to N actions ahead, from the first half on the second"),
     ROW(replay, "replay", "FILE.csv", NULL, TEXT, 0, 0,
         "learn from a recorded log, not a body; - is standard input"),
-    {NULL}};
+    {0}};
 
 static void list_choices(void)
 {
@@ -70,7 +70,7 @@ int main(int argc, char **argv)
          ppl_explorer_type()->settings},
         {"Recorded logs, with --replay", ppl_replay_settings()},
         {"Robots", host_options},
-        {NULL}};
+        {0}};
     const struct command command = {
         .usage = "ppl-pig [OPTION]...",
         .about =

@@ -1,6 +1,7 @@
 #include <ppl/labels.h>
 
 #include "base/grow.h"
+#include "base/pages.h"
 #include "base/random.h"
 
 /* Twice the most states. */
@@ -66,14 +67,23 @@ static ppl_status make_buckets(ppl_labels *labels, uint32_t count, ppl_error *er
     return PPL_OK;
 }
 
-ppl_status ppl_labels_reserve(ppl_labels *labels, uint32_t count, size_t text_size,
-                              ppl_error *error)
+static ppl_status make_room(ppl_labels *labels, uint32_t count, size_t text_size, ppl_error *error)
 {
     if (count > MOST_LABELS)
         return PPL_FAIL(error, PPL_E_LIMIT, "more than %u distinct labels", MOST_LABELS);
     PPL_TRY(PPL_GROW(labels->text, labels->text_capacity, text_size, error));
     PPL_TRY(PPL_GROW(labels->starts, labels->starts_capacity, count, error));
     return make_buckets(labels, count, error);
+}
+
+ppl_status ppl_labels_reserve(ppl_labels *labels, uint32_t count, size_t text_size,
+                              ppl_error *error)
+{
+    PPL_TRY(make_room(labels, count, text_size, error));
+    PPL_TOUCH(labels->text, labels->text_capacity);
+    PPL_TOUCH(labels->starts, labels->starts_capacity);
+    PPL_TOUCH(labels->buckets, (size_t)labels->mask + 1);
+    return PPL_OK;
 }
 
 ppl_status ppl_labels_new(ppl_labels **labels, ppl_error *error)
@@ -108,7 +118,7 @@ ppl_status ppl_labels_add(ppl_labels *labels, const char *label, uint32_t *numbe
     if (size > PPL_MAX_LABEL + 1)
         return PPL_FAIL(error, PPL_E_LIMIT, "the label \"%.32s...\" is longer than %d bytes", label,
                         PPL_MAX_LABEL);
-    PPL_TRY(ppl_labels_reserve(labels, labels->count + 1, labels->text_size + size, error));
+    PPL_TRY(make_room(labels, labels->count + 1, labels->text_size + size, error));
 
     const uint32_t hash = hash_of(label);
     *bucket_of(labels, label, hash) = (struct bucket){hash, labels->count + 1};

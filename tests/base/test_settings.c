@@ -18,7 +18,7 @@ static const ppl_setting_info table[] = {
     {"seed", "N", NULL, FIELD(seed), PPL_SETTING_U64, 0, 0x1p64},
     {"slip", "P", "0.25", FIELD(slip), PPL_SETTING_REAL, 0, 1},
     {"name", "TEXT", NULL, FIELD(name), PPL_SETTING_TEXT, 0, 0},
-    {NULL}};
+    {0}};
 
 static ppl_status read_one(const char *name, const char *value)
 {

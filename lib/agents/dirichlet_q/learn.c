@@ -1,6 +1,7 @@
 /* Algorithm 1 of Verheijden (2017): choosing, learning, and keeping what was learned. */
 #include "agents/dirichlet_q/seeker.h"
 #include "base/grow.h"
+#include "base/pages.h"
 #include "math/belief.h"
 #include "math/draw.h"
 #include "math/gain.h"
@@ -60,7 +61,11 @@ static inline ppl_status move_to(ppl_seeker *seeker, const ppl_observation *seen
 ppl_status ppl_seeker_reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
 {
     (void)transitions;
-    return make_room(self, states, error);
+    ppl_seeker *const seeker = self;
+    PPL_TRY(make_room(seeker, states, error));
+    PPL_TOUCH(seeker->poses, seeker->capacity * PPL_SEEKER_HEADINGS * seeker->pose_doubles);
+    PPL_TOUCH(seeker->index.cells, seeker->index.capacity);
+    return PPL_OK;
 }
 
 ppl_status ppl_seeker_begin(void *self, const ppl_observation *seen, ppl_error *error)
