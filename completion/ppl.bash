@@ -21,7 +21,7 @@ _ppl() {
     *ppl-body) choices=$(_ppl_section Commands <<<"$help") ;;
     --*) choices=$(sed -n "s/^  $previous \([a-z|-]*|[a-z-]*\)\( .*\)\?\$/\1/p" <<<"$help" | tr '|' ' ') ;;
     esac
-    [[ $word == -* ]] && choices=$(sed -n 's/^  \(--[a-z-]*\).*/\1/p' <<<"$help")
+    [[ $word == -* ]] && choices=$(sed -n 's/^  \(--[a-z0-9-]*\).*/\1/p' <<<"$help")
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }
 

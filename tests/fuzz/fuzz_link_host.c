@@ -5,8 +5,10 @@
 
 static void expect_blame_on_the_body(ppl_status status, const ppl_error *error)
 {
-    if (status != PPL_OK && ((status != PPL_E_PROTOCOL && status != PPL_E_DISCONNECTED) ||
-                             !*error->message || strpbrk(error->message, "\n\033")))
+    const bool blames_the_body =
+        status == PPL_E_PROTOCOL || status == PPL_E_DISCONNECTED || status == PPL_E_RESTARTED;
+    if (status != PPL_OK &&
+        (!blames_the_body || !*error->message || strpbrk(error->message, "\n\033")))
         abort();
 }
 

@@ -44,7 +44,7 @@ test_every_call_has_a_man_page_entry_with_its_cost() {
         "$BUILD"/man/*.3)" ""
 }
 
-options_in_help() { "$@" --help | sed -n 's/^  --\([a-z-]*\).*/\1/p'; }
+options_in_help() { "$@" --help | sed -n 's/^  --\([a-z0-9-]*\).*/\1/p'; }
 
 test_every_option_is_in_a_man_page() {
     for program in ppl-pig ppl-learn ppl-report ppl-body; do
