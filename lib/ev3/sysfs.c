@@ -132,16 +132,18 @@ static ppl_status start(void *self, const ppl_ev3_wiring *wiring, const ppl_ev3_
     return PPL_OK;
 }
 
-/* One motor's failure does not keep the others running. */
+/* The commands go back to back, and one motor's failure does not keep the others running. */
 static ppl_status stop(void *self, bool hold, ppl_error *error)
 {
     const sysfs *brick = self;
+    for (size_t port = EV3_SENSORS; port < PPL_EV3_PORTS; port++)
+        if (*brick->folders[port])
+            ppl_ev3_put(brick->folders[port], "stop_action", hold ? "hold" : "coast", NULL);
     ppl_status status = PPL_OK;
     for (size_t port = EV3_SENSORS; port < PPL_EV3_PORTS; port++) {
         const char *motor = brick->folders[port];
         if (!*motor || access(motor, F_OK) != 0)
             continue;
-        ppl_ev3_put(motor, "stop_action", hold ? "hold" : "coast", NULL);
         const ppl_status stopped = ppl_ev3_put(motor, "command", "stop", error);
         status = stopped == PPL_OK ? status : stopped;
     }

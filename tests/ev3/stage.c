@@ -10,7 +10,8 @@ struct stage stage;
 static bool interrupted(void *user)
 {
     (void)user;
-    return stage.interrupt_at > 0 && ppl_clock_seconds() >= stage.interrupt_at;
+    return (stage.interrupt_once_moved && stage.moved) ||
+           (stage.interrupt_at > 0 && ppl_clock_seconds() >= stage.interrupt_at);
 }
 
 static ppl_status prompt(void *user, const char *request, ppl_error *error)
@@ -34,6 +35,7 @@ static void *serve(void *unused)
             fprintf(stderr, "%s\n", error.message);
             abort();
         }
+        stage.moved = stage.emulator->machine.truth.moves > 0;
     } while (stage.serving);
     return unused;
 }

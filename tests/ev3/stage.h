@@ -19,12 +19,14 @@ extern struct stage {
     ppl_host host;
 
     double interrupt_at; /* on ppl_clock_seconds; 0 is never */
-    ppl_status answer;   /* to each prompt */
+    bool interrupt_once_moved;
+    ppl_status answer; /* to each prompt */
     char prompts[64][256];
     int prompt_count;
 
     pthread_t thread;
     atomic_bool serving;
+    atomic_bool moved; /* the thread has seen a move begin */
 } stage;
 
 /* Makes the emulator and the host. Nothing serves until serve_stage. */

@@ -142,9 +142,48 @@ TEST(an_attribute_that_is_no_number_is_an_error)
 TEST(an_interruption_stops_the_motors)
 {
     raise_stage(SETTINGS({"ev3dev", root()}, {"speed", "1"}));
-    stage.interrupt_at = ppl_clock_seconds() + 0.3;
+    stage.interrupt_once_moved = true;
     assert_refused(act(PPL_FORWARD), PPL_E_INTERRUPTED, "interrupted");
     assert_false(truth().running);
+}
+
+static void serve_until_at_rest(void)
+{
+    do
+        assert_ok(ppl_ev3_emulator_serve(stage.emulator, 0, &why));
+    while (truth().running && usleep(1000) == 0);
+}
+
+static void tell_in_turn(const char *order, double gap_seconds)
+{
+    assert_ok(ppl_ev3_put(device("tacho-motor/motor7"), "command", order, &why));
+    assert_ok(ppl_ev3_emulator_serve(stage.emulator, gap_seconds, &why));
+    assert_ok(ppl_ev3_put(device("tacho-motor/motor2"), "command", order, &why));
+    assert_ok(ppl_ev3_emulator_serve(stage.emulator, 0, &why));
+}
+
+TEST(a_host_held_up_between_the_two_wheels_does_not_pivot)
+{
+    build_stage(SETTINGS({"ev3dev", root()}));
+    assert_ok(ppl_ev3_put(device("tacho-motor/motor7"), "speed_sp", "1", &why));
+    assert_ok(ppl_ev3_put(device("tacho-motor/motor2"), "speed_sp", "1", &why));
+    tell_in_turn("run-forever", 0.7);
+    assert_true(truth().running);
+    tell_in_turn("stop", 0.1);
+    assert_false(truth().running);
+    assert_close(truth().place.heading_degrees, 0, 1e-9);
+}
+
+TEST(false_echoes_in_the_files_slow_the_clock)
+{
+    const char *const faults[] = {"ghosts", "dropouts"};
+    for (int i = 0; i < 2; i++) {
+        const double begun = ppl_clock_seconds();
+        build_stage(SETTINGS({"ev3dev", root()}, {"fault", faults[i]}));
+        assert_ok(ppl_ev3_emulator_serve(stage.emulator, 0.02, &why));
+        assert_between(stage.emulator->machine.now_ms, 0, 2000 * (ppl_clock_seconds() - begun));
+        strike_stage(NULL);
+    }
 }
 
 TEST(the_emulator_takes_timed_and_relative_moves_and_removes_its_files)
@@ -157,9 +196,7 @@ TEST(the_emulator_takes_timed_and_relative_moves_and_removes_its_files)
                                      {"command", "run-to-rel-pos"}};
     for (int i = 0; i < 5; i++) {
         assert_ok(ppl_ev3_put(device("tacho-motor/motor7"), writes[i][0], writes[i][1], &why));
-        /* The clock stands still for half a second, in case the other wheel is to start too. */
-        for (int turn = 0; turn < 3 && strcmp(writes[i][0], "command") == 0; turn++)
-            assert_ok(ppl_ev3_emulator_serve(stage.emulator, 0.2, &why));
+        serve_until_at_rest();
     }
     assert_attribute("tacho-motor/motor7", "position", "30");
     strike_stage(NULL);
@@ -181,6 +218,8 @@ int main(void)
         STAGED(a_motor_that_does_not_obey_is_reported),
         STAGED(an_attribute_that_is_no_number_is_an_error),
         STAGED(an_interruption_stops_the_motors),
+        STAGED(a_host_held_up_between_the_two_wheels_does_not_pivot),
+        STAGED(false_echoes_in_the_files_slow_the_clock),
         STAGED(the_emulator_takes_timed_and_relative_moves_and_removes_its_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,6 +13,8 @@
 #define IDLE_TURN_SECONDS 0.01
 /* A long gap between turns is cut to this, so that a turn takes little time. */
 #define LONGEST_ADVANCE_MS 20000.0
+/* A file changes once a turn. On a faster clock, one false echo would fill a whole reading. */
+#define FALSE_ECHO_FILE_SPEED 2.0
 
 typedef struct options {
     uint32_t port, beacon_port;
@@ -146,10 +148,18 @@ const char *ppl_ev3_emulator_spec(const ppl_ev3_emulator *emulator)
     return emulator->spec;
 }
 
+static double present_speed(const ppl_ev3_emulator *emulator)
+{
+    const bool *faults = emulator->machine.faults;
+    return emulator->tree.root[0] && (faults[EV3_FAULT_GHOSTS] || faults[EV3_FAULT_DROPOUTS])
+               ? fmin(emulator->speed, FALSE_ECHO_FILE_SPEED)
+               : emulator->speed;
+}
+
 void ppl_ev3_emulator_catch_up(ppl_ev3_emulator *emulator)
 {
     const double now = ppl_clock_seconds();
-    const double ms = 1000 * (now - emulator->clock_seconds) * emulator->speed;
+    const double ms = 1000 * (now - emulator->clock_seconds) * present_speed(emulator);
     emulator->clock_seconds = now;
     ppl_ev3_machine_advance(&emulator->machine, fmin(ms, LONGEST_ADVANCE_MS));
 }

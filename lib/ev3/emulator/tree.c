@@ -17,10 +17,11 @@
 #include <unistd.h>
 
 /*
- * A host starts the wheels one just after the other. A fast clock would stretch that instant into
- * a pivot, so the clock waits this long for the second.
+ * A host starts or stops the wheels one just after the other. A fast clock would stretch that
+ * instant into a pivot, so the clock waits for the second: for longer if the two are set alike.
  */
 #define PARTNER_SECONDS 0.5
+#define TWIN_SECONDS 10.0
 
 enum { TOP_SPEED = 1050, COUNTS_PER_PERCENT = 10, PIPE_ROOM = 4096 };
 
@@ -147,9 +148,14 @@ static bool show_sensor(ppl_ev3_tree *tree, ppl_ev3_machine *machine, size_t whi
             update_number(tree, folder, "value0", tree->shown[port][1], value.raw));
 }
 
+static bool turning(const ppl_ev3_machine *machine, int wheel)
+{
+    return machine->outputs[wheels[wheel].port].order.limit != EV3_IDLE;
+}
+
 static bool show_state(ppl_ev3_tree *tree, const ppl_ev3_machine *machine, int wheel)
 {
-    const bool running = machine->outputs[wheels[wheel].port].order.limit != EV3_IDLE;
+    const bool running = turning(machine, wheel);
     const bool stalled = machine->touching || (wheel == EV3_LEFT && machine->faults[EV3_FAULT_JAM]);
     return update(tree, wheels[wheel].folder, "state", tree->shown[EV3_SENSORS + wheel][0],
                   !running  ? "holding"
@@ -187,6 +193,22 @@ static double setpoint(const ppl_ev3_tree *tree, int wheel, const char *name)
     return value;
 }
 
+static double patience_seconds(const ppl_ev3_tree *tree)
+{
+    const bool alike =
+        setpoint(tree, EV3_LEFT, "time_sp") == setpoint(tree, EV3_RIGHT, "time_sp") &&
+        fabs(setpoint(tree, EV3_LEFT, "speed_sp")) == fabs(setpoint(tree, EV3_RIGHT, "speed_sp"));
+    return alike ? TWIN_SECONDS : PARTNER_SECONDS;
+}
+
+static void halt(ppl_ev3_tree *tree, ppl_ev3_machine *machine, int wheel)
+{
+    if (turning(machine, wheel))
+        tree->paused_until =
+            turning(machine, !wheel) ? ppl_clock_seconds() + patience_seconds(tree) : 0;
+    ppl_ev3_machine_stop(machine, 1U << wheels[wheel].port);
+}
+
 static void run(ppl_ev3_tree *tree, ppl_ev3_machine *machine, int wheel, const char *command)
 {
     ppl_ev3_output *output = &machine->outputs[wheels[wheel].port];
@@ -209,9 +231,8 @@ static void run(ppl_ev3_tree *tree, ppl_ev3_machine *machine, int wheel, const c
         return;
     output->order = order;
     output->counter = 0;
-    const bool second = ppl_clock_seconds() < tree->paused_until &&
-                        machine->outputs[wheels[!wheel].port].order.limit != EV3_IDLE;
-    tree->paused_until = second ? 0 : ppl_clock_seconds() + PARTNER_SECONDS;
+    const bool second = ppl_clock_seconds() < tree->paused_until && turning(machine, !wheel);
+    tree->paused_until = second ? 0 : ppl_clock_seconds() + patience_seconds(tree);
     if (second)
         ppl_ev3_machine_note_move(machine);
 }
@@ -226,7 +247,7 @@ static bool obey(ppl_ev3_tree *tree, ppl_ev3_machine *machine, int wheel, char *
         if (machine->faults[EV3_FAULT_SILENT])
             continue;
         if (resets || strcmp(command, "stop") == 0) {
-            ppl_ev3_machine_stop(machine, 1U << wheels[wheel].port);
+            halt(tree, machine, wheel);
         } else {
             run(tree, machine, wheel, command);
             shown &= show_state(tree, machine, wheel);
