@@ -1,5 +1,5 @@
 /* The robot keeps to its grid with poor motors, and is not held up by false echoes. */
-#include "ev3/rig.h"
+#include "ev3/wheels.h"
 #include "fake_hid.h"
 #include "stage.h"
 
@@ -128,7 +128,20 @@ TEST(in_real_time_the_samples_of_a_reading_are_spread_out)
 }
 
 static const ppl_ev3_brick_type *true_type;
+static ppl_ev3_brick_type patched;
 static int medium_motors;
+
+/* A rig, not yet open, whose brick has the callbacks in patched. */
+static ppl_ev3_rig patchable_rig(void)
+{
+    build_usb_stage(NULL);
+    ppl_ev3_rig rig = {.host = stage.host, .config = ppl_ev3_default_config()};
+    assert_ok(ppl_ev3_open_direct("usb", NULL, &stage.host, &rig.brick, &why));
+    true_type = rig.brick.type;
+    patched = *true_type;
+    rig.brick.type = &patched;
+    return rig;
+}
 
 static ppl_status survey_medium_motors(void *self, ppl_ev3_survey *survey, ppl_error *error)
 {
@@ -140,19 +153,37 @@ static ppl_status survey_medium_motors(void *self, ppl_ev3_survey *survey, ppl_e
 
 TEST(medium_motors_are_faster_and_one_alone_is_no_wheel)
 {
-    build_usb_stage(NULL);
-    ppl_ev3_rig rig = {.host = stage.host, .config = ppl_ev3_default_config()};
-    assert_ok(ppl_ev3_open_direct("usb", NULL, &stage.host, &rig.brick, &why));
-    true_type = rig.brick.type;
-    ppl_ev3_brick_type type = *true_type;
-    type.survey = survey_medium_motors;
-    rig.brick.type = &type;
+    ppl_ev3_rig rig = patchable_rig();
+    patched.survey = survey_medium_motors;
     medium_motors = 1;
     assert_refused(ppl_ev3_rig_open(&rig, &why), PPL_E_DISCONNECTED, "ports B and C differ");
     medium_motors = 2;
     assert_ok(ppl_ev3_rig_open(&rig, &why));
     /* A real one did 307 degrees a second at speed 20. */
     assert_between(20 * rig.pace, 300, 315);
+    ppl_ev3_rig_close(&rig);
+}
+
+/* ev3dev's odometers are two files, and the wheels may turn between the two reads. */
+static ppl_status sample_torn(void *self, const ppl_ev3_wiring *wiring, ppl_ev3_sample *sample,
+                              ppl_error *error)
+{
+    const ppl_status status = true_type->sample(self, wiring, sample, error);
+    if (sample->moving)
+        sample->odometers[EV3_LEFT] /= 2;
+    return status;
+}
+
+TEST(odometers_read_at_different_instants_do_not_bend_the_course)
+{
+    ppl_ev3_rig rig = patchable_rig();
+    assert_ok(ppl_ev3_rig_open(&rig, &why));
+    patched.sample = sample_torn;
+    fake_hid.ms_per_report = 300;
+    ppl_ev3_course course = {0};
+    assert_ok(ppl_ev3_roll(&rig, &course, 300, NULL, &why));
+    assert_close(course.east_mm, 0, 1);
+    assert_close(course.south_mm, -300, 3);
     ppl_ev3_rig_close(&rig);
 }
 
@@ -167,6 +198,7 @@ int main(void)
         STAGED(an_odometer_that_jumps_in_mid_move_is_not_chased),
         STAGED(in_real_time_the_samples_of_a_reading_are_spread_out),
         STAGED(medium_motors_are_faster_and_one_alone_is_no_wheel),
+        STAGED(odometers_read_at_different_instants_do_not_bend_the_course),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,17 +62,22 @@ test_a_resumed_run_keeps_the_lamps_on_schedule() {
     grep -q 'Trial 5: switch' asked.txt
 }
 
+# How often a process has waited, which measures its progress however busy the machine is.
+waits_of() { awk '/^voluntary_ctxt/ { sum += $2 } END { print sum }' /proc/"$1"/task/*/status; }
+
 # The robot is slow, so its first move is still under way when the signal comes.
 stops_on() {
     emulate --speed 1
-    echo 'speed-percent = 5' >slow.conf
+    printf 'speed-percent = 5\ntrack-mm = 480\n' >slow.conf
     mkfifo keys asked
     ppl-learn --body "$spec" --config slow.conf <keys 2>asked >/dev/null &
     local learner=$! status=0
     exec 3>keys 4<asked
     read -r -t 20 <&4
+    # It waits about 25 times before it moves, and then once or twice for each poll of the wheels.
+    local moving=$(($(waits_of $learner) + 80))
     echo >&3
-    sleep 0.8
+    while (($(waits_of $learner) < moving)); do sleep 0.1; done
     kill -"$1" $learner
     wait $learner || status=$?
     expect_equal $status 130

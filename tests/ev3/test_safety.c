@@ -66,7 +66,7 @@ TEST(motors_are_stopped_and_released_on_close)
 TEST(motors_are_stopped_on_an_interruption_and_do_not_start_again)
 {
     raise_stage(SETTINGS({"speed", "1"}));
-    stage.interrupt_at = ppl_clock_seconds() + 0.5;
+    stage.interrupt_once_moved = true;
     assert_refused(act(PPL_FORWARD), PPL_E_INTERRUPTED, "interrupted");
     assert_false(truth().running);
     assert_refused(reset(), PPL_E_INTERRUPTED, "interrupted");

@@ -42,6 +42,10 @@ TEST(a_brick_is_found_by_its_beacon_and_sent_one_byte)
     assert_true(stage.seen.episode_end);
 
     hold_stage();
+    /* A beacon sent after the host stopped listening leaves an error, which this takes away. */
+    int stale = 0;
+    getsockopt(stage.emulator->server.beacon, SOL_SOCKET, SO_ERROR, &stale,
+               &(socklen_t){sizeof stale});
     char wake[4] = "???";
     assert_int_equal(recv(stage.emulator->server.beacon, wake, sizeof wake, 0), 1);
     assert_int_equal(wake[0], 0);

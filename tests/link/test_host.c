@@ -10,7 +10,7 @@
 #define HELLO "1 ok ppl-body 1 states=16 actions=4\n"
 #define GRID_HELLO "1 ok ppl-body 1 actions=3 categories=3 traits=pose,obstacle,reward,episodes\n"
 
-static const ppl_setting impatient[] = {{"timeout", "0.05"}, {"retry-interval", "0.01"}, {0}};
+static const ppl_setting impatient[] = {{"timeout", "1"}, {"retry-interval", "0.01"}, {0}};
 static ppl_body *body;
 static ppl_observation seen;
 static int far_end = -1;
@@ -116,7 +116,7 @@ TEST(a_hung_body_times_out_and_is_told_to_stop)
 {
     assert_ok(open_script(HELLO "2 ok state=0\n", PPL_FRAMING_PLAIN, impatient));
     assert_ok(ppl_body_reset(body, &seen, &why));
-    assert_refused(ppl_body_act(body, 1, &seen, &why), PPL_E_TIMEOUT, "'act 1' within 0.05 s");
+    assert_refused(ppl_body_act(body, 1, &seen, &why), PPL_E_TIMEOUT, "'act 1' within 1 s");
     assert_refused(ppl_body_stop(body, &why), PPL_E_TIMEOUT, "'stop'");
     assert_string_equal(heard_by(far_end), "1 hello\n2 reset\n3 act 1\n4 stop\n5 stop\n");
 }
@@ -144,8 +144,7 @@ TEST(an_interrupted_body_is_still_told_to_stop)
 
 TEST(checked_lines_are_asked_again_under_the_same_number)
 {
-    const ppl_setting eager[] = {{"timeout", "0.5"}, {"retry-interval", "0.01"}, {0}};
-    assert_refused(open_script("", PPL_FRAMING_CHECKED, eager), PPL_E_TIMEOUT, "baud");
+    assert_refused(open_script("", PPL_FRAMING_CHECKED, impatient), PPL_E_TIMEOUT, "baud");
     const char *const twice = "1 hello *E648\n\n1 hello *E648\n";
     assert_memory_equal(heard_by(far_end), twice, strlen(twice));
 

@@ -28,14 +28,16 @@ test_a_body_that_dies() {
 }
 
 test_a_body_that_hangs() {
-    write_body :
-    expect_kept 1 "no reply to 'act" --timeout 1
+    # It outlasts SIGTERM, so that it notes the stop even if it is slow to answer.
+    write_body 'trap "" TERM'
+    expect_kept 1 "no reply to 'act" --timeout 3
 }
 
 test_a_hung_body_is_not_waited_for_again() {
     # Given a second to notice the end of its input, it would have woken by itself.
-    write_body 'trap "echo terminated >>heard; exit" TERM; sleep 2.2 & wait; echo woke >>heard'
-    expect_failure 1 "no reply to 'act" ppl-pig --body 'exec:sh body.sh' --steps 100 --timeout 1
+    write_body 'trap "echo terminated >>heard; exit" TERM
+        cat >/dev/null; sleep 0.9 & wait; echo woke >>heard'
+    expect_failure 1 "no reply to 'act" ppl-pig --body 'exec:sh body.sh' --steps 100 --timeout 3
     expect_equal "$(tail -n 2 heard | xargs)" "act terminated"
 }
 
