@@ -12,10 +12,14 @@ ARM_MAKE = PKG_CONFIG_LIBDIR=$(SYSROOT)/usr/lib/$(ARM)/pkgconfig PKG_CONFIG_SYSR
 $(SYSROOT)/ready:
 	scripts/arm-sysroot $(SYSROOT) && touch $@
 
+# Long statistical studies, too slow with emulated floating point, and what only a host runs.
+NOT_ON_ARM := .sh test_explorer_figures test_priors test_adapt test_corridors test_memory_targets \
+    tests/fuzz tests/link tests/report
+
 .PHONY: arm check-arm
 arm: $(SYSROOT)/ready ## Cross-build for the EV3, into build-arm
 	+@$(ARM_MAKE) all
 
 check-arm: arm all ## Run the C tests under qemu, and trade checkpoints with this machine
-	+@EMULATOR="$(QEMU)" $(ARM_MAKE) check EXCEPT=".sh $(EXCEPT)"
+	+@EMULATOR="$(QEMU)" $(ARM_MAKE) check EXCEPT="$(NOT_ON_ARM) $(EXCEPT)"
 	@EMULATOR="$(QEMU)" BUILD=$(abspath $(BUILD)) tests/run tests/project/across_machines.sh

@@ -27,9 +27,8 @@ ppl_status results_record(struct results *results, uint64_t run, const char *nam
     struct measure *const measure = &results->measures[index];
     if (index == results->measure_count) {
         const size_t count = (size_t)results->runs * width;
-        *measure = (struct measure){name, is_list, width, lasting(count, sizeof(double))};
-        for (size_t i = 0; i < count; i++)
-            measure->values[i] = NAN;
+        *measure = (struct measure){name, is_list, width, lasting(count, sizeof(double)),
+                                    lasting(width + 1, sizeof(ppl_tally))};
         results->measure_count++;
     }
     if (measure->width != width)
@@ -47,16 +46,25 @@ size_t results_width(const struct results *results, const char *name)
     return index < results->measure_count ? results->measures[index].width : 0;
 }
 
+/* All positions in one pass, which is many times faster than a pass for each. */
+static void tally_runs(const struct measure *measure, uint64_t runs)
+{
+    const double *value = measure->values;
+    for (uint64_t run = 0; run < runs; run++)
+        for (size_t position = 0; position < measure->width; position++, value++)
+            if (!isnan(*value))
+                ppl_tally_add(&measure->tallies[position], *value);
+    measure->tallies[measure->width].count = runs;
+}
+
 ppl_tally results_tally(const struct results *results, const char *name, size_t position)
 {
-    ppl_tally tally = {0};
-    if (position < results_width(results, name)) {
-        const struct measure *const measure = &results->measures[find_measure(results, name)];
-        for (size_t run = 0; run < results->runs; run++)
-            if (!isnan(measure->values[run * measure->width + position]))
-                ppl_tally_add(&tally, measure->values[run * measure->width + position]);
-    }
-    return tally.count ? tally : (ppl_tally){.mean = NAN};
+    if (position >= results_width(results, name))
+        return (ppl_tally){.mean = NAN};
+    const struct measure *const measure = &results->measures[find_measure(results, name)];
+    if (measure->tallies[measure->width].count == 0)
+        tally_runs(measure, results->runs);
+    return measure->tallies[position].count ? measure->tallies[position] : (ppl_tally){.mean = NAN};
 }
 
 double results_ns_per_step(const struct results *results)

@@ -10,8 +10,9 @@ enum { MOST_MEASURES = 16 };
 struct measure {
     const char *name;
     bool is_list;
-    size_t width;   /* 1 unless it is a list */
-    double *values; /* [runs][width]; NaN where unknown */
+    size_t width;       /* 1 unless it is a list */
+    double *values;     /* [runs][width]; NaN where unknown */
+    ppl_tally *tallies; /* [width + 1], filled when first asked for; the last says so */
 };
 
 struct results {

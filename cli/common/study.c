@@ -38,7 +38,7 @@ void study_read(struct study *study, const struct command_line *line, const char
                             .variants = lasting(variant_count, sizeof *study->variants),
                             .results = lasting(variant_count, sizeof *study->results),
                             .variant_count = variant_count,
-                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
                             .changed = PTHREAD_COND_INITIALIZER};
     read_options(line, study_options, &study->config);
     study->body_spec = study->config.body ? study->config.body : default_body;

@@ -14,7 +14,7 @@ struct ppl_body {
     void *self;
     bool ready;      /* reset, and since then neither failed nor at an episode's end */
     uint32_t newest; /* a ring keeps the last few observations, and their labels, alive */
-    ppl_observation seen[PPL_BODY_HISTORY];
+    _Alignas(max_align_t) ppl_observation seen[PPL_BODY_HISTORY];
     char labels[PPL_BODY_HISTORY][PPL_MAX_LABEL + 1];
     char *origin_spec; /* how it was opened, if by a spec */
     ppl_setting *origin_settings;

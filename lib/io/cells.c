@@ -51,7 +51,7 @@ static char *end_cell(char *end)
     return end + 1;
 }
 
-char *ppl_put_whole(char *end, uint64_t number)
+char *ppl_put_digits(char *end, uint64_t number)
 {
     const uint64_t upper = number / 100000000;
     if (upper == 0)

@@ -29,7 +29,11 @@ static inline double ppl_sum_without(size_t n, const double *x, size_t left_out)
 /* The sum of p (1 - p) is twice that of all products of two chances, which does not cancel. */
 static inline double ppl_belief_sigma(size_t n, const double *alpha, double total, double scale)
 {
-    const double share = 1 / total;
+    /* Moderate counts are used as they are, so that the one division waits for nothing. */
+    double share = 1;
+    if (__builtin_expect(total < 1e-50 || total > 1e50, 0))
+        share = 1 / total;
+    const double whole = total * share;
     double earlier = 0;
     double products = 0;
 #pragma GCC unroll 3
@@ -38,7 +42,7 @@ static inline double ppl_belief_sigma(size_t n, const double *alpha, double tota
         products += p * earlier;
         earlier += p;
     }
-    return 1 + products * (scale / (total + 1)) * 2;
+    return 1 + products * (scale / (whole * whole * (total + 1)) * 2);
 }
 
 static inline double ppl_belief_weighted_probability(size_t n, const double *alpha, double total)

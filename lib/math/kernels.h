@@ -31,7 +31,8 @@ extern const ppl_kernels ppl_kernels_avx2;
 static inline const ppl_kernels *ppl_kernels_best(void)
 {
 #if PPL_HAVE_LIBMVEC
-    return __builtin_cpu_supports("avx2") ? &ppl_kernels_avx2 : &ppl_kernels_sse2;
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? &ppl_kernels_avx2
+                                                                           : &ppl_kernels_sse2;
 #else
     return &ppl_kernels_scalar;
 #endif

@@ -10,7 +10,7 @@ void on_every_path(void (*check)(const ppl_kernels *path))
     check(&ppl_kernels_scalar);
 #if PPL_HAVE_LIBMVEC
     check(&ppl_kernels_sse2);
-    if (__builtin_cpu_supports("avx2"))
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         check(&ppl_kernels_avx2);
 #endif
 }

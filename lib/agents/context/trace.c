@@ -4,6 +4,8 @@
 #include "agents/light_trace.h"
 #include "math/belief.h"
 
+#include <gsl/gsl_math.h>
+
 #define DISCOUNT 0.95
 #define VARIANCE_SCALE 100
 
@@ -16,10 +18,16 @@ const char **ppl_finder_trace_names(uint32_t categories)
     return ppl_light_trace_names(categories, own);
 }
 
+/* The first of the steps is not discounted. */
+static double discount_after(uint32_t steps)
+{
+    return gsl_pow_uint(DISCOUNT, steps) / DISCOUNT;
+}
+
 static void trace_choice(const ppl_choice *choice, double *values)
 {
-    const double lamp = choice->lit * pow(DISCOUNT, choice->to_lamp - 1.0);
-    const double look = choice->in_play * pow(DISCOUNT, choice->to_look - 1.0);
+    const double lamp = choice->lit * discount_after(choice->to_lamp);
+    const double look = choice->in_play * discount_after(choice->to_look);
     values[PPL_TRACE_Q] = lamp + look;
     values[PPL_TRACE_Q_LIGHT] = choice->to_lamp == 1 ? lamp : 0;
     values[PPL_TRACE_Q_FUTURE] = choice->to_lamp == 1 ? 0 : lamp;

@@ -24,7 +24,7 @@ static void clear_cell(ppl_seeker *seeker, uint32_t slot)
     for (uint32_t heading = 0; heading < PPL_SEEKER_HEADINGS; heading++) {
         ppl_seeker_pose *const pose =
             ppl_seeker_pose_at(seeker, slot * PPL_SEEKER_HEADINGS + heading);
-        pose->error_bits = log2(categories);
+        *pose = (ppl_seeker_pose){.error_bits = log2(categories)};
         for (size_t move = 0; move < PPL_SEEKER_MOVES; move++)
             pose->q[move] = seeker->config.initial_value;
         for (uint32_t i = 0; i < categories; i++)
@@ -57,6 +57,24 @@ static inline ppl_status move_to(ppl_seeker *seeker, const ppl_observation *seen
     return PPL_OK;
 }
 
+/* Tries the pose that this move reached last time, so that the step need not wait for a search. */
+static inline ppl_status follow(ppl_seeker *seeker, uint32_t action, const ppl_observation *seen,
+                                ppl_error *error)
+{
+    const uint32_t from = seeker->here;
+    const uint32_t guess = ppl_seeker_pose_at(seeker, from)->led_to[action];
+    const ppl_pose_cell cell = seeker->index.cells[guess / PPL_SEEKER_HEADINGS];
+    if (((uint32_t)(cell.x ^ seen->pose.x) | (uint32_t)(cell.y ^ seen->pose.y) |
+         (guess % PPL_SEEKER_HEADINGS ^ seen->pose.heading)) == 0) {
+        seeker->here = guess;
+        seeker->blocked = seen->blocked;
+        return PPL_OK;
+    }
+    PPL_TRY(move_to(seeker, seen, error));
+    ppl_seeker_pose_at(seeker, from)->led_to[action] = seeker->here;
+    return PPL_OK;
+}
+
 /* A body's states may be cells or poses, so there is room for as many cells. */
 ppl_status ppl_seeker_reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
 {
@@ -84,7 +102,7 @@ ppl_status ppl_seeker_choose(void *self, uint32_t *action, ppl_error *error)
     const ppl_seeker_pose *const pose = ppl_seeker_pose_at(seeker, seeker->here);
     *action = (uint32_t)ppl_draw_softmax(&seeker->random, PPL_SEEKER_MOVES, pose->q,
                                          PPL_SEEKER_VALID(seeker->blocked),
-                                         pose->sigma / seeker->config.gain);
+                                         pose->sigma * seeker->per_gain);
     return PPL_OK;
 }
 
@@ -146,7 +164,7 @@ ppl_status ppl_seeker_observe(void *self, uint32_t action, const ppl_observation
     const bool was_blocked = seeker->blocked;
     if (from == PPL_NONE)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
-    PPL_TRY(move_to(seeker, seen, error));
+    PPL_TRY(follow(seeker, action, seen, error));
     ppl_seeker_pose *const left = ppl_seeker_pose_at(seeker, from);
     ppl_seeker_pose *const reached = ppl_seeker_pose_at(seeker, seeker->here);
 

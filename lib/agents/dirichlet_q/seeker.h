@@ -24,9 +24,10 @@ typedef struct ppl_seeker_config {
 /* What is known of one pose. */
 typedef struct ppl_seeker_pose {
     double q[PPL_SEEKER_MOVES];
-    double sigma;      /* the scaled total variance of alpha */
-    double error_bits; /* the discounted mean of the surprises here */
-    double alpha[];    /* [categories] */
+    double sigma;                      /* the scaled total variance of alpha */
+    double error_bits;                 /* the discounted mean of the surprises here */
+    uint32_t led_to[PPL_SEEKER_MOVES]; /* the pose that each move reached last; only a guess */
+    double alpha[];                    /* [categories] */
 } ppl_seeker_pose;
 
 /* What the trace needs of the latest step, and cannot read from the poses afterwards. */
@@ -46,6 +47,7 @@ typedef struct ppl_seeker {
     uint32_t categories;
     size_t pose_doubles; /* the size of a pose */
     double threshold_odds;
+    double per_gain;                      /* 1 / gain */
     double gain_terms[PPL_SEEKER_TABLED]; /* x ln(1 + 1/x) - 1 for whole x */
 
     ppl_random random;

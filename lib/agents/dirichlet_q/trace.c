@@ -23,7 +23,7 @@ void ppl_seeker_trace(const void *self, double *values)
     }
     values[PPL_TRACE_SIGMA] = step->sigma;
     ppl_softmax_chances(PPL_SEEKER_MOVES, step->q_before, PPL_SEEKER_VALID(step->blocked),
-                        step->sigma / seeker->config.gain, values + PPL_TRACE_CHANCES);
+                        step->sigma * seeker->per_gain, values + PPL_TRACE_CHANCES);
     memcpy(values + PPL_TRACE_ALPHA, ppl_seeker_pose_at(seeker, seeker->here)->alpha,
            seeker->categories * sizeof *values);
     values[surprise] = log2(step->odds);
