@@ -23,3 +23,14 @@ arm: $(SYSROOT)/ready ## Cross-build for the EV3, into build-arm
 check-arm: arm all ## Run the C tests under qemu, and trade checkpoints with this machine
 	+@EMULATOR="$(QEMU)" $(ARM_MAKE) check EXCEPT="$(NOT_ON_ARM) $(EXCEPT)"
 	@EMULATOR="$(QEMU)" BUILD=$(abspath $(BUILD)) tests/run tests/project/across_machines.sh
+
+$(BUILD)/bench/footprint: $(BUILD)/obj/bench/footprint/main.o $(STATIC_LIBS)
+	@mkdir -p $(@D)
+	@$(LINK) $< $(ALL_LIBS) -o $@
+
+# Without glibc's cache of freed blocks, which would count as in use.
+.PHONY: footprint
+footprint: arm ## Give the code size and the agents' memory on ARMv5
+	+@$(ARM_MAKE) build-arm/bench/footprint
+	@$(ARM)-size build-arm/lib/*.so
+	@$(QEMU) -E GLIBC_TUNABLES=glibc.malloc.tcache_count=0 build-arm/bench/footprint
