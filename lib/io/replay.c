@@ -92,10 +92,13 @@ static void adopt_own_columns(ppl_replay *replay, const struct config *config)
     if (replay->episode == PPL_NONE)
         replay->episode = column_called(replay, "trial");
     /* Runs that are named as the episodes all teach one learner. */
-    if (replay->episode != column[RUN]) {
-        replay->run = column[RUN];
+    if (replay->episode == column[RUN])
+        return;
+    replay->run = column[RUN];
+    /* Other programs use the same five names, but may count steps from 0, or in each episode. */
+    if (column_called(replay, "predicted_bits") != PPL_NONE ||
+        column_called(replay, "q_epistemic") != PPL_NONE)
         replay->step = column[STEP];
-    }
 }
 
 static ppl_status find_columns(ppl_replay *replay, const char *path, const struct config *config,

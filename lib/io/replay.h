@@ -44,7 +44,7 @@ struct ppl_replay_event {
 
 /* Where the file has got to. A rewind clears it. */
 struct ppl_replay_place {
-    uint64_t rows, run, step;
+    uint64_t rows, run;
     uint64_t episode;            /* a hash of its name */
     struct ppl_spot spots[3];    /* in rotation */
     const struct ppl_spot *last; /* that awaits an outcome, or NULL */
@@ -113,6 +113,9 @@ struct ppl_replay_plan {
 ppl_status ppl_replay_rewind(ppl_replay *replay, ppl_error *error);
 /* Reads a row, and tells whether there was one and whether it starts another run. */
 ppl_status ppl_replay_read_row(ppl_replay *replay, bool *found, bool *starts_run, ppl_error *error);
+/* As ppl_csv_label, but empty for the marks that R, pandas and spreadsheets give a missing value.
+ */
+const char *ppl_replay_label(const ppl_replay *replay, uint32_t column);
 /* Reads the next event, unless one is pending. At the end of the file none is. */
 ppl_status ppl_replay_read_event(ppl_replay *replay, ppl_error *error);
 /* Fails with the file and the present line before the cause. */

@@ -1,5 +1,6 @@
 /* From rows to events: which state follows which, in what episode and run. */
 #include "base/check.h"
+#include "io/csv_reader.h"
 #include "io/replay.h"
 
 #include <inttypes.h>
@@ -19,6 +20,26 @@ ppl_status ppl_replay_rewind(ppl_replay *replay, ppl_error *error)
     return ppl_csv_rewind(replay->csv, error);
 }
 
+static ppl_status read_run(ppl_replay *replay, bool *starts_run, ppl_error *error)
+{
+    const uint64_t before = replay->place.run;
+    PPL_TRY(ppl_csv_whole(replay->csv, replay->run, UINT64_MAX, &replay->place.run, error));
+    *starts_run |= replay->place.run != before;
+    if (replay->step == PPL_NONE)
+        return PPL_OK;
+
+    /* A robot resumed after a crash repeats some step numbers, so only the first starts a run. */
+    uint64_t step = 0;
+    PPL_TRY(ppl_csv_whole(replay->csv, replay->step, UINT64_MAX, &step, error));
+    *starts_run |= step == 1;
+    if (step > 1 && replay->place.run < before && replay->place.run >= replay->run_number)
+        return ppl_replay_fail(replay, PPL_E_FORMAT,
+                               "a resumed run goes on after others; put each run's rows together "
+                               "with ppl-report --merge",
+                               error);
+    return PPL_OK;
+}
+
 ppl_status ppl_replay_read_row(ppl_replay *replay, bool *found, bool *starts_run, ppl_error *error)
 {
     struct ppl_replay_place *const place = &replay->place;
@@ -26,24 +47,33 @@ ppl_status ppl_replay_read_row(ppl_replay *replay, bool *found, bool *starts_run
     PPL_TRY(ppl_csv_next(replay->csv, &fields, error));
     *found = fields != NULL;
     *starts_run = place->rows == 0;
-    if (fields && replay->run != PPL_NONE) {
-        uint64_t run = 0;
-        uint64_t step = 0;
-        PPL_TRY(ppl_csv_whole(replay->csv, replay->run, UINT64_MAX, &run, error));
-        PPL_TRY(ppl_csv_whole(replay->csv, replay->step, UINT64_MAX, &step, error));
-        *starts_run |= run != place->run || step <= place->step;
-        place->run = run;
-        place->step = step;
-    }
+    if (fields && replay->run != PPL_NONE)
+        PPL_TRY(read_run(replay, starts_run, error));
     place->rows += *found;
     return PPL_OK;
+}
+
+const char *ppl_replay_label(const ppl_replay *replay, uint32_t column)
+{
+    const char *const label = ppl_csv_label(replay->csv, column);
+    if (!label || replay->is_own_log)
+        return label;
+    /* With its apostrophe, the field is a label whatever it spells. */
+    const char *const field = replay->csv->fields[column];
+    if (field[0] != 'N' && field[0] != 'n' && field[0] != '#')
+        return label;
+    static const char *const marks[] = {"NA", "NaN", "nan", "N/A", "n/a", "#N/A"};
+    for (size_t i = 0; i < PPL_COUNT_OF(marks); i++)
+        if (strcmp(field, marks[i]) == 0)
+            return "";
+    return label;
 }
 
 static ppl_status read_number(const ppl_replay *replay, uint32_t column, uint32_t bound,
                               uint32_t *number, ppl_error *error)
 {
     uint64_t value = PPL_NONE;
-    if (*ppl_csv_label(replay->csv, column))
+    if (*ppl_replay_label(replay, column))
         PPL_TRY(ppl_csv_whole(replay->csv, column, bound - 1, &value, error));
     *number = (uint32_t)value;
     return PPL_OK;
@@ -54,7 +84,7 @@ static ppl_status read_part(const ppl_replay *replay, const struct ppl_state_col
                             uint32_t column, char digits[4], const char **text, ppl_error *error)
 {
     if (!part->is_cut) {
-        *text = ppl_csv_label(replay->csv, column);
+        *text = ppl_replay_label(replay, column);
         return PPL_OK;
     }
     double value = 0;
@@ -113,14 +143,14 @@ static ppl_status read_action(const ppl_replay *replay, uint32_t *action, ppl_er
         return PPL_OK;
     if (!replay->action_names)
         return read_number(replay, replay->action, replay->info.actions, action, error);
-    *action = ppl_labels_find(replay->action_names, ppl_csv_label(replay->csv, replay->action));
+    *action = ppl_labels_find(replay->action_names, ppl_replay_label(replay, replay->action));
     return PPL_OK;
 }
 
 /* The hash of the row's episode, never 0. An empty field goes on with the episode above it. */
 static uint64_t read_episode(const ppl_replay *replay)
 {
-    const char *name = ppl_csv_label(replay->csv, replay->episode);
+    const char *name = ppl_replay_label(replay, replay->episode);
     if (!name || !*name)
         return replay->place.episode;
     uint64_t hash = 0xCBF29CE484222325U;

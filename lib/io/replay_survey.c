@@ -44,7 +44,7 @@ static void note_state(struct survey *survey, const char *label)
 
 static ppl_status note_action(ppl_replay *replay, const struct survey *survey, ppl_error *error)
 {
-    const char *const name = ppl_csv_label(replay->csv, replay->action);
+    const char *const name = ppl_replay_label(replay, replay->action);
     if (!replay->action_names || !name || !*name ||
         ppl_labels_find(replay->action_names, name) != PPL_NONE)
         return PPL_OK;
@@ -73,8 +73,8 @@ static ppl_status read_all(ppl_replay *replay, struct survey *survey, ppl_error 
         if (replay->rows++ == 0)
             replay->run_number = replay->place.run;
         replay->runs += starts_run;
-        note_state(survey, ppl_csv_label(replay->csv, replay->state->column));
-        note_state(survey, ppl_csv_label(replay->csv, replay->next));
+        note_state(survey, ppl_replay_label(replay, replay->state->column));
+        note_state(survey, ppl_replay_label(replay, replay->next));
         PPL_TRY(note_action(replay, survey, error));
         if (survey->plan.bins)
             PPL_TRY(ppl_replay_sample(replay, survey->random, error));

@@ -100,6 +100,39 @@ TEST(no_step_is_made_up_across_a_gap)
     end(&trial);
 }
 
+TEST(the_marks_of_r_and_pandas_are_missing_values)
+{
+    struct trial trial;
+    assert_ok(play(&trial, "s,a\n0,0\n1,NA\nNaN,1\n1,1\n0,#N/A\n", SETTINGS(BY_NAME)));
+    assert_string_equal(trial.steps, "0>0>1 1>1>0 ");
+    assert_int_equal(trial.summary.skipped, 3);
+    assert_int_equal(ppl_replay_describe(trial.replay)->states, 2);
+    assert_int_equal(ppl_replay_describe(trial.replay)->actions, 2);
+    end(&trial);
+    assert_steps("s,a\nNa,up\n'NA,up\nNA,up\n", SETTINGS(BY_NAME), "Na>0>NA ");
+    assert_steps("run,step,state,action,next\n0,1,NA,0,nan\n", NULL, "NA>0>nan ");
+}
+
+TEST(a_spreadsheet_error_in_the_first_row_is_no_comment)
+{
+    assert_bad("#DIV/0!,1\n0.5,0\n1.5,1\n2.5,0\n", SETTINGS({"state", "1"}, {"bins", "2"}),
+               PPL_E_FORMAT, "line 1");
+}
+
+TEST(a_log_of_our_own_may_be_reordered_or_repeat_its_step_numbers)
+{
+    assert_steps("next,action,state,step,run\n1,0,0,1,0\n0,1,2,2,0\n", NULL, "0>0>1 2>1>0 ");
+    assert_steps("run,step,state,action,next,predicted_bits\n"
+                 "0,1,0,0,1,1\n0,2,1,0,2,1\n0,2,0,0,2,1\n0,1,2,0,2,1\n",
+                 NULL, "0>0>1 1>0>2 0>0>2 ");
+}
+
+TEST(another_programs_log_may_count_steps_in_each_episode)
+{
+    assert_steps("run,episode,step,state,action,next\n0,1,0,0,0,1\n0,1,1,1,0,2\n0,2,0,0,0,2\n",
+                 NULL, "0>0>1 1>0>2 0>0>2 ");
+}
+
 TEST(numbers_keep_their_meaning_unless_they_are_names)
 {
     struct trial trial;
@@ -283,6 +316,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_next_row_of_the_same_episode_holds_the_outcome),
         cmocka_unit_test(no_step_is_made_up_across_a_gap),
+        cmocka_unit_test(the_marks_of_r_and_pandas_are_missing_values),
+        cmocka_unit_test(a_spreadsheet_error_in_the_first_row_is_no_comment),
+        cmocka_unit_test(a_log_of_our_own_may_be_reordered_or_repeat_its_step_numbers),
+        cmocka_unit_test(another_programs_log_may_count_steps_in_each_episode),
         cmocka_unit_test(numbers_keep_their_meaning_unless_they_are_names),
         cmocka_unit_test(bins_hold_equally_many_rows),
         cmocka_unit_test(the_cuts_of_a_long_file_are_not_those_of_its_start),
