@@ -120,15 +120,22 @@ json_t *text_json(const char *text)
     return json_string(plain);
 }
 
+/* A mean passes over what is unknown but not over what is infinite, so a shard tells them apart. */
+static json_t *run_value_json(double number)
+{
+    return isinf(number) ? json_string(number > 0 ? "inf" : "-inf") : number_json(number);
+}
+
 /* A measure's values as JSON: a list, a single number, or null if nothing is known. */
-static json_t *values_json(const struct measure *measure, const double *values)
+static json_t *values_json(const struct measure *measure, const double *values,
+                           json_t *(*to_json)(double))
 {
     if (!measure->is_list)
-        return number_json(values[0]);
+        return to_json(values[0]);
     json_t *const list = json_array();
     bool known = measure->width == 0;
     for (size_t i = 0; i < measure->width; i++) {
-        json_array_append_new(list, number_json(values[i]));
+        json_array_append_new(list, to_json(values[i]));
         known |= !isnan(values[i]);
     }
     if (known)
@@ -146,9 +153,9 @@ static void add_means(json_t *object, const struct results *results, const struc
         means[i] = tally.mean;
         margins[i] = ppl_tally_margin(&tally);
     }
-    json_object_set_new(object, measure->name, values_json(measure, means));
+    json_object_set_new(object, measure->name, values_json(measure, means, number_json));
     json_object_set_new(object, lasting_text("%s_ci95", measure->name),
-                        values_json(measure, margins));
+                        values_json(measure, margins, number_json));
 }
 
 static json_t *each_run_json(const struct results *results)
@@ -158,8 +165,8 @@ static json_t *each_run_json(const struct results *results)
         const struct measure *const measure = &results->measures[i];
         json_t *const runs = json_array();
         for (size_t run = 0; run < results->runs; run++)
-            json_array_append_new(runs,
-                                  values_json(measure, measure->values + run * measure->width));
+            json_array_append_new(
+                runs, values_json(measure, measure->values + run * measure->width, run_value_json));
         json_object_set_new(object, measure->name, runs);
     }
     return object;

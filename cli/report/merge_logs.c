@@ -12,8 +12,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Consecutive rows of one run. A study that was resumed has several pieces of each. */
 struct piece {
-    uint64_t run;
+    uint64_t run, first_step, last_step;
     const char *path;
     off_t start, end;
 };
@@ -85,9 +86,10 @@ static void index_shard(struct index *index, const char *path)
             const uint64_t run = strtoull(line, &comma, 10);
             if (line[0] < '0' || line[0] > '9' || *comma != ',')
                 refuse("%s: line %" PRIu64 " does not start with a run's number", path, number);
-            if (index->count == first || run != index->pieces[index->count - 1].run ||
-                strncmp(comma, ",1,", 3) == 0)
-                add_piece(index, (struct piece){run, path, at, at});
+            const uint64_t step = strtoull(comma + 1, NULL, 10);
+            if (index->count == first || run != index->pieces[index->count - 1].run || step == 1)
+                add_piece(index, (struct piece){run, step, step, path, at, at});
+            index->pieces[index->count - 1].last_step = step;
         }
         is_quoted ^= has_odd_quotes(line);
         index->pieces[index->count - 1].end = at += length;
@@ -96,6 +98,27 @@ static void index_shard(struct index *index, const char *path)
         refuse("%s: %s", path, strerror(errno));
     free(line);
     fclose(file);
+}
+
+static int by_run_and_step(const void *one, const void *other)
+{
+    const struct piece *const a = one;
+    const struct piece *const b = other;
+    if (a->run != b->run)
+        return a->run > b->run ? 1 : -1;
+    return (a->first_step > b->first_step) - (a->first_step < b->first_step);
+}
+
+/* Whether a piece goes on with the run of the one before it, and so is no second copy of it. */
+static bool goes_on(const struct piece *before, const struct piece *piece)
+{
+    if (piece->run != before->run || piece->first_step == before->first_step)
+        return false;
+    if (piece->first_step != before->last_step + 1)
+        refuse("run %" PRIu64 " stops at step %" PRIu64 " in %s, but goes on at step %" PRIu64
+               " in %s",
+               piece->run, before->last_step, before->path, piece->first_step, piece->path);
+    return true;
 }
 
 static bool copy_piece(const struct piece *piece, FILE *output)
@@ -113,8 +136,7 @@ static bool copy_piece(const struct piece *piece, FILE *output)
 }
 
 /* A log may be too large for memory, so it is written beside its place and then moved there. */
-static ppl_status write_log(const struct index *index, const struct piece *ordered,
-                            const char *path, ppl_error *error)
+static ppl_status write_log(const struct index *index, const char *path, ppl_error *error)
 {
     struct stat about;
     const bool is_direct = lstat(path, &about) == 0 && !S_ISREG(about.st_mode);
@@ -122,7 +144,7 @@ static ppl_status write_log(const struct index *index, const struct piece *order
     FILE *const file = fopen(draft, is_direct ? "wbe" : "wbex");
     bool sound = file && fputs(index->header, file) >= 0;
     for (size_t i = 0; sound && i < index->count; i++)
-        sound = copy_piece(&ordered[i], file);
+        sound = copy_piece(&index->pieces[i], file);
     sound = file && fclose(file) == 0 && sound;
     if (sound && (is_direct || rename(draft, path) == 0))
         return PPL_OK;
@@ -143,12 +165,13 @@ void merge_logs(const struct command_line *line, struct whole_study study, const
     for (int i = 0; i < line->operand_count; i++)
         index_shard(&index, line->operands[i]);
 
+    if (index.count > 0)
+        qsort(index.pieces, index.count, sizeof *index.pieces, by_run_and_step);
     uint64_t *const runs = lasting(index.count + 1, sizeof *runs);
+    size_t run_count = 0;
     for (size_t i = 0; i < index.count; i++)
-        runs[i] = index.pieces[i].run;
-    must(ppl_report_check_runs(index.count, runs, study.first_run, study.runs, &error), &error);
-    struct piece *const ordered = lasting(index.count + 1, sizeof *ordered);
-    for (size_t i = 0; i < index.count; i++)
-        ordered[index.pieces[i].run - study.first_run] = index.pieces[i];
-    must(write_log(&index, ordered, output, &error), &error);
+        if (i == 0 || !goes_on(&index.pieces[i - 1], &index.pieces[i]))
+            runs[run_count++] = index.pieces[i].run;
+    must(ppl_report_check_runs(run_count, runs, study.first_run, study.runs, &error), &error);
+    must(write_log(&index, output, &error), &error);
 }

@@ -120,6 +120,9 @@ static void check_steps(const struct part *parts, size_t count)
 
 static double number_in(const json_t *value)
 {
+    const char *const word = json_string_value(value);
+    if (word && strcmp(word + (word[0] == '-'), "inf") == 0)
+        return word[0] == '-' ? -INFINITY : INFINITY;
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
@@ -139,7 +142,7 @@ static void record_measure(struct results *results, const struct part *parts, si
         for (size_t run = 0; run < part->runs; run++) {
             const json_t *const value = value_of(part, name, run);
             const bool fits = list ? json_is_array(value) && json_array_size(value) == width
-                                   : json_is_number(value);
+                                   : !isnan(number_in(value));
             if (!fits && !json_is_null(value))
                 refuse_mixture(parts, part, name);
             for (size_t i = 0; i < width; i++)

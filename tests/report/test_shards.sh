@@ -34,6 +34,29 @@ test_seekers_merge_and_give_the_same_page() {
     cmp whole.html shards.html
 }
 
+test_resumed_shards_merge_with_each_runs_rows_together() {
+    for first in 0 2; do
+        ppl-pig --first-run $first --runs 2 --steps 30 --log s.$first.csv --save s.ppl >/dev/null
+        ppl-pig --first-run $first --runs 2 --steps 20 --log s.$first.csv --resume s.ppl >/dev/null
+    done
+    ppl-pig --runs 4 --steps 50 --log whole.csv >/dev/null
+    ppl-report --merge m.csv s.2.csv s.0.csv
+    cmp <(cut -d, -f1-8 m.csv) <(cut -d, -f1-8 whole.csv)
+    expect_failure 2 "ppl-report --merge" ppl-pig --replay s.0.csv
+    expect_equal "$(ppl-pig --replay m.csv --json | jq -c '[.runs, .steps]')" "[4,50]"
+    expect_failure 2 "doubled runs: 2-3" ppl-report --merge m.csv s.{0,2,2}.csv
+    grep -v ^1,31, s.0.csv >gap.csv
+    expect_failure 2 "run 1 stops at step 30" ppl-report --merge m.csv gap.csv
+}
+
+test_an_infinite_run_makes_the_merged_mean_unknown() {
+    shards ppl-pig --steps 20
+    jq '.per_run.loss_bits[1] = "inf"' s.0.json >infinite.json
+    ppl-report --json --first-run 0 infinite.json s.4.json >again.json
+    expect_equal "$(jq -c '[.loss_bits, .per_run.loss_bits[1]]' again.json)" '[null,"inf"]'
+    expect_equal "$(ppl-report --json again.json s.8.json | jq .loss_bits)" null
+}
+
 test_missing_and_doubled_runs_are_named() {
     shards ppl-pig --steps 20
     expect_failure 2 "missing runs: 4-7" ppl-report --json s.0.json s.8.json
