@@ -53,16 +53,31 @@ static void plot_triangle(struct figure *figure, const struct snapshot *snapshot
     ppl_dirichlet_free(dirichlet);
     ppl_figure_say(figure,
                    "set title \"%s\\nα = %.4g, %.4g, %.4g\"\n"
-                   "plot $d%d using 1:2:4 with image notitle\n",
+                   "plot $d%d using 1:2:(shade($4)) with image notitle\n",
                    label, snapshot->alpha[0], snapshot->alpha[1], snapshot->alpha[2], layer);
+}
+
+/* Below 1, a parameter piles the density onto an edge, where a linear scale would show nothing. */
+static bool has_spike(const struct search *search)
+{
+    for (size_t i = 0; i < search->snapshot_count; i++)
+        for (size_t category = 0; category < 3; category++)
+            if (search->snapshots[i].alpha[category] < 1)
+                return true;
+    return false;
 }
 
 static void set_up_triangles(struct figure *figure)
 {
+    ppl_figure_say(figure, "%s",
+                   has_spike(figure->series->search)
+                       ? "shade(share) = share < 1e-4 ? -4 : log10(share)\nset cbrange [-4:0]\n"
+                         "set cbtics ('0.0001' -4, '0.01' -2, '1' 0)\n"
+                       : "shade(share) = share\nset cbrange [0:1]\nset cbtics 0.5\n");
     ppl_figure_say(
         figure,
         "unset border\nunset xtics\nunset ytics\nunset grid\nunset key\nset size ratio -1\n"
-        "set xrange [-0.05:1.05]\nset yrange [-0.12:0.98]\nset cbrange [0:1]\nset cbtics 0.5\n"
+        "set xrange [-0.05:1.05]\nset yrange [-0.12:0.98]\n"
         "set colorbox horizontal user origin 0.38, 0.12 size 0.24, 0.025\n"
         "set cblabel 'density (share of the peak)' offset 0, 0.5\n"
         "set label 'dark' at 0, -0.07 left\nset label 'bright' at 0.5, 0.93 center\n"

@@ -40,7 +40,7 @@ static void choose_nodes(struct graph *graph, double cut, size_t room)
     for (uint32_t i = 0; i < ppl_model_states_seen(graph->model); i++) {
         const uint32_t state = ppl_model_state_at(graph->model, i);
         const struct node node = {state, tries_of(graph->model, state, graph->action)};
-        if (node.tries == 0 || node.tries < cut)
+        if (node.tries < cut)
             continue;
         size_t place = graph->count;
         for (; place > 0 && graph->nodes[place - 1].tries < node.tries; place--)
@@ -105,7 +105,7 @@ static void draw_edges(struct figure *figure, const struct graph *graph)
     const struct node *const end = graph->nodes + graph->count;
     size_t room = (size_t)EDGES_A_NODE * MOST_NODES;
     for (const struct node *from = graph->nodes; from < end; from++)
-        for (const struct node *to = graph->nodes; to < end && room > 0; to++) {
+        for (const struct node *to = graph->nodes; to < end && from->tries > 0 && room > 0; to++) {
             double probability = 0;
             ppl_model_probability(graph->model, from->state, graph->action, to->state, &probability,
                                   NULL);
@@ -122,7 +122,7 @@ static void draw_graph(struct figure *figure, struct graph *graph, uint32_t most
     const struct series *const series = figure->series;
     const struct report_config *const config = &figure->report->config;
     /* The margin keeps a state at exactly the cut from being lost to rounding. */
-    choose_nodes(graph, config->state_cut * most - 1e-9, config->most_states);
+    choose_nodes(graph, config->state_cut * most * (1 - 1e-12), config->most_states);
     char room[NAME_SIZE];
     figure->part = graph->action;
     if (!ppl_figure_begin(figure, GRAPHER, "state,next,probability,tries", "%s",

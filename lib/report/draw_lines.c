@@ -120,9 +120,12 @@ const struct comparison ppl_compare_accuracy = {"prediction length (actions)",
                                                 SHARES TIGHT_X,
                                                 accuracy_of,
                                                 "needs a longer run"};
-const struct comparison ppl_compare_steps = {
-    "trial",  "length of the trial (steps)", "series,trial," STATISTICS, LOGARITHMIC TIGHT_X,
-    steps_of, "needs a finished trial"};
+const struct comparison ppl_compare_steps = {"trial",
+                                             "length of the trial (steps)",
+                                             "series,trial," STATISTICS,
+                                             LOGARITHMIC TIGHT_X "set ytics add (2, 5, 20, 50)\n",
+                                             steps_of,
+                                             "needs a finished trial"};
 
 static void note_relearning(struct figure *figure, const struct series *series)
 {

@@ -120,10 +120,27 @@ test_a_resumed_study_is_drawn_whole() {
     need_tools
     ppl-learn --agent dirichlet-q --runs 2 --flip 3,6 --trials 8 --log whole.csv >/dev/null
     ppl-learn --agent dirichlet-q --runs 2 --flip 3,6 --trials 4 --log s.csv --save s.ppl >/dev/null
-    ppl-learn --resume s.ppl --runs 2 --trials 4 --log s.csv >/dev/null
+    ppl-learn --resume s.ppl --runs 2 --trials 4 --log s.csv --report s.html >/dev/null
+    grep -q '<section id="steps"' s.html
     ppl-report s=whole.csv --figures whole
     ppl-report s.csv --figures resumed
     for figure in steps visits.s value.s; do cmp whole/$figure.csv resumed/$figure.csv; done
+}
+
+test_without_a_cut_graphs_keep_states_that_only_lead_in() {
+    need_tools
+    printf 'room,turn\nhall,in\nstudy,out\nhall,in\nstudy,out\n' >walk.csv
+    ppl-pig --replay walk.csv --state room --action turn --log w.csv >/dev/null
+    ppl-report w.csv --state-cut 0 --edge-cut 0.5 --figures f
+    expect_equal "$(tail -n +2 f/graph.w.0.csv | cut -d, -f1,2,4)" '"hall","study",2'
+}
+
+test_a_belief_piled_on_an_edge_gets_a_logarithmic_scale() {
+    need_tools
+    ppl-learn --agent context,dirichlet-q --trials 2 --log s.csv >/dev/null
+    ppl-report s.context.csv s.dirichlet-q.csv --figures f
+    expect_equal "$(grep -l '>0.0001<' f/beliefs.*.svg)" f/beliefs.s.context.svg
+    grep -q '>5<' f/steps.svg
 }
 
 test_the_programs_draw_their_own_report() {
