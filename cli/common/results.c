@@ -6,9 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Half a gigabyte for one measure. Larger studies are run as shards. */
-#define MOST_VALUES 67108864
-
 static size_t find_measure(const struct results *results, const char *name)
 {
     size_t index = 0;

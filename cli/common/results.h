@@ -5,6 +5,9 @@
 #include <jansson.h>
 #include <ppl/ppl.h>
 
+/* Half a gigabyte for one measure. Larger studies are run as shards. */
+#define MOST_VALUES 67108864
+
 enum { MOST_MEASURES = 16 };
 
 struct measure {

@@ -96,6 +96,9 @@ int main(int argc, char **argv)
     struct study study;
     study_read(&study, &line, "corridors", list_length(config.agent));
     make_variants(&study, config.agent);
+    if (config.trials > MOST_VALUES / study.config.runs)
+        refuse("--trials times --runs is over the limit of %d; split the study with --first-run",
+               MOST_VALUES);
     /* On a map, the body is the robot with a light sensor. */
     if (ppl_settings_find(ppl_body_kind_of(study.body_spec, study.host)->settings, "robot") &&
         !given_value(&line, "robot"))
