@@ -13,8 +13,8 @@ $(SYSROOT)/ready:
 	scripts/arm-sysroot $(SYSROOT) && touch $@
 
 # Long statistical studies, too slow with emulated floating point, and what only a host runs.
-NOT_ON_ARM := .sh test_explorer_figures test_priors test_adapt test_corridors test_memory_targets \
-    tests/fuzz tests/link tests/report
+NOT_ON_ARM := .sh test_explorer_figures test_priors test_adapt test_corridors test_memory \
+    test_model_memory tests/fuzz tests/link tests/report
 
 .PHONY: arm check-arm
 arm: $(SYSROOT)/ready ## Cross-build for the EV3, into build-arm
