@@ -1,5 +1,6 @@
 # The stable ABI: the shared libraries against the baselines in abi/, which are from x86-64.
 # A field added at the end of a sized struct is safe but is reported too; renew the baseline then.
+# abidw knows a public header by its bare name, so no private header may share one.
 
 ABI_FLAGS := --headers-dir include --drop-private-types --drop-undefined-syms --no-show-locs \
     --no-corpus-path --no-comp-dir-path --no-elf-needed --type-id-style hash

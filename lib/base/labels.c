@@ -1,8 +1,8 @@
 #include <ppl/labels.h>
 
+#include "base/generator.h"
 #include "base/grow.h"
 #include "base/pages.h"
-#include "base/random.h"
 
 /* Twice the most states. */
 #define MOST_LABELS 33554432U

@@ -1,4 +1,4 @@
-#include "base/random.h"
+#include "base/generator.h"
 
 #include "base/check.h"
 

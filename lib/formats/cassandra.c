@@ -1,4 +1,4 @@
-#include "formats/cassandra.h"
+#include "formats/cassandra_inside.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef PPL_FORMATS_CHANCES_H
 #define PPL_FORMATS_CHANCES_H
 
-#include "base/random.h"
+#include "base/generator.h"
 
 #include <ppl/body.h>
 

@@ -2,7 +2,7 @@
 #ifndef PPL_FORMATS_GRAMMAR_H
 #define PPL_FORMATS_GRAMMAR_H
 
-#include "formats/cassandra.h"
+#include "formats/cassandra_inside.h"
 #include "formats/patches.h"
 #include "formats/tokens.h"
 

@@ -1,5 +1,5 @@
 /* A map's geometry. */
-#include "formats/map.h"
+#include "formats/map_inside.h"
 
 #include "formats/pair.h"
 

@@ -1,5 +1,5 @@
 /* The formats with one character to a cell: Moving AI maps and text grids. */
-#include "formats/map.h"
+#include "formats/map_inside.h"
 #include "formats/pair.h"
 
 #include <limits.h>

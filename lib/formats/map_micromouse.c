@@ -7,7 +7,7 @@
  *
  * The other variant has + for a post, and a dot for a wall that is unknown, which counts as one.
  */
-#include "formats/map.h"
+#include "formats/map_inside.h"
 
 #include <string.h>
 

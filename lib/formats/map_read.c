@@ -1,5 +1,5 @@
 /* Telling the formats of maps apart, and settling the start where a file gives none. */
-#include "formats/map.h"
+#include "formats/map_inside.h"
 
 #include <stdlib.h>
 #include <string.h>

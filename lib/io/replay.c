@@ -1,5 +1,5 @@
 /* Opening a replay: its settings, and the columns that they name. */
-#include "io/replay.h"
+#include "io/replay_inside.h"
 
 #include "base/check.h"
 

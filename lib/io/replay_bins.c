@@ -1,6 +1,6 @@
 /* Cutting columns of numbers into levels that hold equally many rows. */
 #include "base/grow.h"
-#include "io/replay.h"
+#include "io/replay_inside.h"
 
 #include <math.h>
 

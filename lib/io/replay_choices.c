@@ -5,7 +5,7 @@
  * A move either arrives or does not, under Jeffreys' prior, so its PIG falls each time it is made.
  */
 #include "base/grow.h"
-#include "io/replay.h"
+#include "io/replay_inside.h"
 
 #include <math.h>
 #include <ppl/explorer.h>

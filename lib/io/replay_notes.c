@@ -1,7 +1,7 @@
 /* How a file was read, as notes for a checkpoint: the names of actions and the cuts of columns. */
 #include "base/c_locale.h"
 #include "base/check.h"
-#include "io/replay.h"
+#include "io/replay_inside.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* From rows to events: which state follows which, in what episode and run. */
 #include "base/check.h"
 #include "io/csv_reader.h"
-#include "io/replay.h"
+#include "io/replay_inside.h"
 
 #include <inttypes.h>
 #include <math.h>

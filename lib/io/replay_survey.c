@@ -1,6 +1,6 @@
 /* The first reading of a file: its runs, its actions, and what its states are. */
 #include "base/check.h"
-#include "io/replay.h"
+#include "io/replay_inside.h"
 
 #include <stdlib.h>
 #include <string.h>

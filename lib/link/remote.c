@@ -2,7 +2,7 @@
 
 #include "base/check.h"
 #include "link/exchange.h"
-#include "link/stream.h"
+#include "link/stream_inside.h"
 
 #include <math.h>
 #include <stdlib.h>

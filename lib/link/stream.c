@@ -1,5 +1,5 @@
 /* Reading and writing descriptors, with deadlines. */
-#include "link/stream.h"
+#include "link/stream_inside.h"
 
 #include "base/check.h"
 #include "base/sized.h"

@@ -1,5 +1,5 @@
 /* A stream to a shell command, and seeing that command to its end. */
-#include "link/stream.h"
+#include "link/stream_inside.h"
 
 #include "base/check.h"
 

@@ -1,5 +1,5 @@
 /* Serial devices and pseudo-terminals. */
-#include "link/stream.h"
+#include "link/stream_inside.h"
 
 #include "base/check.h"
 

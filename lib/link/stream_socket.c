@@ -1,5 +1,5 @@
 /* Connecting and listening. */
-#include "link/stream.h"
+#include "link/stream_inside.h"
 
 #include "base/check.h"
 

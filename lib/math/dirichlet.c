@@ -1,5 +1,5 @@
 #include "base/check.h"
-#include "base/random.h"
+#include "base/generator.h"
 #include "math/belief.h"
 #include "math/choice.h"
 #include "math/gain.h"

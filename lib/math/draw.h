@@ -7,7 +7,7 @@
 #ifndef PPL_MATH_DRAW_H
 #define PPL_MATH_DRAW_H
 
-#include "base/random.h"
+#include "base/generator.h"
 #include "math/choice.h"
 
 #define PPL_GUMBEL_BINS 256

@@ -1,7 +1,7 @@
 #include "model/storage.h"
 
+#include "base/generator.h"
 #include "base/grow.h"
-#include "base/random.h"
 
 _Static_assert(sizeof(struct ppl_row) == PPL_CACHE_LINE, "a row is one cache line");
 

@@ -5,7 +5,7 @@
 #ifndef PPL_REPORT_FIGURE_H
 #define PPL_REPORT_FIGURE_H
 
-#include "report/report.h"
+#include "report/report_inside.h"
 #include "report/text.h"
 #include "report/tools.h"
 

@@ -1,6 +1,6 @@
 /* Which inputs belong together, and what each series is called. */
 #include "base/check.h"
-#include "report/report.h"
+#include "report/report_inside.h"
 
 #include <stdlib.h>
 #include <string.h>

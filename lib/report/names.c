@@ -1,5 +1,5 @@
 /* An explorer's model and names: from its checkpoint where there is one, else from its log. */
-#include "report/report.h"
+#include "report/report_inside.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The handle: its settings and its inputs. */
-#include "report/report.h"
+#include "report/report_inside.h"
 
 #include "base/grow.h"
 

@@ -1,6 +1,6 @@
 /* What is kept of each row of a light seeker's log. */
 #include "base/grow.h"
-#include "report/report.h"
+#include "report/report_inside.h"
 
 #include <math.h>
 

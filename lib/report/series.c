@@ -1,7 +1,7 @@
 /* Reading the checkpoints and logs of each series. */
 #include "base/c_locale.h"
 #include "base/grow.h"
-#include "report/report.h"
+#include "report/report_inside.h"
 
 #include <inttypes.h>
 #include <math.h>

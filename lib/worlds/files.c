@@ -1,5 +1,5 @@
 /* The kinds that open a map or model: any file, and the two corridors. */
-#include "formats/cassandra.h"
+#include "formats/cassandra_inside.h"
 #include "worlds/floor.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* A Cassandra MDP or POMDP as a body. A POMDP reports its observations in place of its states. */
-#include "formats/cassandra.h"
+#include "formats/cassandra_inside.h"
 #include "worlds/world.h"
 
 struct process {

@@ -4,7 +4,7 @@
 
 #include "base/check.h"
 #include "formats/chances.h"
-#include "formats/map.h"
+#include "formats/map_inside.h"
 
 #include <ppl/catalog.h>
 

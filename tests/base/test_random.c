@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "base/random.h"
+#include "base/generator.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>

@@ -1,5 +1,5 @@
 /* The report's log reader on any bytes. Nothing is drawn, so no program is run. */
-#include "report/report.h"
+#include "report/report_inside.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "base/random.h"
+#include "base/generator.h"
 #include "io/cells.h"
 
 #include <float.h>

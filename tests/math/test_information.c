@@ -1,5 +1,5 @@
 /* Entropy, KL and the gains, against their definitions and at the extremes. */
-#include "base/random.h"
+#include "base/generator.h"
 #include "math/gain.h"
 #include "paths.h"
 #include "support/testing.h"

@@ -1,4 +1,4 @@
-#include "base/random.h"
+#include "base/generator.h"
 #include "copying.h"
 #include "support/faults.h"
 #include "support/testing.h"

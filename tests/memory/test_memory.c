@@ -1,7 +1,7 @@
 #include "support/faults.h"
 #include "support/testing.h"
 
-#include "base/random.h"
+#include "base/generator.h"
 
 #include <math.h>
 #include <ppl/memory.h>

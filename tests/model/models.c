@@ -1,7 +1,7 @@
 #include "models.h"
 
 #include "base/check.h"
-#include "base/random.h"
+#include "base/generator.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #include "models.h"
 
 #include "base/check.h"
-#include "base/random.h"
+#include "base/generator.h"
 #include "support/faults.h"
 
 #include <math.h>

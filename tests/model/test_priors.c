@@ -1,7 +1,7 @@
 /* How well the priors learn. */
 #include "study.h"
 
-#include "base/random.h"
+#include "base/generator.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "report/report.h"
+#include "report/report_inside.h"
 #include "support/faults.h"
 #include "support/testing.h"
 

@@ -1,6 +1,6 @@
 #include "bodies.h"
 
-#include "base/random.h"
+#include "base/generator.h"
 
 enum { FORWARD, RIGHT, LEFT, ABOUT_FACE };
 #define PERFECT_WITH(...)                                                                          \

@@ -1,6 +1,6 @@
 #include "bodies.h"
 
-#include "base/random.h"
+#include "base/generator.h"
 
 #include <ppl/cassandra.h>
 #include <ppl/conformance.h>

@@ -1,7 +1,7 @@
 /* The suite passes a sound body, and catches the same body with any one flaw. */
 #include "bodies.h"
 
-#include "base/random.h"
+#include "base/generator.h"
 
 #include <ppl/conformance.h>
 

@@ -1,7 +1,7 @@
 /* What holds for all of the core's bodies alike. */
 #include "bodies.h"
 
-#include "base/random.h"
+#include "base/generator.h"
 #include "support/faults.h"
 
 #include <ppl/conformance.h>

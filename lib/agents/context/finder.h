@@ -3,7 +3,7 @@
 #define PPL_AGENTS_CONTEXT_FINDER_H
 
 #include "agents/context/paths.h"
-#include "base/random.h"
+#include "base/generator.h"
 
 #include <ppl/context_agent.h>
 

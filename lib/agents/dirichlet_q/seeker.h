@@ -3,7 +3,7 @@
 #define PPL_AGENTS_DIRICHLET_Q_SEEKER_H
 
 #include "agents/pose_index.h"
-#include "base/random.h"
+#include "base/generator.h"
 
 #include <ppl/q_table.h>
 

@@ -1,5 +1,5 @@
 /* The public calls that reach into an explorer. */
-#include "agents/explorer/explorer.h"
+#include "agents/explorer/explorer_inside.h"
 
 #include "base/sized.h"
 

@@ -1,5 +1,5 @@
 /* The explorer as an agent. A step makes room first, so that it happens wholly or not at all. */
-#include "agents/explorer/explorer.h"
+#include "agents/explorer/explorer_inside.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The explorer's settings, and the parts that they call for. */
-#include "agents/explorer/explorer.h"
+#include "agents/explorer/explorer_inside.h"
 
 struct config {
     const char *strategy;

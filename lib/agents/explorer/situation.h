@@ -2,8 +2,8 @@
 #ifndef PPL_EXPLORER_SITUATION_H
 #define PPL_EXPLORER_SITUATION_H
 
+#include "base/generator.h"
 #include "base/grow.h"
-#include "base/random.h"
 #include "memory/stepping.h"
 #include "model/planning.h"
 

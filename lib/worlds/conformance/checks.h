@@ -3,7 +3,7 @@
 #define PPL_WORLDS_CONFORMANCE_CHECKS_H
 
 #include "base/check.h"
-#include "base/random.h"
+#include "base/generator.h"
 
 #include <ppl/body.h>
 

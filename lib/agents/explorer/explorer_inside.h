@@ -1,6 +1,6 @@
 /* The explorer's parts. */
-#ifndef PPL_EXPLORER_EXPLORER_H
-#define PPL_EXPLORER_EXPLORER_H
+#ifndef PPL_EXPLORER_EXPLORER_INSIDE_H
+#define PPL_EXPLORER_EXPLORER_INSIDE_H
 
 #include "agents/explorer/loss.h"
 #include "agents/explorer/stage.h"

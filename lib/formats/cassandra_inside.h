@@ -1,6 +1,6 @@
 /* The inside of a Cassandra model. */
-#ifndef PPL_FORMATS_CASSANDRA_H
-#define PPL_FORMATS_CASSANDRA_H
+#ifndef PPL_FORMATS_CASSANDRA_INSIDE_H
+#define PPL_FORMATS_CASSANDRA_INSIDE_H
 
 #include "formats/matrix.h"
 #include "formats/rewards.h"

@@ -1,6 +1,6 @@
 /* The inside of a replay. */
-#ifndef PPL_IO_REPLAY_H
-#define PPL_IO_REPLAY_H
+#ifndef PPL_IO_REPLAY_INSIDE_H
+#define PPL_IO_REPLAY_INSIDE_H
 
 #include <ppl/csv.h>
 #include <ppl/replay.h>

@@ -1,6 +1,6 @@
 /* A report's inputs, and the series that they make: all that the figures are drawn from. */
-#ifndef PPL_REPORT_REPORT_H
-#define PPL_REPORT_REPORT_H
+#ifndef PPL_REPORT_REPORT_INSIDE_H
+#define PPL_REPORT_REPORT_INSIDE_H
 
 #include "report/rows.h"
 #include "report/trend.h"

@@ -3,8 +3,8 @@
  * Vigna's xoshiro256++. GSL's own generators will not do: their seeds collide or correlate, and
  * their state differs in size between machines.
  */
-#ifndef PPL_BASE_RANDOM_H
-#define PPL_BASE_RANDOM_H
+#ifndef PPL_BASE_GENERATOR_H
+#define PPL_BASE_GENERATOR_H
 
 #include <gsl/gsl_rng.h>
 #include <ppl/random.h>

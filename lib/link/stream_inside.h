@@ -1,6 +1,6 @@
 /* What the kinds of stream have in common. */
-#ifndef PPL_LINK_STREAM_H
-#define PPL_LINK_STREAM_H
+#ifndef PPL_LINK_STREAM_INSIDE_H
+#define PPL_LINK_STREAM_INSIDE_H
 
 #include <ppl/stream.h>
 

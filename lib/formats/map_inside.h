@@ -1,6 +1,6 @@
 /* The inside of a map, for the readers that fill one and the worlds that run on one. */
-#ifndef PPL_FORMATS_MAP_H
-#define PPL_FORMATS_MAP_H
+#ifndef PPL_FORMATS_MAP_INSIDE_H
+#define PPL_FORMATS_MAP_INSIDE_H
 
 #include "formats/text.h"
 
