@@ -68,6 +68,14 @@ static ppl_status open_given_body(struct job *job, const char *spec, const ppl_s
     return ppl_body_open(spec, settings, seed, job->study->host, &job->body, error);
 }
 
+/* Whether spec names a driver, and the one that the saved body had. */
+static bool is_same_driver(const struct job *job, const char *spec, const char *saved_spec)
+{
+    const ppl_body_kind *const kind = ppl_body_kind_of(spec, job->study->host);
+    return saved_spec && kind != ppl_body_kind_of(spec, NULL) &&
+           kind == ppl_body_kind_of(saved_spec, job->study->host);
+}
+
 /*
  * What a body that was named again keeps of its saved settings. A driver's text could name a
  * device, so it keeps only numbers, and the lamps' schedule from the trial that is due.
@@ -81,7 +89,7 @@ static const ppl_setting *inherited(const struct job *job, const char *spec)
     const ppl_body_kind *const kind = ppl_body_kind_of(spec, job->study->host);
     if (kind == ppl_body_kind_of(spec, NULL))
         return saved_spec && strcmp(spec, saved_spec) == 0 ? saved : none;
-    if (!saved_spec || kind != ppl_body_kind_of(saved_spec, job->study->host))
+    if (!is_same_driver(job, spec, saved_spec))
         return none;
 
     const ppl_setting *kept = none;
@@ -102,10 +110,9 @@ static ppl_status check_nothing_dropped(const struct job *job, const char *spec,
 {
     const ppl_setting *saved = NULL;
     const char *const saved_spec = ppl_checkpoint_origin(job->resumed, &saved, &(ppl_seed){0});
-    const ppl_body_kind *const kind = ppl_body_kind_of(spec, job->study->host);
-    const bool is_same_driver = saved_spec && kind != ppl_body_kind_of(spec, NULL) &&
-                                kind == ppl_body_kind_of(saved_spec, job->study->host);
-    for (; is_same_driver && saved->name; saved++)
+    if (!is_same_driver(job, spec, saved_spec))
+        return PPL_OK;
+    for (; saved->name; saved++)
         if (!setting_value(settings, saved->name))
             return ppl_fail(error, PPL_E_ARGUMENT,
                             "the saved run had --%s %s: give that option again", saved->name,
