@@ -1,5 +1,5 @@
 /* The same pseudo-count on every state, as in Nilles (2014), equation 4. */
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 struct dirichlet {
     struct ppl_u_table total_u;

@@ -4,7 +4,7 @@
  * rows lead. A row's own counts have no say in its pseudo-counts, so an observation is an exact
  * Dirichlet update, and the closed form gives its PIG. learned_fit.c fits their sizes.
  */
-#include "model/inside.h"
+#include "models/counts/inside.h"
 #include "priors/learned_fit.h"
 
 enum {

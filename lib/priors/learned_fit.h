@@ -7,7 +7,7 @@
 #ifndef PPL_PRIORS_LEARNED_FIT_H
 #define PPL_PRIORS_LEARNED_FIT_H
 
-#include "model/forecast.h"
+#include "models/counts/forecast.h"
 
 /* A kind is a place, plus PPL_PLACES for each other action that has led there, up to two. */
 enum {

@@ -4,7 +4,7 @@
  * neighbour. The others keep a trace of weight, in case the world changes.
  */
 #include "base/grow.h"
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 static const double STRAY = 1e-9;
 

@@ -3,7 +3,7 @@
 #define PPL_PRIORS_PRIOR_H
 
 #include "math/gain.h"
-#include "model/forecast.h"
+#include "models/counts/forecast.h"
 
 struct ppl_latest;
 

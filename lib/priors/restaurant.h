@@ -6,7 +6,7 @@
 #ifndef PPL_PRIORS_RESTAURANT_H
 #define PPL_PRIORS_RESTAURANT_H
 
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 static inline void ppl_restaurant_forecast(struct ppl_forecast *forecast, double theta)
 {

@@ -1,7 +1,7 @@
 /* The model's calls, checked against their definitions under every prior. */
 #include "models.h"
 
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 #include <ppl/information.h>
 #include <string.h>

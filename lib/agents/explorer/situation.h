@@ -4,8 +4,8 @@
 
 #include "base/generator.h"
 #include "base/grow.h"
-#include "memory/stepping.h"
-#include "model/planning.h"
+#include "models/counts/planning.h"
+#include "models/history/stepping.h"
 
 #include <ppl/explorer.h>
 

@@ -1,4 +1,4 @@
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 static const struct ppl_row UNTRIED = {.rest = 1};
 

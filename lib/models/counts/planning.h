@@ -2,7 +2,7 @@
 #ifndef PPL_MODEL_PLANNING_H
 #define PPL_MODEL_PLANNING_H
 
-#include "model/rows.h"
+#include "models/counts/rows.h"
 
 #include <ppl/model.h>
 

@@ -1,6 +1,6 @@
 /* Scoring a model against the truth. */
 #include "base/check.h"
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 static double term(double p, double q)
 {

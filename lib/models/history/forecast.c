@@ -1,5 +1,5 @@
 /* Predicting an outcome from the contexts of the present history. */
-#include "memory/inside.h"
+#include "models/history/inside.h"
 
 static void follow_tree(ppl_memory *memory, uint32_t number, bool grow)
 {

@@ -1,5 +1,5 @@
 /* Storing contexts and their counts. */
-#include "memory/contexts.h"
+#include "models/history/contexts.h"
 
 #include "base/check.h"
 

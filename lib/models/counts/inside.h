@@ -2,8 +2,8 @@
 #ifndef PPL_MODEL_INSIDE_H
 #define PPL_MODEL_INSIDE_H
 
-#include "model/planning.h"
-#include "model/storage.h"
+#include "models/counts/planning.h"
+#include "models/counts/storage.h"
 #include "priors/prior.h"
 
 enum { PPL_U_TABLE = 128 };

@@ -6,7 +6,7 @@
  *
  * Each row has an alarm. So has each state, since what changes one action tends to change all.
  */
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 enum { SETTLING_TRIES = 4 }; /* before which a row has nothing to be surprised at */
 

@@ -1,7 +1,7 @@
 /* The public calls of a memory, which check their arguments. */
 #include "base/check.h"
 #include "base/pages.h"
-#include "memory/inside.h"
+#include "models/history/inside.h"
 
 #include <inttypes.h>
 #include <math.h>

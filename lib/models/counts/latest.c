@@ -1,5 +1,5 @@
 /* The gain of the latest observation: the KL divergence of its row's forecast from the former. */
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 /* The divergence so far, and the outcomes that it has taken in one by one. */
 struct comparison {

@@ -1,6 +1,6 @@
 /* Saving, loading and copying a model. The planner's cache is saved too, since it can lag. */
 #include "base/check.h"
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
  */
 #include "base/c_locale.h"
 #include "base/check.h"
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "model/storage.h"
+#include "models/counts/storage.h"
 
 #include "base/generator.h"
 #include "base/grow.h"

@@ -12,7 +12,7 @@
 #ifndef PPL_MODEL_FORECAST_H
 #define PPL_MODEL_FORECAST_H
 
-#include "model/rows.h"
+#include "models/counts/rows.h"
 
 #include <ppl/model.h>
 

@@ -1,6 +1,6 @@
 /* Reading a model. */
 #include "base/check.h"
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 const ppl_prior_info *ppl_model_prior(const ppl_model *model)
 {

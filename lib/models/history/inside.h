@@ -8,9 +8,9 @@
 #ifndef PPL_MEMORY_INSIDE_H
 #define PPL_MEMORY_INSIDE_H
 
-#include "memory/contexts.h"
-#include "memory/stepping.h"
-#include "model/planning.h"
+#include "models/counts/planning.h"
+#include "models/history/contexts.h"
+#include "models/history/stepping.h"
 
 enum { PPL_TREE_STEPS, PPL_TREE_CHANGES, PPL_TREES };
 enum { PPL_LEVELS = PPL_MAX_MEMORY_DEPTH + 1 };

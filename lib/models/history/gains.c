@@ -5,7 +5,7 @@
  * and has that Dirichlet's gains. The memory's gains are their means over the contexts.
  */
 #include "math/gain.h"
-#include "memory/inside.h"
+#include "models/history/inside.h"
 
 /* Lower than a planner's: these values are sampled, and stale ones must fade within a few steps. */
 #define DISCOUNT 0.5

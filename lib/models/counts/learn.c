@@ -1,6 +1,6 @@
 /* Learning from one observation, and keeping the planner's cache up to date. */
 #include "base/check.h"
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 enum {
     PREFETCHED_ROWS = 4,

@@ -1,5 +1,5 @@
 /* Saving and loading a memory. The same lines do both, and a load checks all that it reads. */
-#include "memory/inside.h"
+#include "models/history/inside.h"
 
 /* Far above any gain, and far enough below FLT_MAX that sums of them stay finite. */
 #define MOST_BITS 1e30

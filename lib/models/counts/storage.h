@@ -2,7 +2,7 @@
 #ifndef PPL_MODEL_STORAGE_H
 #define PPL_MODEL_STORAGE_H
 
-#include "model/rows.h"
+#include "models/counts/rows.h"
 
 void ppl_rows_free_arrays(struct ppl_rows *rows);
 

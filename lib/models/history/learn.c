@@ -1,5 +1,5 @@
 /* Learning from a step: weights, concentrations, counts and the history itself. */
-#include "memory/inside.h"
+#include "models/history/inside.h"
 
 /* How fast a concentration climbs the gradient of the log likelihood. */
 #define FITTING_RATE 0.03

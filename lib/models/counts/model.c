@@ -1,7 +1,7 @@
 /* Making a model, growing it and freeing it. */
 #include "base/check.h"
 #include "base/pages.h"
-#include "model/inside.h"
+#include "models/counts/inside.h"
 
 #include <stdlib.h>
 #include <string.h>
