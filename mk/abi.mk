@@ -1,5 +1,4 @@
 # The stable ABI: the shared libraries against the baselines in abi/, which are from x86-64.
-# A field added at the end of a sized struct is safe but is reported too; renew the baseline then.
 # abidw knows a public header by its bare name, so no private header may share one.
 
 ABI_FLAGS := --headers-dir include --drop-private-types --drop-undefined-syms --no-show-locs \
@@ -14,7 +13,7 @@ ABI_DUMPS := $(foreach part,core $(PARTS),$(BUILD)/abi/$(part).abi)
 .PHONY: check-abi abi-baseline
 check-abi: $(ABI_DUMPS) ## Fail on any change that would break programs already linked
 	@for dump in $^; do grep -q '<function-decl' $$dump || { echo "build with -g"; exit 1; }; \
-	    abidiff --no-added-syms abi/$${dump##*/} $$dump || exit 1; done
+	    abidiff --no-added-syms --suppressions abi/sized.suppr abi/$${dump##*/} $$dump || exit 1; done
 
 abi-baseline: $(ABI_DUMPS) ## Record the present ABI, for a release
 	cp $^ abi/

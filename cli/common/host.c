@@ -69,6 +69,6 @@ const ppl_host *make_host(const struct command_line *line)
     catch_interrupts();
 
     ppl_host *const host = lasting(1, sizeof *host);
-    *host = (ppl_host){sizeof *host, join_kinds(false), config, prompt, interrupted};
+    *host = (ppl_host){sizeof *host, join_kinds(false), config, prompt, interrupted, NULL};
     return host;
 }

@@ -17,13 +17,15 @@
 #define PPL_AGENT_H
 
 #include <ppl/body.h>
+#include <ppl/model.h>
 #include <ppl/random.h>
+#include <ppl/registry.h>
 
 /**
  * The callbacks of an agent; those from reserve on may be NULL. Actions and observations have
  * been checked against the body's sizes. A callback that fails leaves the agent as it was.
  */
-typedef struct ppl_agent_type {
+struct ppl_agent_type {
     size_t size; /* sizeof(ppl_agent_type), so that callbacks can be added */
     const char *name;
     const char *summary;
@@ -48,7 +50,19 @@ typedef struct ppl_agent_type {
     const char *const *(*trace_names)(const void *self);
     /* Gives those numbers for the latest step; NaN where there is none. */
     void (*trace)(const void *self, double *values);
-} ppl_agent_type;
+
+    /* As the two above, for the numbers that sum up a whole run. A study gives their means. */
+    const char *const *(*measure_names)(const void *self);
+    void (*measure)(const void *self, double *values);
+    /* Lends what it has learned of its actions, to be scored, exported and drawn. */
+    const ppl_model *(*model)(const void *self);
+    /* For an experimental control, which is shown the true world. The body outlives it. */
+    ppl_status (*reveal)(void *self, ppl_body *body, ppl_error *error);
+    /* In place of create, for an agent whose settings name other types. Registry may be NULL. */
+    ppl_status (*create_with)(const ppl_registry *registry, const ppl_body_info *info,
+                              const ppl_setting *settings, ppl_seed seed, void **self,
+                              ppl_error *error);
+};
 
 /** How far an agent has come, resumed steps included. */
 typedef struct ppl_progress {
@@ -66,6 +80,13 @@ PPL_API const ppl_agent_type *ppl_agent_type_at(uint32_t index);
 /** Returns the library's agent called name, or NULL. Cost: O(types). */
 PPL_API const ppl_agent_type *ppl_agent_type_named(const char *name);
 
+/** As ppl_agent_type_at, over the agents of registry and then the library's. Cost: O(types). */
+PPL_API const ppl_agent_type *ppl_registry_agent_at(const ppl_registry *registry, uint32_t index);
+
+/** Gives the agent called name, or refuses the name with the choices. Cost: O(types). */
+PPL_API ppl_status ppl_registry_agent(const ppl_registry *registry, const char *name,
+                                      const ppl_agent_type **type, ppl_error *error);
+
 /**
  * Makes an agent, which the caller frees, for a body that info describes. The type must outlive
  * it; info and settings are copied, and settings may be NULL. Cost: does not grow with the body.
@@ -73,6 +94,11 @@ PPL_API const ppl_agent_type *ppl_agent_type_named(const char *name);
 PPL_API ppl_status ppl_agent_new(const ppl_agent_type *type, const ppl_body_info *info,
                                  const ppl_setting *settings, ppl_seed seed, ppl_agent **agent,
                                  ppl_error *error);
+
+/** As ppl_agent_new, with settings that may name the types in registry. Cost: as that. */
+PPL_API ppl_status ppl_agent_new_with(const ppl_registry *registry, const ppl_agent_type *type,
+                                      const ppl_body_info *info, const ppl_setting *settings,
+                                      ppl_seed seed, ppl_agent **agent, ppl_error *error);
 
 /** Frees an agent. Cost: O(1). */
 PPL_API void ppl_agent_free(ppl_agent *agent);
@@ -125,6 +151,21 @@ PPL_API const char *const *ppl_agent_trace_names(const ppl_agent *agent);
 /** Gives the numbers that explain the latest step, one for each name. Cost: O(names). */
 PPL_API void ppl_agent_trace(const ppl_agent *agent, double *values);
 
+/** Returns the names of the agent's measures, borrowed, in a list ending with NULL. Cost: O(1). */
+PPL_API const char *const *ppl_agent_measure_names(const ppl_agent *agent);
+
+/** Gives the numbers that sum up the run so far, one for each name. Cost: O(names). */
+PPL_API void ppl_agent_measure(const ppl_agent *agent, double *values);
+
+/** Returns the agent's model, borrowed for its life, or NULL if it lends none. Cost: O(1). */
+PPL_API const ppl_model *ppl_agent_model(const ppl_agent *agent);
+
+/**
+ * Shows the true world to an experimental control; any other agent ignores the call. Make it
+ * after creating or loading the agent. Cost: O(1), or O(true transitions) for a control.
+ */
+PPL_API ppl_status ppl_agent_reveal(ppl_agent *agent, ppl_body *body, ppl_error *error);
+
 /**
  * Writes the agent to archive: its type's name, its settings, what it has learned and its random
  * stream. The agent is not changed. Cost: O(what was learned).
@@ -138,5 +179,10 @@ PPL_API ppl_status ppl_agent_save(const ppl_agent *agent, ppl_archive *archive, 
  */
 PPL_API ppl_status ppl_agent_load(ppl_archive *archive, const ppl_agent_type *const *own,
                                   ppl_agent **agent, ppl_error *error);
+
+/** As ppl_agent_load, for an agent that may be of, or made from, registry's types. Cost: as that.
+ */
+PPL_API ppl_status ppl_agent_load_with(const ppl_registry *registry, ppl_archive *archive,
+                                       ppl_agent **agent, ppl_error *error);
 
 #endif

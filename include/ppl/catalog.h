@@ -10,8 +10,7 @@
 
 #include <ppl/body.h>
 #include <ppl/random.h>
-
-typedef struct ppl_body_kind ppl_body_kind;
+#include <ppl/registry.h>
 
 /** What a program offers the bodies that it opens. All but size may be zero. */
 typedef struct ppl_host {
@@ -23,6 +22,8 @@ typedef struct ppl_host {
     ppl_status (*prompt)(void *user, const char *request, ppl_error *error);
     /* Polled during waits. Once it is true, the wait ends in PPL_E_INTERRUPTED. */
     bool (*interrupted)(void *user);
+
+    const ppl_registry *registry; /* a user's types, whose kinds come before the core's */
 } ppl_host;
 
 /** One kind of body. */
@@ -60,5 +61,18 @@ PPL_API ppl_status ppl_body_open(const char *spec, const ppl_setting *settings, 
  */
 PPL_API const char *ppl_body_origin(const ppl_body *body, const ppl_setting **settings,
                                     ppl_seed *seed);
+
+/**
+ * Copies what may be published of a spec into text, cut to size, and returns text. A command's
+ * arguments and variables can hold secrets, so exec:COMMAND keeps only its program. Cost:
+ * O(length).
+ */
+PPL_API const char *ppl_body_public_spec(const char *spec, size_t size, char *text);
+
+/**
+ * Returns a hash of all that stays fixed in one of the core's simulations, however its file was
+ * spelt; 0 for any other body. Cost: O(1).
+ */
+PPL_API uint64_t ppl_body_fingerprint(const ppl_body *body);
 
 #endif

@@ -61,10 +61,22 @@ PPL_API const ppl_setting *ppl_checkpoint_notes(const ppl_checkpoint *checkpoint
 PPL_API const char *ppl_checkpoint_origin(const ppl_checkpoint *checkpoint,
                                           const ppl_setting **settings, ppl_seed *seed);
 
+/** Gives the sizes and the seed of the saved agent, without making it. Cost: O(1). */
+PPL_API ppl_status ppl_checkpoint_describe(const ppl_checkpoint *checkpoint, ppl_body_info *info,
+                                           ppl_seed *seed, ppl_error *error);
+
 /** Makes the saved agent, which the caller frees, as ppl_agent_load does. Cost: as that. */
 PPL_API ppl_status ppl_checkpoint_load_agent(const ppl_checkpoint *checkpoint,
                                              const ppl_agent_type *const *own, ppl_agent **agent,
                                              ppl_error *error);
+
+/**
+ * As ppl_checkpoint_load_agent, with the types in registry. A checkpoint names its types, and
+ * never loads a plug-in. Cost: as that.
+ */
+PPL_API ppl_status ppl_checkpoint_load_agent_with(const ppl_checkpoint *checkpoint,
+                                                  const ppl_registry *registry, ppl_agent **agent,
+                                                  ppl_error *error);
 
 /**
  * Opens the saved body again, in its saved state; the caller frees it. Only the core's
@@ -73,6 +85,11 @@ PPL_API ppl_status ppl_checkpoint_load_agent(const ppl_checkpoint *checkpoint,
  */
 PPL_API ppl_status ppl_checkpoint_open_body(const ppl_checkpoint *checkpoint, ppl_body **body,
                                             ppl_error *error);
+
+/** As ppl_checkpoint_open_body, with the simulations in registry too. Cost: as that. */
+PPL_API ppl_status ppl_checkpoint_open_body_with(const ppl_checkpoint *checkpoint,
+                                                 const ppl_registry *registry, ppl_body **body,
+                                                 ppl_error *error);
 
 /**
  * Puts a simulation that the caller opened into the saved state. It gives PPL_E_UNSUPPORTED,

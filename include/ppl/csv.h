@@ -99,6 +99,9 @@ PPL_API const char *ppl_csv_path(const ppl_csv *csv);
 /** Returns the line, counted from 1, on which the present row starts. Cost: O(1). */
 PPL_API uint64_t ppl_csv_line(const ppl_csv *csv);
 
+/** Returns how many bytes of the file end with the present row, or the header. Cost: O(1). */
+PPL_API uint64_t ppl_csv_offset(const ppl_csv *csv);
+
 /** Goes back to before the first row. A pipe needs the option rewinds, and must have been read to
  * its end. Cost: O(1). */
 PPL_API ppl_status ppl_csv_rewind(ppl_csv *csv, ppl_error *error);

@@ -9,6 +9,7 @@
 #define PPL_FILE_H
 
 #include <ppl/status.h>
+#include <stdio.h>
 
 /**
  * Makes bytes the contents of path, keeping an existing file's permissions and following a link
@@ -16,6 +17,14 @@
  */
 PPL_API ppl_status ppl_file_replace(const char *path, size_t size, const void *bytes,
                                     ppl_error *error);
+
+/**
+ * As ppl_file_replace, with contents that fill prints to a stream. The path keeps its old contents
+ * if fill fails, or if any write to the stream did: fill need not check them. Cost: that of fill.
+ */
+PPL_API ppl_status ppl_file_write(const char *path,
+                                  ppl_status (*fill)(void *user, FILE *file, ppl_error *error),
+                                  void *user, ppl_error *error);
 
 /**
  * Finds out now, changing nothing, whether ppl_file_replace could write path. It gives

@@ -35,6 +35,7 @@
 #include <ppl/prediction.h>
 #include <ppl/q_table.h>
 #include <ppl/random.h>
+#include <ppl/registry.h>
 #include <ppl/run.h>
 #include <ppl/settings.h>
 #include <ppl/situations.h>

@@ -18,6 +18,7 @@
 #ifndef PPL_REPORT_H
 #define PPL_REPORT_H
 
+#include <ppl/registry.h>
 #include <ppl/settings.h>
 
 /** The kind of file that a figure is written as. */
@@ -43,6 +44,9 @@ PPL_API void ppl_report_free(ppl_report *report);
 /** Replaces the report's settings by a copy of these, which may be NULL. Cost: O(settings). */
 PPL_API ppl_status ppl_report_configure(ppl_report *report, const ppl_setting *settings,
                                         ppl_error *error);
+
+/** Lets inputs added from now on hold registry's types. It must outlive the report. Cost: O(1). */
+PPL_API void ppl_report_use_registry(ppl_report *report, const ppl_registry *registry);
 
 /**
  * Adds a log or a checkpoint, told apart by content, to the series called name. With NULL the

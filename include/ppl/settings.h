@@ -52,6 +52,9 @@ PPL_API ppl_status ppl_settings_read(const ppl_setting_info *table, const ppl_se
 /** Returns the row of table called name, or NULL. Cost: O(table). */
 PPL_API const ppl_setting_info *ppl_settings_find(const ppl_setting_info *table, const char *name);
 
+/** Returns the last value that a list, which may be NULL, gives name; or NULL. Cost: O(list). */
+PPL_API const char *ppl_settings_value(const ppl_setting *settings, const char *name);
+
 /** Copies a list, which may be NULL, with its text. The caller frees the copy. Cost: O(text). */
 PPL_API ppl_status ppl_settings_copy(const ppl_setting *settings, ppl_setting **copy,
                                      ppl_error *error);

@@ -5,22 +5,33 @@
 
 #include <stdlib.h>
 
-static ppl_status start(ppl_agent *agent, const ppl_setting *settings, ppl_error *error)
+static ppl_status start(ppl_agent *agent, const ppl_registry *registry, const ppl_setting *settings,
+                        ppl_error *error)
 {
     const ppl_agent_type *const type = &agent->type;
-    if (!(type->name && type->create && type->destroy && type->begin && type->choose &&
-          type->observe))
+    if (!(type->name && (type->create || type->create_with) && type->destroy && type->begin &&
+          type->choose && type->observe))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "an agent's type needs its size, name, create, destroy, begin, choose "
                         "and observe");
     PPL_TRY(ppl_check_body_info(&agent->info, error));
     PPL_TRY(ppl_settings_copy(settings, &agent->settings, error));
+    if (type->create_with)
+        return type->create_with(registry, &agent->info, agent->settings, agent->seed, &agent->self,
+                                 error);
     return type->create(&agent->info, agent->settings, agent->seed, &agent->self, error);
 }
 
 ppl_status ppl_agent_new(const ppl_agent_type *type, const ppl_body_info *info,
                          const ppl_setting *settings, ppl_seed seed, ppl_agent **agent,
                          ppl_error *error)
+{
+    return ppl_agent_new_with(NULL, type, info, settings, seed, agent, error);
+}
+
+ppl_status ppl_agent_new_with(const ppl_registry *registry, const ppl_agent_type *type,
+                              const ppl_body_info *info, const ppl_setting *settings, ppl_seed seed,
+                              ppl_agent **agent, ppl_error *error)
 {
     ppl_agent *const made = calloc(1, sizeof *made);
     if (!made)
@@ -30,7 +41,7 @@ ppl_status ppl_agent_new(const ppl_agent_type *type, const ppl_body_info *info,
     made->declared = type;
     made->seed = seed;
 
-    const ppl_status status = start(made, settings, error);
+    const ppl_status status = start(made, registry, settings, error);
     if (status != PPL_OK) {
         ppl_settings_free(made->settings);
         free(made);
@@ -144,9 +155,10 @@ void *ppl_agent_self(const ppl_agent *agent, const ppl_agent_type *type)
     return agent->declared == type ? agent->self : NULL;
 }
 
+static const char *const none[] = {NULL};
+
 const char *const *ppl_agent_trace_names(const ppl_agent *agent)
 {
-    static const char *const none[] = {NULL};
     return agent->type.trace_names && agent->type.trace ? agent->type.trace_names(agent->self)
                                                         : none;
 }
@@ -155,4 +167,26 @@ void ppl_agent_trace(const ppl_agent *agent, double *values)
 {
     if (agent->type.trace_names && agent->type.trace)
         agent->type.trace(agent->self, values);
+}
+
+const char *const *ppl_agent_measure_names(const ppl_agent *agent)
+{
+    return agent->type.measure_names && agent->type.measure ? agent->type.measure_names(agent->self)
+                                                            : none;
+}
+
+void ppl_agent_measure(const ppl_agent *agent, double *values)
+{
+    if (agent->type.measure_names && agent->type.measure)
+        agent->type.measure(agent->self, values);
+}
+
+const ppl_model *ppl_agent_model(const ppl_agent *agent)
+{
+    return agent->type.model ? agent->type.model(agent->self) : NULL;
+}
+
+ppl_status ppl_agent_reveal(ppl_agent *agent, ppl_body *body, ppl_error *error)
+{
+    return agent->type.reveal ? agent->type.reveal(agent->self, body, error) : PPL_OK;
 }

@@ -1,25 +1,6 @@
 /* Saving an agent with all that is needed to make it again. */
 #include "agents/handle.h"
-
-#include <string.h>
-
-/* The arguments that an agent was made with, but for its settings. */
-struct origin {
-    const char *type_name;
-    ppl_body_info info;
-    ppl_seed seed;
-};
-
-static void transfer_origin(struct origin *origin, ppl_archive *archive)
-{
-    ppl_archive_text(archive, &origin->type_name);
-    ppl_archive_u32(archive, &origin->info.states);
-    ppl_archive_u32(archive, &origin->info.actions);
-    ppl_archive_u32(archive, &origin->info.categories);
-    ppl_archive_u32(archive, &origin->info.traits);
-    ppl_archive_u64(archive, &origin->seed.study);
-    ppl_archive_u64(archive, &origin->seed.run);
-}
+#include "agents/origin.h"
 
 static ppl_status transfer_learning(const ppl_agent *agent, ppl_progress *progress,
                                     ppl_archive *archive, ppl_error *error)
@@ -39,36 +20,28 @@ ppl_status ppl_agent_save(const ppl_agent *agent, ppl_archive *archive, ppl_erro
 {
     if (ppl_archive_is_reading(archive))
         return PPL_FAIL(error, PPL_E_ARGUMENT, "an agent is saved to a writer, not a reader");
-    struct origin origin = {agent->type.name, agent->info, agent->seed};
+    struct ppl_agent_origin origin = {agent->type.name, agent->info, agent->seed};
     ppl_progress progress = agent->progress;
-    transfer_origin(&origin, archive);
+    ppl_agent_origin_transfer(&origin, archive);
     ppl_settings_save(agent->settings, archive);
     return transfer_learning(agent, &progress, archive, error);
 }
 
-static const ppl_agent_type *find_type(const ppl_agent_type *const *own, const char *name)
-{
-    for (; own && *own; own++)
-        if (strcmp((*own)->name, name) == 0)
-            return *own;
-    return ppl_agent_type_named(name);
-}
-
-static ppl_status remake(ppl_archive *archive, const ppl_agent_type *const *own, ppl_agent **agent,
+static ppl_status remake(const ppl_registry *registry, ppl_archive *archive, ppl_agent **agent,
                          ppl_error *error)
 {
-    struct origin origin = {.type_name = "", .info.size = sizeof origin.info};
-    transfer_origin(&origin, archive);
+    struct ppl_agent_origin origin = {.type_name = "", .info.size = sizeof origin.info};
+    ppl_agent_origin_transfer(&origin, archive);
     PPL_TRY(ppl_archive_status(archive, error));
-    const ppl_agent_type *const type = find_type(own, origin.type_name);
-    if (!type)
+    const ppl_agent_type *type = NULL;
+    if (ppl_registry_agent(registry, origin.type_name, &type, NULL) != PPL_OK)
         return PPL_FAIL(error, PPL_E_FORMAT,
                         "the saved agent is a \"%.64s\", which is unknown here", origin.type_name);
 
     ppl_setting *settings = NULL;
     PPL_TRY(ppl_settings_load(archive, &settings, error));
     const ppl_status status =
-        ppl_agent_new(type, &origin.info, settings, origin.seed, agent, error);
+        ppl_agent_new_with(registry, type, &origin.info, settings, origin.seed, agent, error);
     ppl_settings_free(settings);
     return status == PPL_OK || status == PPL_E_MEMORY ? status : PPL_E_FORMAT;
 }
@@ -76,10 +49,17 @@ static ppl_status remake(ppl_archive *archive, const ppl_agent_type *const *own,
 ppl_status ppl_agent_load(ppl_archive *archive, const ppl_agent_type *const *own, ppl_agent **agent,
                           ppl_error *error)
 {
+    const ppl_registry registry = {.size = sizeof registry, .agents = own};
+    return ppl_agent_load_with(&registry, archive, agent, error);
+}
+
+ppl_status ppl_agent_load_with(const ppl_registry *registry, ppl_archive *archive,
+                               ppl_agent **agent, ppl_error *error)
+{
     if (!ppl_archive_is_reading(archive))
         return PPL_FAIL(error, PPL_E_ARGUMENT, "an agent is loaded from a reader, not a writer");
     ppl_agent *loaded = NULL;
-    PPL_TRY(remake(archive, own, &loaded, error));
+    PPL_TRY(remake(registry, archive, &loaded, error));
     const ppl_status status = transfer_learning(loaded, &loaded->progress, archive, error);
     if (status == PPL_OK)
         *agent = loaded;

@@ -6,6 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *ppl_settings_value(const ppl_setting *settings, const char *name)
+{
+    const char *value = NULL;
+    for (; settings && settings->name; settings++)
+        if (strcmp(settings->name, name) == 0)
+            value = settings->value;
+    return value;
+}
+
 static const char *keep_text(char **room, const char *text)
 {
     const char *const kept = *room;

@@ -16,6 +16,7 @@ struct ppl_body {
     uint32_t newest; /* a ring keeps the last few observations, and their labels, alive */
     _Alignas(max_align_t) ppl_observation seen[PPL_BODY_HISTORY];
     char labels[PPL_BODY_HISTORY][PPL_MAX_LABEL + 1];
+    uint64_t fingerprint;
     char *origin_spec; /* how it was opened, if by a spec */
     ppl_setting *origin_settings;
     ppl_seed origin_seed;

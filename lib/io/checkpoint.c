@@ -1,9 +1,11 @@
 /* What a checkpoint holds: notes, the body's origin and state, and then the agent. */
 #include <ppl/checkpoint.h>
 
+#include "agents/origin.h"
 #include "base/check.h"
 #include "io/envelope.h"
 
+#include <limits.h>
 #include <ppl/catalog.h>
 #include <ppl/file.h>
 #include <stdlib.h>
@@ -38,7 +40,8 @@ static ppl_status write_body(ppl_body *body, ppl_archive *archive, ppl_error *er
     struct body_record record = {0};
     const ppl_setting *settings = NULL;
     const char *const spec = body ? ppl_body_origin(body, &settings, &record.seed) : NULL;
-    record.spec = spec ? spec : "";
+    char public_spec[PATH_MAX + 64];
+    record.spec = ppl_body_public_spec(spec ? spec : "", sizeof public_spec, public_spec);
 
     ppl_archive *state = NULL;
     PPL_TRY(ppl_archive_new_writer(&state, error));
@@ -175,14 +178,37 @@ const char *ppl_checkpoint_origin(const ppl_checkpoint *checkpoint, const ppl_se
     return checkpoint->body.spec[0] ? checkpoint->body.spec : NULL;
 }
 
-ppl_status ppl_checkpoint_load_agent(const ppl_checkpoint *checkpoint,
-                                     const ppl_agent_type *const *own, ppl_agent **agent,
-                                     ppl_error *error)
+ppl_status ppl_checkpoint_describe(const ppl_checkpoint *checkpoint, ppl_body_info *info,
+                                   ppl_seed *seed, ppl_error *error)
 {
     ppl_archive *archive = NULL;
     PPL_TRY(
         ppl_archive_new_reader(checkpoint->agent.size, checkpoint->agent.data, &archive, error));
-    const ppl_status status = ppl_agent_load(archive, own, agent, error);
+    struct ppl_agent_origin origin = {.type_name = "", .info.size = sizeof *info};
+    ppl_agent_origin_transfer(&origin, archive);
+    *info = origin.info;
+    *seed = origin.seed;
+    const ppl_status status = ppl_archive_status(archive, error);
+    ppl_archive_free(archive);
+    return status;
+}
+
+ppl_status ppl_checkpoint_load_agent(const ppl_checkpoint *checkpoint,
+                                     const ppl_agent_type *const *own, ppl_agent **agent,
+                                     ppl_error *error)
+{
+    const ppl_registry registry = {.size = sizeof registry, .agents = own};
+    return ppl_checkpoint_load_agent_with(checkpoint, &registry, agent, error);
+}
+
+ppl_status ppl_checkpoint_load_agent_with(const ppl_checkpoint *checkpoint,
+                                          const ppl_registry *registry, ppl_agent **agent,
+                                          ppl_error *error)
+{
+    ppl_archive *archive = NULL;
+    PPL_TRY(
+        ppl_archive_new_reader(checkpoint->agent.size, checkpoint->agent.data, &archive, error));
+    const ppl_status status = ppl_agent_load_with(registry, archive, agent, error);
     ppl_archive_free(archive);
     return status;
 }
@@ -201,7 +227,7 @@ ppl_status ppl_checkpoint_restore_body(const ppl_checkpoint *checkpoint, ppl_bod
     return status;
 }
 
-/* Without a host only the core's kinds open, and they touch nothing but a path in the spec. */
+/* No driver is offered, and a simulation touches nothing but a path in its spec. */
 static bool names_a_special_file(const char *spec)
 {
     const char *const colon = strchr(spec, ':');
@@ -215,6 +241,14 @@ static bool names_a_special_file(const char *spec)
 ppl_status ppl_checkpoint_open_body(const ppl_checkpoint *checkpoint, ppl_body **body,
                                     ppl_error *error)
 {
+    return ppl_checkpoint_open_body_with(checkpoint, NULL, body, error);
+}
+
+ppl_status ppl_checkpoint_open_body_with(const ppl_checkpoint *checkpoint,
+                                         const ppl_registry *registry, ppl_body **body,
+                                         ppl_error *error)
+{
+    const ppl_host host = {.size = sizeof host, .registry = registry};
     const struct body_record *const record = &checkpoint->body;
     if (!record->spec[0])
         return PPL_FAIL(error, PPL_E_UNSUPPORTED, "the checkpoint names no body");
@@ -224,8 +258,8 @@ ppl_status ppl_checkpoint_open_body(const ppl_checkpoint *checkpoint, ppl_body *
                         record->spec);
 
     ppl_body *opened = NULL;
-    PPL_TRY(
-        ppl_body_open(record->spec, checkpoint->body_settings, record->seed, NULL, &opened, error));
+    PPL_TRY(ppl_body_open(record->spec, checkpoint->body_settings, record->seed, &host, &opened,
+                          error));
     const ppl_status status = ppl_checkpoint_restore_body(checkpoint, opened, error);
     if (status == PPL_OK)
         *body = opened;

@@ -99,6 +99,11 @@ uint64_t ppl_csv_line(const ppl_csv *csv)
     return csv->line;
 }
 
+uint64_t ppl_csv_offset(const ppl_csv *csv)
+{
+    return csv->passed + csv->at;
+}
+
 /* Not tolower, which follows the host's locale. */
 static int lower(char letter)
 {
@@ -219,6 +224,7 @@ ppl_status ppl_csv_rewind(ppl_csv *csv, ppl_error *error)
     if (lseek(csv->file, (off_t)csv->first_byte, SEEK_SET) < 0)
         return PPL_FAIL(error, PPL_E_UNSUPPORTED, "%s: a pipe cannot be read twice", csv->path);
     ppl_csv_restart(csv, 0, csv->lines_before);
+    csv->passed = csv->first_byte;
     csv->size = csv->extent = 0;
     csv->at_end = false;
     return PPL_OK;

@@ -18,10 +18,11 @@ struct ppl_csv {
     /* Bytes read, with a terminator after the last. */
     char *buffer; /* [PPL_CSV_SAMPLE_BYTES + 1] */
     size_t at, size;
-    bool at_end;    /* the file has no more */
-    bool sampling;  /* the buffer holds the start of the file, and must keep it */
-    bool after_cr;  /* so an LF ends no further line */
-    uint64_t lines; /* ended so far */
+    uint64_t passed; /* bytes of the file before the buffer */
+    bool at_end;     /* the file has no more */
+    bool sampling;   /* the buffer holds the start of the file, and must keep it */
+    bool after_cr;   /* so an LF ends no further line */
+    uint64_t lines;  /* ended so far */
 
     /* The present record. */
     struct csv_parser parser;

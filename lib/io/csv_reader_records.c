@@ -14,6 +14,7 @@ enum { SHORT_FIELD = 32 };
 
 ppl_status ppl_csv_fill(ppl_csv *csv, size_t wanted, ppl_error *error)
 {
+    csv->passed += csv->size;
     csv->at = csv->size = 0;
     csv->buffer[0] = '\0';
     while (csv->size < wanted && !csv->at_end) {

@@ -2,11 +2,11 @@
 
 #include "base/check.h"
 #include "io/descriptor.h"
+#include "io/links.h"
 
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,6 +16,7 @@ struct draft {
     char target[PATH_MAX];
     char path[PATH_MAX + 32];
     int descriptor;
+    int cause; /* the errno of the first write that failed */
 };
 
 static ppl_status cannot_write(const char *path, ppl_status status, ppl_error *error)
@@ -40,10 +41,9 @@ static bool open_draft(struct draft *draft, const char *path)
         errno = EISDIR;
         return false;
     }
-    if (!exists)
-        snprintf(draft->target, sizeof draft->target, "%s", path);
-    else if (access(path, W_OK) != 0 || !realpath(path, draft->target))
+    if (exists && access(path, W_OK) != 0)
         return false;
+    ppl_follow_links(path, draft->target);
 
     /* Not mkstemp, whose files ignore the umask. */
     unsigned attempt = 0;
@@ -75,27 +75,74 @@ static void sync_folder_of(char *path)
         close_after(fsync(folder) == 0, folder);
 }
 
+static ssize_t write_through(void *cookie, const char *bytes, size_t size)
+{
+    struct draft *const draft = cookie;
+    if (!draft->cause && !ppl_write_all(draft->descriptor, size, bytes))
+        draft->cause = errno;
+    return draft->cause ? 0 : (ssize_t)size;
+}
+
+/* The stream is our own, so that the first failure of a write is kept whatever fill checks. */
+static ppl_status fill_draft(struct draft *draft, const char *path,
+                             ppl_status (*fill)(void *user, FILE *file, ppl_error *error),
+                             void *user, ppl_error *error)
+{
+    char buffer[1 << 16];
+    FILE *const file = fopencookie(draft, "w", (cookie_io_functions_t){.write = write_through});
+    if (!file)
+        return PPL_OUT_OF_MEMORY(error);
+    setvbuf(file, buffer, _IOFBF, sizeof buffer);
+    const ppl_status status = fill(user, file, error);
+    const bool failed = ferror(file);
+    if ((fclose(file) != 0 || failed) && (draft->cause || status == PPL_OK)) {
+        errno = draft->cause ? draft->cause : errno;
+        return cannot_write(path, PPL_E_SYSTEM, error);
+    }
+    return status;
+}
+
+ppl_status ppl_file_write(const char *path,
+                          ppl_status (*fill)(void *user, FILE *file, ppl_error *error), void *user,
+                          ppl_error *error)
+{
+    struct draft draft = {.descriptor = -1};
+    const bool is_direct = is_special(path);
+    if (is_direct)
+        draft.descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    if (is_direct ? draft.descriptor < 0 : !open_draft(&draft, path))
+        return cannot_write(path, PPL_E_SYSTEM, error);
+
+    ppl_status status = fill_draft(&draft, path, fill, user, error);
+    const bool is_whole = status == PPL_OK && (is_direct || fsync(draft.descriptor) == 0);
+    const bool is_kept = close_after(is_whole, draft.descriptor) &&
+                         (is_direct || rename(draft.path, draft.target) == 0);
+    if (!is_kept && status == PPL_OK)
+        status = cannot_write(path, PPL_E_SYSTEM, error);
+    if (!is_direct && is_kept)
+        sync_folder_of(draft.target);
+    else if (!is_direct)
+        unlink(draft.path);
+    return status;
+}
+
+struct block {
+    size_t size;
+    const void *bytes;
+};
+
+static ppl_status fill_from_block(void *user, FILE *file, ppl_error *error)
+{
+    (void)error;
+    const struct block *const block = user;
+    if (block->size > 0)
+        fwrite(block->bytes, 1, block->size, file);
+    return PPL_OK;
+}
+
 ppl_status ppl_file_replace(const char *path, size_t size, const void *bytes, ppl_error *error)
 {
-    if (is_special(path)) {
-        const int device = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-        if (device < 0 || !close_after(ppl_write_all(device, size, bytes), device))
-            return cannot_write(path, PPL_E_SYSTEM, error);
-        return PPL_OK;
-    }
-
-    struct draft draft;
-    if (!open_draft(&draft, path))
-        return cannot_write(path, PPL_E_SYSTEM, error);
-    const bool written =
-        ppl_write_all(draft.descriptor, size, bytes) && fsync(draft.descriptor) == 0;
-    if (!close_after(written, draft.descriptor) || rename(draft.path, draft.target) != 0) {
-        const ppl_status status = cannot_write(path, PPL_E_SYSTEM, error);
-        unlink(draft.path);
-        return status;
-    }
-    sync_folder_of(draft.target);
-    return PPL_OK;
+    return ppl_file_write(path, fill_from_block, &(struct block){size, bytes}, error);
 }
 
 ppl_status ppl_file_check(const char *path, ppl_error *error)

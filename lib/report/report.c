@@ -108,6 +108,11 @@ ppl_status ppl_report_new(ppl_report **report, ppl_error *error)
     return *report ? read_config(NULL, &(*report)->config, error) : PPL_OUT_OF_MEMORY(error);
 }
 
+void ppl_report_use_registry(ppl_report *report, const ppl_registry *registry)
+{
+    report->registry = registry;
+}
+
 void ppl_report_free(ppl_report *report)
 {
     if (!report)

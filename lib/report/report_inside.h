@@ -145,6 +145,7 @@ struct series {
 };
 
 struct ppl_report {
+    const ppl_registry *registry;
     ppl_setting *settings;
     struct report_config config;
     struct input *inputs;

@@ -1,4 +1,5 @@
 #include "base/choices.h"
+#include "base/registry.h"
 #include "base/sized.h"
 #include "body/handle.h"
 #include "worlds/world.h"
@@ -16,29 +17,27 @@ const ppl_body_kind *const *ppl_body_kinds(void)
     return core_kinds;
 }
 
-static const ppl_body_kind *find_kind(const ppl_body_kind *const *kinds, const char *spec)
+/* The kind that spec names; else NULL, with the choices in error. */
+static const ppl_body_kind *find_kind(const char *spec, const ppl_host *host, ppl_error *error)
 {
-    const size_t length = strcspn(spec, ":");
-    for (; kinds && *kinds && length > 0; kinds++)
-        if (strlen((*kinds)->name) == length && strncmp((*kinds)->name, spec, length) == 0)
-            return *kinds;
-    return NULL;
+    const ppl_registry core = {.size = sizeof core, .bodies = core_kinds};
+    const ppl_registry offered = {
+        .size = sizeof offered, .next = host->registry, .bodies = host->kinds};
+    const struct ppl_type_list list = PPL_TYPE_LIST(&offered, &core, bodies, "body");
+    const ppl_body_kind *const named = ppl_type_named(list, spec, NULL);
+    ppl_fail(error, PPL_OK, "%s: no such file or kind of body; the choices are:", spec);
+    const ppl_body_kind *kind = NULL;
+    for (uint32_t i = 0; error && (kind = ppl_type_at(list, i)); i++)
+        ppl_add_choice(error, kind->usage ? kind->usage : kind->name);
+    return named;
 }
 
 const ppl_body_kind *ppl_body_kind_of(const char *spec, const ppl_host *host)
 {
     ppl_host whole;
     ppl_copy_sized(&whole, sizeof whole, host);
-    const ppl_body_kind *kind = find_kind(whole.kinds, spec);
-    if (!kind)
-        kind = find_kind(core_kinds, spec);
+    const ppl_body_kind *const kind = find_kind(spec, &whole, NULL);
     return kind ? kind : &ppl_file_kind;
-}
-
-static void list_kinds(const ppl_body_kind *const *kinds, ppl_error *error)
-{
-    for (; kinds && *kinds; kinds++)
-        ppl_add_choice(error, (*kinds)->usage ? (*kinds)->usage : (*kinds)->name);
 }
 
 ppl_status ppl_body_open(const char *spec, const ppl_setting *settings, ppl_seed seed,
@@ -55,9 +54,7 @@ ppl_status ppl_body_open(const char *spec, const ppl_setting *settings, ppl_seed
         const char *const colon = strchr(spec, ':');
         argument = colon ? colon + 1 : NULL;
     } else if (access(spec, F_OK) != 0 && errno == ENOENT) {
-        ppl_fail(error, PPL_OK, "%s: no such file or kind of body; the choices are:", spec);
-        list_kinds(core_kinds, error);
-        list_kinds(whole.kinds, error);
+        find_kind(spec, &whole, error);
         return PPL_E_ARGUMENT;
     }
     PPL_TRY(kind->open(argument, settings, seed, &whole, body, error));

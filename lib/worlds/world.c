@@ -1,5 +1,7 @@
 #include "worlds/world.h"
 
+#include "body/handle.h"
+
 #include "base/grow.h"
 #include "formats/pair.h"
 
@@ -23,7 +25,9 @@ ppl_status ppl_world_finish(ppl_status status, const ppl_body_type *type, ppl_bo
         return status;
     }
     info.size = sizeof info;
-    return ppl_body_new(type, &info, self, body, error);
+    PPL_TRY(ppl_body_new(type, &info, self, body, error));
+    (*body)->fingerprint = ((const ppl_world *)self)->fingerprint;
+    return PPL_OK;
 }
 
 void ppl_world_destroy(void *self)

@@ -183,7 +183,7 @@ TEST(a_spec_finds_its_kind)
     assert_refused(ppl_body_open("own:a:b", NULL, (ppl_seed){0}, &host, &body, &why), PPL_E_SYSTEM,
                    "the driver got a:b");
     assert_refused(ppl_body_open("mase", NULL, (ppl_seed){0}, &host, &body, &why), PPL_E_ARGUMENT,
-                   "FILE, own:PORT");
+                   "own:PORT, corridors");
     assert_refused(try_open("mase", NULL), PPL_E_ARGUMENT, "corridors, maze[:WxH], dense");
     assert_refused(try_open("", NULL), PPL_E_ARGUMENT, "no such file");
     assert_refused(try_open(NULL, NULL), PPL_E_ARGUMENT, "spec");
