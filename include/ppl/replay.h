@@ -66,6 +66,13 @@ PPL_API const char *ppl_replay_action_name(const ppl_replay *replay, uint32_t ac
 PPL_API const ppl_setting *ppl_replay_notes(const ppl_replay *replay);
 
 /**
+ * Returns a line that the user should be told about how the file was read, such as which rows are
+ * skipped; NULL past the last. All are known once the replay is open, and are borrowed for its
+ * life. Cost: O(1).
+ */
+PPL_API const char *ppl_replay_notice(const ppl_replay *replay, uint32_t index);
+
+/**
  * Teaches an explorer the rest of the present run, or as many steps as options allows. Of the
  * options, which may be NULL, only steps, on_step and user apply. After a failure of the agent or
  * of on_step, another call goes on with no step lost. Cost: O(rows x actions).

@@ -235,3 +235,8 @@ const ppl_setting *ppl_replay_notes(const ppl_replay *replay)
 {
     return replay->notes;
 }
+
+const char *ppl_replay_notice(const ppl_replay *replay, uint32_t index)
+{
+    return replay->notices ? ppl_labels_text(replay->notices, index) : NULL;
+}

@@ -86,6 +86,7 @@ struct ppl_replay {
     ppl_body_info info;
     ppl_labels *action_names; /* NULL if actions go by number */
     ppl_setting *notes;
+    ppl_labels *notices;
 
     struct ppl_state_column *state;
     uint32_t state_count;
