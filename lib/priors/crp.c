@@ -10,7 +10,7 @@ struct crp {
     uint32_t tabled;
 };
 
-static void start(ppl_model *model)
+static void start(struct ppl_counts *model)
 {
     struct crp *const self = model->self;
     const double theta = model->parameter;
@@ -23,13 +23,13 @@ static void start(ppl_model *model)
     }
 }
 
-static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
+static void forecast(const struct ppl_counts *model, struct ppl_forecast *forecast)
 {
     ppl_restaurant_forecast(forecast, model->parameter);
     forecast->steady = forecast->row->seen + 1 < model->states;
 }
 
-static double pig_nats(const ppl_model *model, const struct ppl_forecast *forecast)
+static double pig_nats(const struct ppl_counts *model, const struct ppl_forecast *forecast)
 {
     const struct crp *const self = model->self;
     const struct ppl_row *const row = forecast->row;

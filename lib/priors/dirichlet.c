@@ -5,21 +5,21 @@ struct dirichlet {
     struct ppl_u_table total_u;
 };
 
-static void start(ppl_model *model)
+static void start(struct ppl_counts *model)
 {
     struct dirichlet *const self = model->self;
     ppl_u_table_fill(&model->count_u, model->parameter);
     ppl_u_table_fill(&self->total_u, model->parameter * model->states);
 }
 
-static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
+static void forecast(const struct ppl_counts *model, struct ppl_forecast *forecast)
 {
     forecast->offset = forecast->unseen = model->parameter;
     forecast->steady = model->states > 0;
     forecast->total = forecast->row->tries + model->parameter * forecast->outcomes;
 }
 
-static double pig_nats(const ppl_model *model, const struct ppl_forecast *forecast)
+static double pig_nats(const struct ppl_counts *model, const struct ppl_forecast *forecast)
 {
     const struct dirichlet *const self = model->self;
     const struct ppl_row *const row = forecast->row;

@@ -13,18 +13,18 @@ static double theta_of(const struct ppl_row *row)
     return row->tries ? row->seen / harmonic(row->tries) : 1;
 }
 
-static void start(ppl_model *model)
+static void start(struct ppl_counts *model)
 {
     ppl_u_table_fill(&model->count_u, 0);
 }
 
-static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
+static void forecast(const struct ppl_counts *model, struct ppl_forecast *forecast)
 {
     (void)model;
     ppl_restaurant_forecast(forecast, theta_of(forecast->row));
 }
 
-static double pig_nats(const ppl_model *model, const struct ppl_forecast *forecast)
+static double pig_nats(const struct ppl_counts *model, const struct ppl_forecast *forecast)
 {
     const struct ppl_row *const row = forecast->row;
     const double next = 1 / harmonic(row->tries + 1.0);

@@ -33,16 +33,16 @@ struct learned {
     uint32_t leader;   /* the hub to be */
 };
 
-static struct near *near_of(const ppl_model *model, uint32_t slot)
+static struct near *near_of(const struct ppl_counts *model, uint32_t slot)
 {
     return (struct near *)model->per_slot + slot;
 }
 
-static void start(ppl_model *model)
+static void start(struct ppl_counts *model)
 {
     struct learned *const self = model->self;
     self->hub = self->leader = PPL_NONE;
-    ppl_fit_start(&self->fit, ppl_model_outcome_count(model));
+    ppl_fit_start(&self->fit, ppl_counts_outcome_count(model));
 }
 
 /* The number of binary digits in a count of tries. */
@@ -91,7 +91,7 @@ static inline uint32_t consider_near(struct gathering *g, const struct near *nea
     return has_hub ? PPL_NONE : hub;
 }
 
-static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
+static void forecast(const struct ppl_counts *model, struct ppl_forecast *forecast)
 {
     const struct learned *const self = model->self;
     const struct ppl_row *const row = forecast->row;
@@ -130,7 +130,7 @@ static uint8_t *tag_of(struct near *near, uint32_t slot, uint32_t room)
 }
 
 /* Notes that one more of a state's actions has led to next. */
-static void link_states(ppl_model *model, uint32_t slot, uint32_t next)
+static void link_states(struct ppl_counts *model, uint32_t slot, uint32_t next)
 {
     struct learned *const self = model->self;
     struct near *const from = near_of(model, slot);
@@ -152,7 +152,7 @@ static void link_states(ppl_model *model, uint32_t slot, uint32_t next)
         self->leader = next;
 }
 
-static void learn(ppl_model *model, const struct ppl_latest *latest)
+static void learn(struct ppl_counts *model, const struct ppl_latest *latest)
 {
     struct learned *const self = model->self;
     const struct ppl_forecast *const before = &latest->before;
@@ -165,13 +165,13 @@ static void learn(ppl_model *model, const struct ppl_latest *latest)
     if (latest->count == 0)
         link_states(model, before->slot, latest->next);
     if (model->steps >= self->next_fit) {
-        ppl_fit_update(&self->fit, ppl_model_outcome_count(model));
+        ppl_fit_update(&self->fit, ppl_counts_outcome_count(model));
         self->hub = self->leader;
         model->latest.before.steady = false;
         self->next_fit = model->steps + model->steps / REFIT_PART + 1;
         /* Later fits move so little that planners need them only as the steps double. */
         if (model->steps < UNSETTLED_STEPS || (model->steps ^ self->next_fit) > model->steps)
-            ppl_model_next_epoch(model);
+            ppl_counts_next_epoch(model);
     }
 }
 
@@ -183,7 +183,7 @@ static void transfer_byte(ppl_archive *archive, uint8_t *byte, uint32_t bound)
         *byte = (uint8_t)value;
 }
 
-static void transfer_near(ppl_model *model, uint32_t slot, ppl_archive *archive)
+static void transfer_near(struct ppl_counts *model, uint32_t slot, ppl_archive *archive)
 {
     struct near *const near = near_of(model, slot);
     ppl_archive_u32(archive, &near->arrivals);
@@ -209,7 +209,7 @@ static void transfer_slot(ppl_archive *archive, uint32_t *slot, uint32_t slots)
         *slot = after - 1;
 }
 
-static void transfer(ppl_model *model, ppl_archive *archive)
+static void transfer(struct ppl_counts *model, ppl_archive *archive)
 {
     struct learned *const self = model->self;
     ppl_fit_transfer(&self->fit, archive);

@@ -21,12 +21,12 @@ static void free_layout(struct layout *layout)
     free(layout->neighbour);
 }
 
-static void release(ppl_model *model)
+static void release(struct ppl_counts *model)
 {
     free_layout(model->self);
 }
 
-static uint32_t count_strays(const ppl_model *model, const struct ppl_forecast *forecast)
+static uint32_t count_strays(const struct ppl_counts *model, const struct ppl_forecast *forecast)
 {
     uint32_t strays = 0;
     for (uint32_t i = 0; i < forecast->row->seen; i++) {
@@ -36,7 +36,7 @@ static uint32_t count_strays(const ppl_model *model, const struct ppl_forecast *
     return strays;
 }
 
-static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
+static void forecast(const struct ppl_counts *model, struct ppl_forecast *forecast)
 {
     const struct layout *const layout = model->self;
     const uint32_t state = forecast->state;
@@ -57,7 +57,7 @@ static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
                       (forecast->outcomes - listed) * forecast->unseen;
 }
 
-static void learn(ppl_model *model, const struct ppl_latest *latest)
+static void learn(struct ppl_counts *model, const struct ppl_latest *latest)
 {
     struct layout *const layout = model->self;
     if (layout->end && latest->count == 0)
@@ -65,7 +65,7 @@ static void learn(ppl_model *model, const struct ppl_latest *latest)
 }
 
 /* Finds whether the rows hold outcomes that a new layout lacks. */
-static void look_for_strays(ppl_model *model)
+static void look_for_strays(struct ppl_counts *model)
 {
     struct layout *const layout = model->self;
     layout->strayed = false;
@@ -113,7 +113,7 @@ static ppl_status survey_state(struct layout *layout, ppl_body *body, uint32_t s
     return PPL_OK;
 }
 
-static ppl_status reveal(ppl_model *model, ppl_body *body, ppl_error *error)
+static ppl_status reveal(struct ppl_counts *model, ppl_body *body, ppl_error *error)
 {
     struct layout layout = {.end = malloc(model->states * sizeof *layout.end)};
     ppl_status status = layout.end ? PPL_OK : PPL_OUT_OF_MEMORY(error);
@@ -150,7 +150,7 @@ static void transfer_state(struct layout *layout, uint32_t states, uint32_t stat
     }
 }
 
-static void transfer(ppl_model *model, ppl_archive *archive)
+static void transfer(struct ppl_counts *model, ppl_archive *archive)
 {
     struct layout *const layout = model->self;
     const bool reading = ppl_archive_is_reading(archive);
@@ -171,7 +171,7 @@ static void transfer(ppl_model *model, ppl_archive *archive)
         look_for_strays(model);
 }
 
-static void start(ppl_model *model)
+static void start(struct ppl_counts *model)
 {
     ppl_u_table_fill(&model->count_u, model->parameter);
 }

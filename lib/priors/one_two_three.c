@@ -46,7 +46,7 @@ static struct posterior posterior(uint32_t states, uint32_t targets, uint32_t se
     return p;
 }
 
-static bool is_refuted(const ppl_model *model, const struct ppl_forecast *forecast)
+static bool is_refuted(const struct ppl_counts *model, const struct ppl_forecast *forecast)
 {
     const struct verdict *const verdict = model->self;
     /* The last test is for damaged checkpoints: learn finds such a row at once. */
@@ -55,7 +55,7 @@ static bool is_refuted(const ppl_model *model, const struct ppl_forecast *foreca
 }
 
 /* A row refutes the prior by having too many targets, or too few after many tries. */
-static void learn(ppl_model *model, const struct ppl_latest *latest)
+static void learn(struct ppl_counts *model, const struct ppl_latest *latest)
 {
     struct verdict *const verdict = model->self;
     const uint32_t targets = latest->before.action + 1;
@@ -64,23 +64,23 @@ static void learn(ppl_model *model, const struct ppl_latest *latest)
         return;
     if (row->seen > targets || row->tries * log((double)targets / row->seen) > INCREDIBLE_NATS) {
         verdict->refuted = true;
-        ppl_model_next_epoch(model);
+        ppl_counts_next_epoch(model);
     }
 }
 
-static void transfer(ppl_model *model, ppl_archive *archive)
+static void transfer(struct ppl_counts *model, ppl_archive *archive)
 {
     ppl_archive_bool(archive, &((struct verdict *)model->self)->refuted);
 }
 
-static void forecast(const ppl_model *model, struct ppl_forecast *forecast)
+static void forecast(const struct ppl_counts *model, struct ppl_forecast *forecast)
 {
     if (is_refuted(model, forecast)) {
         ppl_restaurant_forecast(forecast, FALLBACK_THETA);
         return;
     }
     struct ppl_favourite *const absorbing = &forecast->favourite[forecast->favourites++];
-    ppl_favourite_locate(absorbing, ppl_model_key(model, ABSORBING), &model->rows, forecast->row);
+    ppl_favourite_locate(absorbing, ppl_counts_key(model, ABSORBING), &model->rows, forecast->row);
     const struct posterior p = posterior(forecast->outcomes, forecast->action + 1,
                                          forecast->row->seen, absorbing->count > 0);
     forecast->total = CERTAIN / p.target;
@@ -102,7 +102,7 @@ static double gain_nats(struct posterior before, struct posterior after, uint32_
            term(after.absorbing, before.absorbing) + after.others * term(after.other, before.other);
 }
 
-static double pig_nats(const ppl_model *model, const struct ppl_forecast *forecast)
+static double pig_nats(const struct ppl_counts *model, const struct ppl_forecast *forecast)
 {
     if (forecast->favourites == 0) /* It was made after the prior was refuted. */
         return ppl_restaurant_nats(model, forecast, FALLBACK_THETA, FALLBACK_THETA, FALLBACK_THETA);

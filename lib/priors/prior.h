@@ -15,18 +15,18 @@ struct ppl_prior {
     size_t size;              /* of its data, at model->self, which starts as zeros */
     size_t slot_size;         /* of its data for each state met, at model->per_slot, likewise */
 
-    void (*forecast)(const ppl_model *model, struct ppl_forecast *forecast);
+    void (*forecast)(const struct ppl_counts *model, struct ppl_forecast *forecast);
     /* The mean over outcomes of the KL divergence of the next forecast from this one. */
-    double (*pig_nats)(const ppl_model *model, const struct ppl_forecast *forecast);
+    double (*pig_nats)(const struct ppl_counts *model, const struct ppl_forecast *forecast);
 
     /* The rest may be NULL. */
-    void (*start)(ppl_model *model);
-    void (*release)(ppl_model *model);
+    void (*start)(struct ppl_counts *model);
+    void (*release)(struct ppl_counts *model);
     /* Follows the counting of each observation. */
-    void (*learn)(ppl_model *model, const struct ppl_latest *latest);
-    ppl_status (*reveal)(ppl_model *model, ppl_body *body, ppl_error *error);
+    void (*learn)(struct ppl_counts *model, const struct ppl_latest *latest);
+    ppl_status (*reveal)(struct ppl_counts *model, ppl_body *body, ppl_error *error);
     /* Comes after the rows have been transferred. */
-    void (*transfer)(ppl_model *model, ppl_archive *archive);
+    void (*transfer)(struct ppl_counts *model, ppl_archive *archive);
 };
 
 extern const struct ppl_prior ppl_prior_learned;

@@ -13,7 +13,7 @@ static double new_outcome_nats(double tries, double unseen, double theta, double
            ((1 + kept) * log((1 + kept) / each) + others) / after;
 }
 
-double ppl_restaurant_nats(const ppl_model *model, const struct ppl_forecast *forecast,
+double ppl_restaurant_nats(const struct ppl_counts *model, const struct ppl_forecast *forecast,
                            double theta, double after_seen, double after_new)
 {
     const double tries = forecast->row->tries;

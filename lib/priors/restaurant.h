@@ -17,7 +17,7 @@ static inline void ppl_restaurant_forecast(struct ppl_forecast *forecast, double
 }
 
 /* PIG, given theta as it is, as it will be after a seen outcome, and after a new one. */
-double ppl_restaurant_nats(const ppl_model *model, const struct ppl_forecast *forecast,
+double ppl_restaurant_nats(const struct ppl_counts *model, const struct ppl_forecast *forecast,
                            double theta, double after_seen, double after_new);
 
 #endif

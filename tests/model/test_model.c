@@ -2,6 +2,7 @@
 #include "models.h"
 
 #include "models/counts/inside.h"
+#include "models/handle.h"
 
 #include <ppl/information.h>
 #include <string.h>
@@ -126,11 +127,13 @@ static void check_listing(const ppl_model *model, uint32_t from, uint32_t action
 /* The planner's cache of a row that has just been learned from. */
 static void check_cache(const ppl_model *model, uint32_t from, uint32_t action)
 {
-    const struct ppl_rows *const rows = ppl_model_rows(model);
-    const struct ppl_row *const row = ppl_rows_of(rows, ppl_model_slot(model, from)) + action;
+    const struct ppl_rows *const rows = ppl_counts_rows(model->self);
+    const struct ppl_row *const row =
+        ppl_rows_of(rows, ppl_counts_slot(model->self, from)) + action;
     assert_int_equal((uintptr_t)row % PPL_CACHE_LINE, 0);
     /* Between these tries, the cache lacks what the learned prior has had from other rows. */
-    if (model->prior == &ppl_prior_learned && (row->tries & (row->tries - 1)) != 0)
+    if (((struct ppl_counts *)model->self)->prior == &ppl_prior_learned &&
+        (row->tries & (row->tries - 1)) != 0)
         return;
     ppl_model_row exact;
     assert_ok(ppl_model_describe(model, from, action, &exact, &why));
@@ -357,10 +360,10 @@ TEST(counts_are_halved_before_they_overflow)
     assert_ok(ppl_model_new(3, 1, "learned", &model, &why));
     assert_ok(ppl_model_observe(model, 0, 0, 1, NULL, &why));
     assert_ok(ppl_model_observe(model, 0, 0, 2, NULL, &why));
-    struct ppl_row *const row = model->rows.row;
+    struct ppl_row *const row = ((struct ppl_counts *)model->self)->rows.row;
     row->narrow.count[0] = 3000000000U;
     row->narrow.count[1] = UINT32_MAX - 3000000000U;
-    model->slot[0].tries = row->tries = UINT32_MAX;
+    ((struct ppl_counts *)model->self)->slot[0].tries = row->tries = UINT32_MAX;
 
     double before = 0;
     double after = 0;

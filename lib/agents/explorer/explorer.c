@@ -91,7 +91,7 @@ static ppl_status enter(struct ppl_explorer *explorer, const ppl_observation *se
 {
     uint32_t slot = 0;
     PPL_TRY(make_room(explorer, error));
-    PPL_TRY(ppl_model_enter(explorer->now.model, seen, &slot, error));
+    PPL_TRY(ppl_counts_enter(explorer->now.model->self, seen, &slot, error));
     if (explorer->now.memory)
         ppl_memory_enter(explorer->now.memory, slot);
     arrive(explorer, slot, false);
@@ -161,7 +161,7 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     const double predicted_bits = ppl_pig_bits_here(now, action);
     uint32_t next = 0;
     double probability = 0;
-    PPL_TRY(ppl_model_learn(now->model, from, action, seen, &next, &probability, error));
+    PPL_TRY(ppl_counts_learn(now->model->self, from, action, seen, &next, &probability, error));
     if (now->memory)
         probability = ppl_memory_learn(now->memory, action, next, probability);
     arrive(explorer, next, seen->episode_end);

@@ -72,7 +72,7 @@ ppl_status ppl_explorer_set_up(struct ppl_explorer *explorer, const ppl_body_inf
 
     struct ppl_situation *const now = &explorer->now;
     PPL_TRY(ppl_model_new(info->states, info->actions, config.prior, &now->model, error));
-    now->rows = ppl_model_rows(now->model);
+    now->rows = ppl_counts_rows(now->model->self);
     if (config.adapts)
         PPL_TRY(ppl_model_adapt(now->model, error));
     PPL_TRY(add_memory(explorer, info, config.memory, error));

@@ -16,7 +16,7 @@ float ppl_highest_unmet_pig_bits(const struct ppl_situation *now, uint32_t state
 {
     double highest = 0;
     for (uint32_t action = 0; action < now->rows->actions; action++) {
-        const double bits = ppl_model_unmet_pig_bits(now->model, state, action);
+        const double bits = ppl_counts_unmet_pig_bits(now->model->self, state, action);
         highest = bits > highest ? bits : highest;
     }
     return (float)highest;

@@ -4,7 +4,8 @@
 
 #include "base/generator.h"
 #include "base/grow.h"
-#include "models/counts/planning.h"
+#include "models/counts/counts.h"
+#include "models/handle.h"
 #include "models/history/stepping.h"
 
 #include <ppl/explorer.h>

@@ -75,7 +75,7 @@ uint32_t ppl_stage_goal_slot(const struct ppl_stage *stage, const struct ppl_sit
     const uint32_t state = stage->goal_label
                                ? ppl_labels_find(ppl_model_labels(now->model), stage->goal_label)
                                : stage->goal_state;
-    return state == PPL_NONE ? PPL_NONE : ppl_model_slot(now->model, state);
+    return state == PPL_NONE ? PPL_NONE : ppl_counts_slot(now->model->self, state);
 }
 
 void ppl_stage_learn(struct ppl_stage *stage, const struct ppl_situation *now, uint32_t from,

@@ -22,7 +22,7 @@ static void write_label(FILE *file, uint32_t state, const char *label)
     fputc('\n', file);
 }
 
-static void write_preamble(const ppl_model *model, uint32_t states, FILE *file)
+static void write_preamble(const struct ppl_counts *model, uint32_t states, FILE *file)
 {
     fprintf(file, "# Transition probabilities learned by libppl under the prior %s",
             model->prior->info.name);
@@ -36,7 +36,7 @@ static void write_preamble(const ppl_model *model, uint32_t states, FILE *file)
 }
 
 /* The probability of the states that the file has: all, unless the model is unbounded. */
-static double mass_of_states(const ppl_model *model, const struct ppl_forecast *forecast)
+static double mass_of_states(const struct ppl_counts *model, const struct ppl_forecast *forecast)
 {
     if (model->states)
         return 1;
@@ -51,7 +51,8 @@ static double mass_of_states(const ppl_model *model, const struct ppl_forecast *
     return mass + others * forecast->unseen / forecast->total;
 }
 
-static void write_row(const ppl_model *model, const struct ppl_forecast *forecast, FILE *file)
+static void write_row(const struct ppl_counts *model, const struct ppl_forecast *forecast,
+                      FILE *file)
 {
     char row[32];
     if (forecast->state == PPL_NONE)
@@ -66,7 +67,7 @@ static void write_row(const ppl_model *model, const struct ppl_forecast *forecas
             fprintf(file, "%s %u %.12g\n", row, outcome.state, outcome.probability / mass);
 }
 
-static void write_state(const ppl_model *model, uint32_t state, FILE *file)
+static void write_state(const struct ppl_counts *model, uint32_t state, FILE *file)
 {
     for (uint32_t action = 0; action < model->rows.actions; action++) {
         struct ppl_forecast forecast;
@@ -77,7 +78,7 @@ static void write_state(const ppl_model *model, uint32_t state, FILE *file)
     }
 }
 
-ppl_status ppl_model_export(const ppl_model *model, FILE *file, ppl_error *error)
+ppl_status ppl_counts_export(const struct ppl_counts *model, FILE *file, ppl_error *error)
 {
     const uint32_t states = model->states ? model->states : model->rows.slots;
     if (states == 0)

@@ -9,10 +9,10 @@ void ppl_u_table_fill(struct ppl_u_table *table, double shift)
         table->u[n] = ppl_gain_u(n + shift);
 }
 
-void ppl_forecast_state(const ppl_model *model, uint32_t state, uint32_t action,
+void ppl_forecast_state(const struct ppl_counts *model, uint32_t state, uint32_t action,
                         struct ppl_forecast *forecast)
 {
-    const uint32_t slot = ppl_model_slot(model, state);
+    const uint32_t slot = ppl_counts_slot(model, state);
     const struct ppl_row *const row =
         slot == PPL_NONE ? &UNTRIED : ppl_rows_of(&model->rows, slot) + action;
     ppl_forecast_row(model, row, slot, state, action, forecast);
@@ -39,10 +39,10 @@ uint32_t ppl_forecast_listed(const struct ppl_forecast *forecast)
     return listed;
 }
 
-bool ppl_forecast_find(const ppl_model *model, const struct ppl_forecast *forecast, uint32_t state,
-                       ppl_model_outcome *outcome)
+bool ppl_forecast_find(const struct ppl_counts *model, const struct ppl_forecast *forecast,
+                       uint32_t state, ppl_model_outcome *outcome)
 {
-    const uint32_t key = ppl_model_key(model, state);
+    const uint32_t key = ppl_counts_key(model, state);
     const uint32_t position = ppl_row_position(&model->rows, forecast->row, key);
     const uint32_t count =
         position == PPL_NONE ? 0 : ppl_row_count(&model->rows, forecast->row, position);
@@ -52,7 +52,7 @@ bool ppl_forecast_find(const ppl_model *model, const struct ppl_forecast *foreca
            ppl_forecast_supports(forecast, state);
 }
 
-bool ppl_forecast_next(const ppl_model *model, const struct ppl_forecast *forecast,
+bool ppl_forecast_next(const struct ppl_counts *model, const struct ppl_forecast *forecast,
                        uint32_t *cursor, ppl_model_outcome *outcome)
 {
     const uint32_t seen = forecast->row->seen;
@@ -64,7 +64,7 @@ bool ppl_forecast_next(const ppl_model *model, const struct ppl_forecast *foreca
         const uint32_t i = (*cursor)++ - seen;
         const uint32_t state = forecast->supported
                                    ? forecast->support[i]
-                                   : ppl_model_state_of(model, forecast->favourite[i].key);
+                                   : ppl_counts_state_of(model, forecast->favourite[i].key);
         ppl_forecast_find(model, forecast, state, outcome);
         if (outcome->count == 0)
             return true;
@@ -72,7 +72,7 @@ bool ppl_forecast_next(const ppl_model *model, const struct ppl_forecast *foreca
     return false;
 }
 
-double ppl_forecast_seen_u(const ppl_model *model, const struct ppl_forecast *forecast)
+double ppl_forecast_seen_u(const struct ppl_counts *model, const struct ppl_forecast *forecast)
 {
     const struct ppl_row *const row = forecast->row;
     const double offset = forecast->offset;
@@ -100,7 +100,7 @@ double ppl_novelty_nats(const struct ppl_forecast *forecast)
 }
 
 /* The sum of u over the weights of the outcomes seen, favourites included. */
-static double weights_u(const ppl_model *model, const struct ppl_forecast *forecast)
+static double weights_u(const struct ppl_counts *model, const struct ppl_forecast *forecast)
 {
     double sum = 0;
     if (!ppl_row_is_wide(forecast->row)) {
@@ -119,7 +119,8 @@ static double weights_u(const ppl_model *model, const struct ppl_forecast *forec
     return sum + ppl_forecast_seen_u(model, forecast);
 }
 
-double ppl_dirichlet_forecast_nats(const ppl_model *model, const struct ppl_forecast *forecast)
+double ppl_dirichlet_forecast_nats(const struct ppl_counts *model,
+                                   const struct ppl_forecast *forecast)
 {
     double sum = weights_u(model, forecast);
     for (uint32_t i = 0; i < forecast->favourites; i++)

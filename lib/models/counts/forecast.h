@@ -12,7 +12,7 @@
 #ifndef PPL_MODEL_FORECAST_H
 #define PPL_MODEL_FORECAST_H
 
-#include "models/counts/rows.h"
+#include "models/counts/counts.h"
 
 #include <ppl/model.h>
 
@@ -53,7 +53,7 @@ struct ppl_forecast {
 };
 
 /* Asks the model's prior about a row. */
-void ppl_forecast_state(const ppl_model *model, uint32_t state, uint32_t action,
+void ppl_forecast_state(const struct ppl_counts *model, uint32_t state, uint32_t action,
                         struct ppl_forecast *forecast);
 
 bool ppl_forecast_supports(const struct ppl_forecast *forecast, uint32_t state);
@@ -62,21 +62,22 @@ bool ppl_forecast_supports(const struct ppl_forecast *forecast, uint32_t state);
 uint32_t ppl_forecast_listed(const struct ppl_forecast *forecast);
 
 /* Gives a state's count and probability, and tells whether it is listed. */
-bool ppl_forecast_find(const ppl_model *model, const struct ppl_forecast *forecast, uint32_t state,
-                       ppl_model_outcome *outcome);
+bool ppl_forecast_find(const struct ppl_counts *model, const struct ppl_forecast *forecast,
+                       uint32_t state, ppl_model_outcome *outcome);
 
 /* Gives the listed outcomes one by one from a cursor that starts at 0; false after the last. */
-bool ppl_forecast_next(const ppl_model *model, const struct ppl_forecast *forecast,
+bool ppl_forecast_next(const struct ppl_counts *model, const struct ppl_forecast *forecast,
                        uint32_t *cursor, ppl_model_outcome *outcome);
 
 /* The sum of u(count + offset) over the outcomes seen. */
-double ppl_forecast_seen_u(const ppl_model *model, const struct ppl_forecast *forecast);
+double ppl_forecast_seen_u(const struct ppl_counts *model, const struct ppl_forecast *forecast);
 
 /* What it adds to a Dirichlet's PIG that a new label brings a pseudo-count of its own. */
 double ppl_novelty_nats(const struct ppl_forecast *forecast);
 
 /* PIG, for a prior under which the weights are the parameters of a Dirichlet distribution. */
-double ppl_dirichlet_forecast_nats(const ppl_model *model, const struct ppl_forecast *forecast);
+double ppl_dirichlet_forecast_nats(const struct ppl_counts *model,
+                                   const struct ppl_forecast *forecast);
 
 static inline const struct ppl_favourite *
 ppl_forecast_favourite(const struct ppl_forecast *forecast, uint32_t key)

@@ -2,7 +2,7 @@
 #ifndef PPL_MODEL_INSIDE_H
 #define PPL_MODEL_INSIDE_H
 
-#include "models/counts/planning.h"
+#include "models/counts/counts.h"
 #include "models/counts/storage.h"
 #include "priors/prior.h"
 
@@ -39,7 +39,7 @@ struct ppl_u_table {
     double u[PPL_U_TABLE];
 };
 
-struct ppl_model {
+struct ppl_counts {
     struct ppl_rows rows;
     struct ppl_slot *slot;   /* [slots] */
     uint32_t *slot_after;    /* [states] 1 + the slot of each state met; NULL if unbounded */
@@ -63,30 +63,31 @@ struct ppl_model {
     struct ppl_latest latest;
 };
 
-ppl_status ppl_model_create(uint32_t states, uint32_t actions, const struct ppl_prior *prior,
-                            double parameter, ppl_model **model, ppl_error *error);
+ppl_status ppl_counts_create(uint32_t states, uint32_t actions, const struct ppl_prior *prior,
+                             double parameter, struct ppl_counts **model, ppl_error *error);
 
 /* Makes room for one more state. */
-ppl_status ppl_model_make_room(ppl_model *model, ppl_error *error);
+ppl_status ppl_counts_make_room(struct ppl_counts *model, ppl_error *error);
 
 /* Adds a state, for which there is room, with its rows not yet cached. Returns its slot. */
-uint32_t ppl_model_add_slot(ppl_model *model, uint32_t state);
+uint32_t ppl_counts_add_slot(struct ppl_counts *model, uint32_t state);
 
 /* Caches all of a state's rows for planners. */
-void ppl_model_cache_state(ppl_model *model, uint32_t slot);
+void ppl_counts_cache_state(struct ppl_counts *model, uint32_t slot);
 
 /* Divides a row's counts, during an observation in its state. */
-void ppl_model_soften(ppl_model *model, uint32_t slot, uint32_t action, uint32_t divisor);
+void ppl_counts_soften(struct ppl_counts *model, uint32_t slot, uint32_t action, uint32_t divisor);
 
 /* Weighs an outcome that is yet to be counted, and softens the rows that seem to have changed. */
-void ppl_model_watch(ppl_model *model, const struct ppl_latest *latest);
+void ppl_counts_watch(struct ppl_counts *model, const struct ppl_latest *latest);
 
 /* Refuses a state or an action that the model lacks. */
-ppl_status ppl_model_check_row(const ppl_model *model, uint32_t state, uint32_t action,
-                               ppl_error *error);
+ppl_status ppl_counts_check_row(const struct ppl_counts *model, uint32_t state, uint32_t action,
+                                ppl_error *error);
 
 /* Refuses a body whose sizes differ from the model's, or that has no bound. */
-ppl_status ppl_model_check_body(const ppl_model *model, const ppl_body *body, ppl_error *error);
+ppl_status ppl_counts_check_body(const struct ppl_counts *model, const ppl_body *body,
+                                 ppl_error *error);
 
 void ppl_u_table_fill(struct ppl_u_table *table, double shift);
 
@@ -95,18 +96,18 @@ static inline double ppl_u_shifted(const struct ppl_u_table *table, uint32_t n, 
     return n < PPL_U_TABLE && shift == table->shift ? table->u[n] : ppl_gain_u(n + shift);
 }
 
-static inline struct ppl_watch *ppl_watches_of(const ppl_model *model, uint32_t slot)
+static inline struct ppl_watch *ppl_watches_of(const struct ppl_counts *model, uint32_t slot)
 {
     return model->watch + (size_t)slot * (model->rows.actions + 1);
 }
 
-static inline void ppl_model_next_epoch(ppl_model *model)
+static inline void ppl_counts_next_epoch(struct ppl_counts *model)
 {
     model->epoch = model->epoch % UINT32_MAX + 1;
 }
 
 /* Slots are states in an unbounded model, and PPL_NONE is its own key. */
-static inline uint32_t ppl_model_key(const ppl_model *model, uint32_t state)
+static inline uint32_t ppl_counts_key(const struct ppl_counts *model, uint32_t state)
 {
     if (!model->slot_after || state == PPL_NONE)
         return state;
@@ -114,19 +115,19 @@ static inline uint32_t ppl_model_key(const ppl_model *model, uint32_t state)
     return after ? after - 1 : PPL_UNMET + state;
 }
 
-static inline uint32_t ppl_model_state_of(const ppl_model *model, uint32_t key)
+static inline uint32_t ppl_counts_state_of(const struct ppl_counts *model, uint32_t key)
 {
     if (key < PPL_UNMET)
         return model->slot[key].state;
     return key == PPL_NONE ? PPL_NONE : key - PPL_UNMET;
 }
 
-static inline uint32_t ppl_model_outcome_count(const ppl_model *model)
+static inline uint32_t ppl_counts_outcome_count(const struct ppl_counts *model)
 {
     return model->states ? model->states : model->rows.slots + 1;
 }
 
-static inline void ppl_forecast_row(const ppl_model *model, const struct ppl_row *row,
+static inline void ppl_forecast_row(const struct ppl_counts *model, const struct ppl_row *row,
                                     uint32_t slot, uint32_t state, uint32_t action,
                                     struct ppl_forecast *forecast)
 {
@@ -134,7 +135,7 @@ static inline void ppl_forecast_row(const ppl_model *model, const struct ppl_row
     forecast->slot = slot;
     forecast->state = state;
     forecast->action = action;
-    forecast->outcomes = ppl_model_outcome_count(model);
+    forecast->outcomes = ppl_counts_outcome_count(model);
     forecast->steady = false;
     forecast->support = NULL;
     forecast->supported = forecast->awaited = forecast->favourites = 0;

@@ -3,7 +3,7 @@
 
 /* The divergence so far, and the outcomes that it has taken in one by one. */
 struct comparison {
-    const ppl_model *model;
+    const struct ppl_counts *model;
     const struct ppl_latest *latest;
     struct ppl_forecast before;
     struct ppl_forecast after;
@@ -44,7 +44,7 @@ static bool is_taken(const struct comparison *c, uint32_t key)
 /* Takes in one outcome. The states that were yet to be met stay one outcome, as they were. */
 static void take(struct comparison *c, uint32_t key)
 {
-    const ppl_model *const model = c->model;
+    const struct ppl_counts *const model = c->model;
     const bool unmet = !model->states && key >= c->before.outcomes - 1;
     if (unmet)
         key = PPL_NONE;
@@ -52,7 +52,7 @@ static void take(struct comparison *c, uint32_t key)
         return;
     c->taken[c->taken_count++] = key;
 
-    const uint32_t state = ppl_model_state_of(model, key);
+    const uint32_t state = ppl_counts_state_of(model, key);
     const uint32_t slot = unmet && c->latest->key == PPL_NONE ? c->latest->next : key;
     const uint32_t position = ppl_row_position(&model->rows, c->after.row, slot);
     uint32_t count = 0;
@@ -84,7 +84,7 @@ static void take_seen(struct comparison *c)
                 count_before(c, i) + c->before.offset);
 }
 
-static double compare_forecasts(const ppl_model *model)
+static double compare_forecasts(const struct ppl_counts *model)
 {
     const struct ppl_latest *const latest = &model->latest;
     struct comparison c;
@@ -97,7 +97,7 @@ static double compare_forecasts(const ppl_model *model)
     /* A favourite that has been met since has a new key. */
     for (uint32_t i = 0; i < c.before.favourites; i++) {
         uint32_t *const key = &c.before.favourite[i].key;
-        *key = *key < PPL_UNMET ? *key : ppl_model_key(model, ppl_model_state_of(model, *key));
+        *key = *key < PPL_UNMET ? *key : ppl_counts_key(model, ppl_counts_state_of(model, *key));
     }
 
     take(&c, latest->next);
@@ -115,7 +115,7 @@ static double compare_forecasts(const ppl_model *model)
     return c.nats;
 }
 
-static double actual_nats(const ppl_model *model)
+static double actual_nats(const struct ppl_counts *model)
 {
     const struct ppl_latest *const latest = &model->latest;
     if (latest->before.steady && latest->count > 0 && !latest->softened)
@@ -123,7 +123,8 @@ static double actual_nats(const ppl_model *model)
     return compare_forecasts(model);
 }
 
-void ppl_model_latest_gain(const ppl_model *model, double *predicted_bits, double *actual_bits)
+void ppl_counts_latest_gain(const struct ppl_counts *model, double *predicted_bits,
+                            double *actual_bits)
 {
     *predicted_bits = *actual_bits = NAN;
     if (!model->latest.valid)

@@ -8,7 +8,8 @@ enum {
     EXACT_PERIOD = 32, /* the most tries before a row is cached afresh */
 };
 
-static void rebuild_wide(ppl_model *model, struct ppl_row *row, const struct ppl_forecast *forecast)
+static void rebuild_wide(struct ppl_counts *model, struct ppl_row *row,
+                         const struct ppl_forecast *forecast)
 {
     if (row->wide.offset == forecast->offset && !ppl_row_is_due(row))
         return;
@@ -21,7 +22,8 @@ static void rebuild_wide(ppl_model *model, struct ppl_row *row, const struct ppl
 }
 
 /* Each of these caches the outcomes seen, and returns their weight. */
-static double cache_wide(ppl_model *model, struct ppl_row *row, const struct ppl_forecast *forecast)
+static double cache_wide(struct ppl_counts *model, struct ppl_row *row,
+                         const struct ppl_forecast *forecast)
 {
     rebuild_wide(model, row, forecast);
     double sum = row->tries + row->seen * forecast->offset;
@@ -49,7 +51,7 @@ static double cache_narrow(struct ppl_row *row, const struct ppl_forecast *forec
     return sum;
 }
 
-static void cache_row(ppl_model *model, uint32_t slot, uint32_t action)
+static void cache_row(struct ppl_counts *model, uint32_t slot, uint32_t action)
 {
     struct ppl_row *const row = ppl_rows_of(&model->rows, slot) + action;
     struct ppl_forecast forecast;
@@ -87,7 +89,7 @@ static bool is_round(uint32_t tries)
     return (tries & (tries <= EXACT_PERIOD ? tries - 1 : EXACT_PERIOD - 1)) == 0;
 }
 
-static void cache_latest(ppl_model *model, struct ppl_row *row)
+static void cache_latest(struct ppl_counts *model, struct ppl_row *row)
 {
     const struct ppl_latest *const latest = &model->latest;
     const struct ppl_forecast *const before = &latest->before;
@@ -95,12 +97,12 @@ static void cache_latest(ppl_model *model, struct ppl_row *row)
         model->slot[before->slot].epoch == model->epoch)
         advance_cache(row, latest->position, latest->weight, before->total);
     else if (latest->softened)
-        ppl_model_cache_state(model, before->slot);
+        ppl_counts_cache_state(model, before->slot);
     else
         cache_row(model, before->slot, before->action);
 }
 
-void ppl_model_cache_state(ppl_model *model, uint32_t slot)
+void ppl_counts_cache_state(struct ppl_counts *model, uint32_t slot)
 {
     struct ppl_row *const row = ppl_rows_of(&model->rows, slot);
     const struct ppl_row *untried = NULL;
@@ -116,14 +118,14 @@ void ppl_model_cache_state(ppl_model *model, uint32_t slot)
     model->slot[slot].epoch = model->epoch;
 }
 
-static void cache_if_stale(ppl_model *model, uint32_t slot)
+static void cache_if_stale(struct ppl_counts *model, uint32_t slot)
 {
     if (model->slot[slot].epoch != model->epoch)
-        ppl_model_cache_state(model, slot);
+        ppl_counts_cache_state(model, slot);
 }
 
 /* A pass leaves out the states met during it, so that it ends however fast they come. */
-static void sweep(ppl_model *model)
+static void sweep(struct ppl_counts *model)
 {
     if (model->sweep >= model->sweep_end) {
         model->sweep = 0;
@@ -132,34 +134,35 @@ static void sweep(ppl_model *model)
     cache_if_stale(model, model->sweep++);
 }
 
-static uint32_t key_of(const ppl_model *model, const ppl_observation *seen)
+static uint32_t key_of(const struct ppl_counts *model, const ppl_observation *seen)
 {
     return model->labels ? ppl_labels_find(model->labels, seen->label)
-                         : ppl_model_key(model, seen->state);
+                         : ppl_counts_key(model, seen->state);
 }
 
 /* All that can fail in meeting a state. Nothing that can fail may follow. */
-static ppl_status prepare_to_meet(ppl_model *model, const ppl_observation *seen, ppl_error *error)
+static ppl_status prepare_to_meet(struct ppl_counts *model, const ppl_observation *seen,
+                                  ppl_error *error)
 {
-    PPL_TRY(ppl_model_make_room(model, error));
+    PPL_TRY(ppl_counts_make_room(model, error));
     uint32_t number = 0;
     return model->labels ? ppl_labels_add(model->labels, seen->label, &number, error) : PPL_OK;
 }
 
-ppl_status ppl_model_enter(ppl_model *model, const ppl_observation *seen, uint32_t *slot,
-                           ppl_error *error)
+ppl_status ppl_counts_enter(struct ppl_counts *model, const ppl_observation *seen, uint32_t *slot,
+                            ppl_error *error)
 {
     uint32_t key = key_of(model, seen);
     if (key >= PPL_UNMET) {
         PPL_TRY(prepare_to_meet(model, seen, error));
-        key = ppl_model_add_slot(model, seen->state);
-        ppl_model_cache_state(model, key);
+        key = ppl_counts_add_slot(model, seen->state);
+        ppl_counts_cache_state(model, key);
     }
     *slot = key;
     return PPL_OK;
 }
 
-void ppl_model_soften(ppl_model *model, uint32_t slot, uint32_t action, uint32_t divisor)
+void ppl_counts_soften(struct ppl_counts *model, uint32_t slot, uint32_t action, uint32_t divisor)
 {
     struct ppl_row *const row = ppl_rows_of(&model->rows, slot) + action;
     model->slot[slot].tries -= row->tries;
@@ -169,13 +172,13 @@ void ppl_model_soften(ppl_model *model, uint32_t slot, uint32_t action, uint32_t
     model->latest.softened |= action == model->latest.before.action;
 }
 
-static void count(ppl_model *model, struct ppl_latest *latest, struct ppl_row *row)
+static void count(struct ppl_counts *model, struct ppl_latest *latest, struct ppl_row *row)
 {
     latest->softened = false;
     if (model->adaptive)
-        ppl_model_watch(model, latest);
+        ppl_counts_watch(model, latest);
     if (row->tries == UINT32_MAX)
-        ppl_model_soften(model, latest->before.slot, latest->before.action, 2);
+        ppl_counts_soften(model, latest->before.slot, latest->before.action, 2);
 
     if (latest->position == PPL_NONE)
         latest->position = ppl_rows_add_outcome(&model->rows, row, latest->next);
@@ -193,8 +196,8 @@ static void count(ppl_model *model, struct ppl_latest *latest, struct ppl_row *r
 }
 
 /* Notes the row as it is before an observation, and returns the outcome's probability. */
-static double note_before(ppl_model *model, struct ppl_row *row, uint32_t slot, uint32_t action,
-                          uint32_t next_state)
+static double note_before(struct ppl_counts *model, struct ppl_row *row, uint32_t slot,
+                          uint32_t action, uint32_t next_state)
 {
     struct ppl_latest *const latest = &model->latest;
     struct ppl_forecast *const before = &latest->before;
@@ -211,7 +214,7 @@ static double note_before(ppl_model *model, struct ppl_row *row, uint32_t slot, 
 }
 
 /* In a large world, the next step would otherwise start by waiting for memory. */
-static void prefetch_state(const ppl_model *model, uint32_t slot)
+static void prefetch_state(const struct ppl_counts *model, uint32_t slot)
 {
     const struct ppl_row *const row = ppl_rows_of(&model->rows, slot);
     for (uint32_t action = 0; action < model->rows.actions && action < PREFETCHED_ROWS; action++)
@@ -221,9 +224,9 @@ static void prefetch_state(const ppl_model *model, uint32_t slot)
         __builtin_prefetch((const char *)model->per_slot + slot * model->prior->slot_size);
 }
 
-ppl_status ppl_model_learn(ppl_model *model, uint32_t slot, uint32_t action,
-                           const ppl_observation *seen, uint32_t *next_slot, double *probability,
-                           ppl_error *error)
+ppl_status ppl_counts_learn(struct ppl_counts *model, uint32_t slot, uint32_t action,
+                            const ppl_observation *seen, uint32_t *next_slot, double *probability,
+                            ppl_error *error)
 {
     const uint32_t key = key_of(model, seen);
     struct ppl_row *row = ppl_rows_of(&model->rows, slot) + action;
@@ -241,7 +244,7 @@ ppl_status ppl_model_learn(ppl_model *model, uint32_t slot, uint32_t action,
     latest->key = key;
     latest->position = position;
     *probability = note_before(model, row, slot, action, seen->state);
-    *next_slot = latest->next = key < PPL_UNMET ? key : ppl_model_add_slot(model, seen->state);
+    *next_slot = latest->next = key < PPL_UNMET ? key : ppl_counts_add_slot(model, seen->state);
     count(model, latest, row);
     model->steps++;
     if (model->prior->learn)
@@ -254,43 +257,44 @@ ppl_status ppl_model_learn(ppl_model *model, uint32_t slot, uint32_t action,
     return PPL_OK;
 }
 
-static ppl_status check_label(const ppl_model *model, ppl_error *error)
+static ppl_status check_label(const struct ppl_counts *model, ppl_error *error)
 {
     if (!model->labels)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "a bounded model knows states by number, not label");
     return PPL_OK;
 }
 
-ppl_status ppl_model_meet(ppl_model *model, const char *label, uint32_t *state, ppl_error *error)
+ppl_status ppl_counts_meet(struct ppl_counts *model, const char *label, uint32_t *state,
+                           ppl_error *error)
 {
     PPL_TRY(check_label(model, error));
-    return ppl_model_enter(model, &(ppl_observation){.label = label}, state, error);
+    return ppl_counts_enter(model, &(ppl_observation){.label = label}, state, error);
 }
 
-ppl_status ppl_model_observe(ppl_model *model, uint32_t state, uint32_t action, uint32_t next,
-                             double *probability, ppl_error *error)
+ppl_status ppl_counts_observe(struct ppl_counts *model, uint32_t state, uint32_t action,
+                              uint32_t next, double *probability, ppl_error *error)
 {
-    PPL_TRY(ppl_model_check_row(model, state, action, error));
-    PPL_TRY(ppl_model_check_row(model, next, action, error));
+    PPL_TRY(ppl_counts_check_row(model, state, action, error));
+    PPL_TRY(ppl_counts_check_row(model, next, action, error));
     ppl_observation seen = {.state = state};
-    uint32_t slot = ppl_model_key(model, state);
+    uint32_t slot = ppl_counts_key(model, state);
     if (slot >= PPL_UNMET)
-        PPL_TRY(ppl_model_enter(model, &seen, &slot, error));
+        PPL_TRY(ppl_counts_enter(model, &seen, &slot, error));
 
     seen.state = next;
     seen.label = model->labels ? ppl_labels_text(model->labels, next) : NULL;
     double unwanted = 0;
-    return ppl_model_learn(model, slot, action, &seen, &slot, probability ? probability : &unwanted,
-                           error);
+    return ppl_counts_learn(model, slot, action, &seen, &slot,
+                            probability ? probability : &unwanted, error);
 }
 
-ppl_status ppl_model_observe_label(ppl_model *model, uint32_t state, uint32_t action,
-                                   const char *label, uint32_t *next, double *probability,
-                                   ppl_error *error)
+ppl_status ppl_counts_observe_label(struct ppl_counts *model, uint32_t state, uint32_t action,
+                                    const char *label, uint32_t *next, double *probability,
+                                    ppl_error *error)
 {
     PPL_TRY(check_label(model, error));
-    PPL_TRY(ppl_model_check_row(model, state, action, error));
+    PPL_TRY(ppl_counts_check_row(model, state, action, error));
     double unwanted = 0;
-    return ppl_model_learn(model, state, action, &(ppl_observation){.label = label}, next,
-                           probability ? probability : &unwanted, error);
+    return ppl_counts_learn(model, state, action, &(ppl_observation){.label = label}, next,
+                            probability ? probability : &unwanted, error);
 }

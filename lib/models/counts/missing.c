@@ -8,7 +8,7 @@ static double term(double p, double q)
 }
 
 /* The truth gives the chance other to each state that it does not list. */
-static double true_row_nats(const ppl_model *model, const struct ppl_forecast *forecast,
+static double true_row_nats(const struct ppl_counts *model, const struct ppl_forecast *forecast,
                             const ppl_outcomes *truth, double other)
 {
     double nats = 0;
@@ -29,10 +29,10 @@ static double true_row_nats(const ppl_model *model, const struct ppl_forecast *f
     return nats;
 }
 
-ppl_status ppl_model_missing_bits(const ppl_model *model, ppl_body *body, double *bits,
-                                  ppl_error *error)
+ppl_status ppl_counts_missing_bits(const struct ppl_counts *model, ppl_body *body, double *bits,
+                                   ppl_error *error)
 {
-    PPL_TRY(ppl_model_check_body(model, body, error));
+    PPL_TRY(ppl_counts_check_body(model, body, error));
     double nats = 0;
     for (uint32_t state = 0; state < model->states; state++)
         for (uint32_t action = 0; action < model->rows.actions; action++) {
@@ -49,14 +49,15 @@ ppl_status ppl_model_missing_bits(const ppl_model *model, ppl_body *body, double
 
 /* One model's row. Unshared outcomes are those that either of two unbounded models lacks. */
 struct side {
-    const ppl_model *model;
+    const struct ppl_counts *model;
     struct ppl_forecast forecast;
     double other;    /* the probability of an outcome that is not listed */
     double unshared; /* the probability of them all */
 };
 
 /* The state that other has for one of model's, or PPL_NONE. */
-static uint32_t counterpart(const ppl_model *model, uint32_t state, const ppl_model *other)
+static uint32_t counterpart(const struct ppl_counts *model, uint32_t state,
+                            const struct ppl_counts *other)
 {
     if (model->states || state == PPL_NONE)
         return state;
@@ -107,8 +108,9 @@ static double row_nats(struct side *truth, struct side *guess, uint32_t shared)
     return nats + divergence(truth->unshared, guess->unshared);
 }
 
-ppl_status ppl_model_missing_bits_from(const ppl_model *model, const ppl_model *truth, double *bits,
-                                       ppl_error *error)
+ppl_status ppl_counts_missing_bits_from(const struct ppl_counts *model,
+                                        const struct ppl_counts *truth, double *bits,
+                                        ppl_error *error)
 {
     if (model->states != truth->states || model->rows.actions != truth->rows.actions)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "the two models differ in states or actions");

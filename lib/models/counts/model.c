@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-ppl_status ppl_model_create(uint32_t states, uint32_t actions, const struct ppl_prior *prior,
-                            double parameter, ppl_model **model, ppl_error *error)
+ppl_status ppl_counts_create(uint32_t states, uint32_t actions, const struct ppl_prior *prior,
+                             double parameter, struct ppl_counts **model, ppl_error *error)
 {
-    ppl_model *const made = calloc(1, sizeof *made + prior->size);
+    struct ppl_counts *const made = calloc(1, sizeof *made + prior->size);
     if (!made)
         return PPL_OUT_OF_MEMORY(error);
     made->rows.actions = actions;
@@ -37,8 +37,8 @@ ppl_status ppl_model_create(uint32_t states, uint32_t actions, const struct ppl_
     return PPL_OK;
 }
 
-ppl_status ppl_model_new(uint32_t states, uint32_t actions, const char *prior, ppl_model **model,
-                         ppl_error *error)
+ppl_status ppl_counts_new(uint32_t states, uint32_t actions, const char *prior,
+                          struct ppl_counts **model, ppl_error *error)
 {
     if (actions == 0)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "a model needs at least one action");
@@ -51,10 +51,10 @@ ppl_status ppl_model_new(uint32_t states, uint32_t actions, const char *prior, p
     if (chosen->needs_bound && states == 0)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "the prior %s needs a known number of states",
                         chosen->info.name);
-    return ppl_model_create(states, actions, chosen, parameter, model, error);
+    return ppl_counts_create(states, actions, chosen, parameter, model, error);
 }
 
-void ppl_model_free(ppl_model *model)
+void ppl_counts_free(struct ppl_counts *model)
 {
     if (!model)
         return;
@@ -69,7 +69,7 @@ void ppl_model_free(ppl_model *model)
     free(model);
 }
 
-static uint32_t most_slots(const ppl_model *model)
+static uint32_t most_slots(const struct ppl_counts *model)
 {
     return model->states ? model->states : PPL_MAX_STATES;
 }
@@ -85,12 +85,12 @@ static ppl_status resize(void *address, size_t size, ppl_error *error)
     return PPL_OK;
 }
 
-static size_t watch_size(const ppl_model *model, size_t slots)
+static size_t watch_size(const struct ppl_counts *model, size_t slots)
 {
     return slots * (model->rows.actions + 1) * sizeof *model->watch;
 }
 
-static ppl_status reserve_slots(ppl_model *model, uint32_t wanted, ppl_error *error)
+static ppl_status reserve_slots(struct ppl_counts *model, uint32_t wanted, ppl_error *error)
 {
     const uint32_t slots = wanted < most_slots(model) ? wanted : most_slots(model);
     if (slots <= model->capacity)
@@ -103,7 +103,7 @@ static ppl_status reserve_slots(ppl_model *model, uint32_t wanted, ppl_error *er
     return PPL_OK;
 }
 
-static void touch_reserves(ppl_model *model)
+static void touch_reserves(struct ppl_counts *model)
 {
     const size_t slots = model->capacity;
     PPL_TOUCH(model->rows.row, slots * model->rows.actions);
@@ -116,8 +116,8 @@ static void touch_reserves(ppl_model *model)
         PPL_TOUCH(model->slot_after, model->states);
 }
 
-ppl_status ppl_model_reserve(ppl_model *model, uint32_t states, uint32_t transitions,
-                             ppl_error *error)
+ppl_status ppl_counts_reserve(struct ppl_counts *model, uint32_t states, uint32_t transitions,
+                              ppl_error *error)
 {
     PPL_TRY(reserve_slots(model, states, error));
     if (model->labels) {
@@ -130,7 +130,7 @@ ppl_status ppl_model_reserve(ppl_model *model, uint32_t states, uint32_t transit
     return PPL_OK;
 }
 
-ppl_status ppl_model_make_room(ppl_model *model, ppl_error *error)
+ppl_status ppl_counts_make_room(struct ppl_counts *model, ppl_error *error)
 {
     if (model->rows.slots < model->capacity)
         return PPL_OK;
@@ -139,7 +139,7 @@ ppl_status ppl_model_make_room(ppl_model *model, ppl_error *error)
     return reserve_slots(model, 2 * model->capacity + 8, error);
 }
 
-uint32_t ppl_model_add_slot(ppl_model *model, uint32_t state)
+uint32_t ppl_counts_add_slot(struct ppl_counts *model, uint32_t state)
 {
     const uint32_t slot = model->rows.slots;
     const size_t own_size = model->prior->slot_size;
@@ -152,11 +152,11 @@ uint32_t ppl_model_add_slot(ppl_model *model, uint32_t state)
     if (model->states)
         model->slot_after[state] = slot + 1;
     else /* Every row has one more outcome. */
-        ppl_model_next_epoch(model);
+        ppl_counts_next_epoch(model);
     return slot;
 }
 
-ppl_status ppl_model_adapt(ppl_model *model, ppl_error *error)
+ppl_status ppl_counts_adapt(struct ppl_counts *model, ppl_error *error)
 {
     if (model->adaptive)
         return PPL_OK;
@@ -167,14 +167,14 @@ ppl_status ppl_model_adapt(ppl_model *model, ppl_error *error)
     return PPL_OK;
 }
 
-ppl_status ppl_model_reveal(ppl_model *model, ppl_body *body, ppl_error *error)
+ppl_status ppl_counts_reveal(struct ppl_counts *model, ppl_body *body, ppl_error *error)
 {
     if (!model->prior->reveal)
         return PPL_OK;
-    PPL_TRY(ppl_model_check_body(model, body, error));
+    PPL_TRY(ppl_counts_check_body(model, body, error));
     PPL_TRY(model->prior->reveal(model, body, error));
     model->latest.valid = false;
     for (uint32_t slot = 0; slot < model->rows.slots; slot++)
-        ppl_model_cache_state(model, slot);
+        ppl_counts_cache_state(model, slot);
     return PPL_OK;
 }

@@ -2,61 +2,61 @@
 #include "base/check.h"
 #include "models/counts/inside.h"
 
-const ppl_prior_info *ppl_model_prior(const ppl_model *model)
+const ppl_prior_info *ppl_counts_prior(const struct ppl_counts *model)
 {
     return &model->prior->info;
 }
 
-uint32_t ppl_model_states(const ppl_model *model)
+uint32_t ppl_counts_states(const struct ppl_counts *model)
 {
     return model->states;
 }
 
-uint32_t ppl_model_actions(const ppl_model *model)
+uint32_t ppl_counts_actions(const struct ppl_counts *model)
 {
     return model->rows.actions;
 }
 
-uint32_t ppl_model_states_seen(const ppl_model *model)
+uint32_t ppl_counts_states_seen(const struct ppl_counts *model)
 {
     return model->rows.slots;
 }
 
-uint64_t ppl_model_transitions_seen(const ppl_model *model)
+uint64_t ppl_counts_transitions_seen(const struct ppl_counts *model)
 {
     return model->rows.transitions;
 }
 
-uint32_t ppl_model_state_at(const ppl_model *model, uint32_t index)
+uint32_t ppl_counts_state_at(const struct ppl_counts *model, uint32_t index)
 {
     return index < model->rows.slots ? model->slot[index].state : PPL_NONE;
 }
 
-const ppl_labels *ppl_model_labels(const ppl_model *model)
+const ppl_labels *ppl_counts_labels(const struct ppl_counts *model)
 {
     return model->labels;
 }
 
-const struct ppl_rows *ppl_model_rows(const ppl_model *model)
+const struct ppl_rows *ppl_counts_rows(const struct ppl_counts *model)
 {
     return &model->rows;
 }
 
-uint32_t ppl_model_slot(const ppl_model *model, uint32_t state)
+uint32_t ppl_counts_slot(const struct ppl_counts *model, uint32_t state)
 {
-    const uint32_t key = ppl_model_key(model, state);
+    const uint32_t key = ppl_counts_key(model, state);
     return key < model->rows.slots ? key : PPL_NONE;
 }
 
-double ppl_model_unmet_pig_bits(const ppl_model *model, uint32_t state, uint32_t action)
+double ppl_counts_unmet_pig_bits(const struct ppl_counts *model, uint32_t state, uint32_t action)
 {
     struct ppl_forecast forecast;
     ppl_forecast_state(model, state, action, &forecast);
     return model->prior->pig_nats(model, &forecast) * PPL_BITS_PER_NAT;
 }
 
-ppl_status ppl_model_check_row(const ppl_model *model, uint32_t state, uint32_t action,
-                               ppl_error *error)
+ppl_status ppl_counts_check_row(const struct ppl_counts *model, uint32_t state, uint32_t action,
+                                ppl_error *error)
 {
     const uint32_t states = model->states ? model->states : model->rows.slots;
     if (state >= states)
@@ -67,7 +67,8 @@ ppl_status ppl_model_check_row(const ppl_model *model, uint32_t state, uint32_t 
     return PPL_OK;
 }
 
-ppl_status ppl_model_check_body(const ppl_model *model, const ppl_body *body, ppl_error *error)
+ppl_status ppl_counts_check_body(const struct ppl_counts *model, const ppl_body *body,
+                                 ppl_error *error)
 {
     const ppl_body_info *const info = ppl_body_describe(body);
     if (info->states == 0)
@@ -79,20 +80,20 @@ ppl_status ppl_model_check_body(const ppl_model *model, const ppl_body *body, pp
     return PPL_OK;
 }
 
-static ppl_status find(const ppl_model *model, uint32_t state, uint32_t action, uint32_t next,
-                       ppl_model_outcome *outcome, ppl_error *error)
+static ppl_status find(const struct ppl_counts *model, uint32_t state, uint32_t action,
+                       uint32_t next, ppl_model_outcome *outcome, ppl_error *error)
 {
-    PPL_TRY(ppl_model_check_row(model, state, action, error));
+    PPL_TRY(ppl_counts_check_row(model, state, action, error));
     if (model->states || next != PPL_NONE)
-        PPL_TRY(ppl_model_check_row(model, next, action, error));
+        PPL_TRY(ppl_counts_check_row(model, next, action, error));
     struct ppl_forecast forecast;
     ppl_forecast_state(model, state, action, &forecast);
     ppl_forecast_find(model, &forecast, next, outcome);
     return PPL_OK;
 }
 
-ppl_status ppl_model_probability(const ppl_model *model, uint32_t state, uint32_t action,
-                                 uint32_t next, double *probability, ppl_error *error)
+ppl_status ppl_counts_probability(const struct ppl_counts *model, uint32_t state, uint32_t action,
+                                  uint32_t next, double *probability, ppl_error *error)
 {
     ppl_model_outcome outcome;
     PPL_TRY(find(model, state, action, next, &outcome, error));
@@ -100,8 +101,8 @@ ppl_status ppl_model_probability(const ppl_model *model, uint32_t state, uint32_
     return PPL_OK;
 }
 
-ppl_status ppl_model_count(const ppl_model *model, uint32_t state, uint32_t action, uint32_t next,
-                           uint32_t *count, ppl_error *error)
+ppl_status ppl_counts_count(const struct ppl_counts *model, uint32_t state, uint32_t action,
+                            uint32_t next, uint32_t *count, ppl_error *error)
 {
     ppl_model_outcome outcome;
     PPL_TRY(find(model, state, action, next, &outcome, error));
@@ -109,10 +110,10 @@ ppl_status ppl_model_count(const ppl_model *model, uint32_t state, uint32_t acti
     return PPL_OK;
 }
 
-ppl_status ppl_model_describe(const ppl_model *model, uint32_t state, uint32_t action,
-                              ppl_model_row *row, ppl_error *error)
+ppl_status ppl_counts_describe(const struct ppl_counts *model, uint32_t state, uint32_t action,
+                               ppl_model_row *row, ppl_error *error)
 {
-    PPL_TRY(ppl_model_check_row(model, state, action, error));
+    PPL_TRY(ppl_counts_check_row(model, state, action, error));
     struct ppl_forecast forecast;
     ppl_forecast_state(model, state, action, &forecast);
     const uint32_t listed = ppl_forecast_listed(&forecast);
@@ -126,10 +127,10 @@ ppl_status ppl_model_describe(const ppl_model *model, uint32_t state, uint32_t a
     return PPL_OK;
 }
 
-ppl_status ppl_model_outcomes(const ppl_model *model, uint32_t state, uint32_t action,
-                              size_t capacity, ppl_model_outcome *outcomes, ppl_error *error)
+ppl_status ppl_counts_outcomes(const struct ppl_counts *model, uint32_t state, uint32_t action,
+                               size_t capacity, ppl_model_outcome *outcomes, ppl_error *error)
 {
-    PPL_TRY(ppl_model_check_row(model, state, action, error));
+    PPL_TRY(ppl_counts_check_row(model, state, action, error));
     struct ppl_forecast forecast;
     ppl_forecast_state(model, state, action, &forecast);
     uint32_t cursor = 0;

@@ -20,7 +20,8 @@ static const float LONG_RECORD = 60;  /* in tries; after it, a true change is pl
 static const float SUSPICION = 0.25F; /* as a share of the threshold */
 
 /* How much better the rival did. All outcomes that the row does not list count as one. */
-static double rival_odds(const ppl_model *model, const struct ppl_latest *latest, bool repeated)
+static double rival_odds(const struct ppl_counts *model, const struct ppl_latest *latest,
+                         bool repeated)
 {
     const struct ppl_forecast *const before = &latest->before;
     const uint32_t listed = ppl_forecast_listed(before);
@@ -33,7 +34,7 @@ static double rival_odds(const ppl_model *model, const struct ppl_latest *latest
     return fmin(rival / chance, MOST_ODDS) + (1 - REPEAT - SPREAD);
 }
 
-static float threshold_of(const ppl_model *model, uint32_t slot)
+static float threshold_of(const struct ppl_counts *model, uint32_t slot)
 {
     const float tries = (float)model->slot[slot].tries;
     return LEAST_THRESHOLD + tries / 2 * (1 + tries / LONG_RECORD);
@@ -46,23 +47,23 @@ static bool rings(struct ppl_watch *watch, double odds, float threshold)
 }
 
 /* A door has two sides: where a changed state led is likely to have changed too. */
-static void suspect(ppl_model *model, uint32_t slot)
+static void suspect(struct ppl_counts *model, uint32_t slot)
 {
     struct ppl_watch *const watch = ppl_watches_of(model, slot) + model->rows.actions;
     watch->alarm = fmaxf(watch->alarm, SUSPICION * threshold_of(model, slot));
 }
 
 /* Leaves a count of 1 on each outcome that a row has seen. */
-static void start_afresh(ppl_model *model, uint32_t slot, uint32_t action)
+static void start_afresh(struct ppl_counts *model, uint32_t slot, uint32_t action)
 {
     const struct ppl_row *const row = ppl_rows_of(&model->rows, slot) + action;
     for (uint32_t i = 0; i < row->seen; i++)
         suspect(model, ppl_row_slot(&model->rows, row, i));
-    ppl_model_soften(model, slot, action, UINT32_MAX);
+    ppl_counts_soften(model, slot, action, UINT32_MAX);
     ppl_watches_of(model, slot)[action].alarm = 0;
 }
 
-void ppl_model_watch(ppl_model *model, const struct ppl_latest *latest)
+void ppl_counts_watch(struct ppl_counts *model, const struct ppl_latest *latest)
 {
     const uint32_t slot = latest->before.slot;
     const uint32_t actions = model->rows.actions;

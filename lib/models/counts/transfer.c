@@ -35,7 +35,7 @@ static void transfer_float(ppl_archive *archive, float *value, float most)
     require(archive, *value >= 0 && *value <= most, "a number in the model is out of range");
 }
 
-static void transfer_kind(ppl_model *model, ppl_archive *archive)
+static void transfer_kind(struct ppl_counts *model, ppl_archive *archive)
 {
     ppl_archive_match(archive, "the model's states", model->states);
     ppl_archive_match(archive, "the model's actions", model->rows.actions);
@@ -49,11 +49,11 @@ static void transfer_kind(ppl_model *model, ppl_archive *archive)
     bool adaptive = model->adaptive;
     ppl_archive_bool(archive, &adaptive);
     if (adaptive)
-        fail_with(archive, ppl_model_adapt(model, NULL));
+        fail_with(archive, ppl_counts_adapt(model, NULL));
     require(archive, adaptive == model->adaptive, "the model was saved without adapting");
 }
 
-static void read_outcome(ppl_model *model, struct ppl_row *row, uint32_t slots,
+static void read_outcome(struct ppl_counts *model, struct ppl_row *row, uint32_t slots,
                          ppl_archive *archive)
 {
     uint32_t slot = 0;
@@ -72,7 +72,7 @@ static void read_outcome(ppl_model *model, struct ppl_row *row, uint32_t slots,
     row->tries += count;
 }
 
-static void transfer_counts(ppl_model *model, struct ppl_row *row, uint32_t slots,
+static void transfer_counts(struct ppl_counts *model, struct ppl_row *row, uint32_t slots,
                             ppl_archive *archive)
 {
     uint32_t seen = row->seen;
@@ -88,7 +88,7 @@ static void transfer_counts(ppl_model *model, struct ppl_row *row, uint32_t slot
     }
 }
 
-static void transfer_cache(ppl_model *model, struct ppl_row *row, ppl_archive *archive)
+static void transfer_cache(struct ppl_counts *model, struct ppl_row *row, ppl_archive *archive)
 {
     transfer_float(archive, &row->pig_bits, MOST_PIG_BITS);
     transfer_float(archive, &row->rest, MOST_PROBABILITY);
@@ -106,7 +106,8 @@ static void transfer_cache(ppl_model *model, struct ppl_row *row, ppl_archive *a
         transfer_float(archive, &model->rows.edges[row->wide.first + i].weight, FLT_MAX);
 }
 
-static void transfer_slot(ppl_model *model, uint32_t slot, uint32_t slots, ppl_archive *archive)
+static void transfer_slot(struct ppl_counts *model, uint32_t slot, uint32_t slots,
+                          ppl_archive *archive)
 {
     const bool reading = ppl_archive_is_reading(archive);
     uint32_t state = reading ? 0 : model->slot[slot].state;
@@ -114,10 +115,10 @@ static void transfer_slot(ppl_model *model, uint32_t slot, uint32_t slots, ppl_a
         ppl_archive_index(archive, &state, model->states);
     if (reading) {
         require(archive, !model->states || !model->slot_after[state], "a state was saved twice");
-        fail_with(archive, ppl_model_make_room(model, NULL));
+        fail_with(archive, ppl_counts_make_room(model, NULL));
         if (!is_sound(archive))
             return;
-        ppl_model_add_slot(model, state);
+        ppl_counts_add_slot(model, state);
     }
     ppl_archive_u32(archive, &model->slot[slot].epoch);
 
@@ -134,7 +135,7 @@ static void transfer_slot(ppl_model *model, uint32_t slot, uint32_t slots, ppl_a
     }
 }
 
-void ppl_model_transfer(ppl_model *model, ppl_archive *archive)
+void ppl_counts_transfer(struct ppl_counts *model, ppl_archive *archive)
 {
     if (ppl_archive_is_reading(archive) && model->rows.slots > 0)
         ppl_archive_fail(archive, PPL_E_ARGUMENT, "only an empty model can be loaded into");
@@ -158,36 +159,37 @@ void ppl_model_transfer(ppl_model *model, ppl_archive *archive)
         model->prior->transfer(model, archive);
 }
 
-static ppl_status load_copy(const ppl_model *model, const ppl_archive *writer, ppl_model **copy,
-                            ppl_error *error)
+static ppl_status load_copy(const struct ppl_counts *model, const ppl_archive *writer,
+                            struct ppl_counts **copy, ppl_error *error)
 {
     size_t size = 0;
     const void *const bytes = ppl_archive_bytes(writer, &size);
     ppl_archive *reader = NULL;
     PPL_TRY(ppl_archive_new_reader(size, bytes, &reader, error));
-    ppl_model *made = NULL;
-    ppl_status status = ppl_model_create(model->states, model->rows.actions, model->prior,
-                                         model->parameter, &made, error);
+    struct ppl_counts *made = NULL;
+    ppl_status status = ppl_counts_create(model->states, model->rows.actions, model->prior,
+                                          model->parameter, &made, error);
     if (status == PPL_OK) {
-        ppl_model_transfer(made, reader);
+        ppl_counts_transfer(made, reader);
         status = ppl_archive_status(reader, error);
     }
     ppl_archive_free(reader);
     if (status == PPL_OK)
         *copy = made;
     else
-        ppl_model_free(made);
+        ppl_counts_free(made);
     return status;
 }
 
-ppl_status ppl_model_copy(const ppl_model *model, ppl_model **copy, ppl_error *error)
+ppl_status ppl_counts_copy(const struct ppl_counts *model, struct ppl_counts **copy,
+                           ppl_error *error)
 {
     ppl_archive *writer = NULL;
     PPL_TRY(ppl_archive_new_writer(&writer, error));
     /* Saving only reads the model. */
-    ppl_model *source = NULL;
-    memcpy(&source, &model, sizeof(ppl_model *));
-    ppl_model_transfer(source, writer);
+    struct ppl_counts *source = NULL;
+    memcpy(&source, &model, sizeof(struct ppl_counts *));
+    ppl_counts_transfer(source, writer);
     ppl_status status = ppl_archive_status(writer, error);
     if (status == PPL_OK)
         status = load_copy(model, writer, copy, error);

@@ -8,7 +8,8 @@
 #ifndef PPL_MEMORY_INSIDE_H
 #define PPL_MEMORY_INSIDE_H
 
-#include "models/counts/planning.h"
+#include "models/counts/counts.h"
+#include "models/handle.h"
 #include "models/history/contexts.h"
 #include "models/history/stepping.h"
 

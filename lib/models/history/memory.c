@@ -25,7 +25,7 @@ ppl_status ppl_memory_new(ppl_model *model, uint32_t depth, uint64_t max_bytes, 
     if (!made)
         return PPL_OUT_OF_MEMORY(error);
     made->model = model;
-    made->plain = ppl_model_rows(model);
+    made->plain = ppl_counts_rows(model->self);
     made->depth = automatic ? PPL_MAX_MEMORY_DEPTH : depth;
     made->trees = automatic ? PPL_TREES : 1;
     made->weighs_depths = automatic;
@@ -82,7 +82,7 @@ ppl_status ppl_memory_begin(ppl_memory *memory, const ppl_observation *seen, ppl
     uint32_t slot = 0;
     PPL_TRY(check_seen(memory, seen, error));
     PPL_TRY(ppl_memory_make_room(memory, error));
-    PPL_TRY(ppl_model_enter(memory->model, seen, &slot, error));
+    PPL_TRY(ppl_counts_enter(memory->model->self, seen, &slot, error));
     ppl_memory_enter(memory, slot);
     return PPL_OK;
 }
@@ -99,7 +99,8 @@ ppl_status ppl_memory_observe(ppl_memory *memory, uint32_t action, const ppl_obs
     uint32_t next = 0;
     double plain = 0;
     PPL_TRY(ppl_memory_make_room(memory, error));
-    PPL_TRY(ppl_model_learn(memory->model, memory->slot, action, seen, &next, &plain, error));
+    PPL_TRY(
+        ppl_counts_learn(memory->model->self, memory->slot, action, seen, &next, &plain, error));
     const double given = ppl_memory_learn(memory, action, next, plain);
     if (probability)
         *probability = given;
@@ -115,8 +116,9 @@ ppl_status ppl_memory_probability(const ppl_memory *memory, uint32_t action, uin
     PPL_TRY(ppl_model_probability(model, ppl_model_state_at(model, memory->slot), action, next,
                                   &plain, error));
 
-    const uint32_t lane =
-        next == PPL_NONE ? PPL_NONE : ppl_memory_lane(memory, action, ppl_model_slot(model, next));
+    const uint32_t lane = next == PPL_NONE
+                              ? PPL_NONE
+                              : ppl_memory_lane(memory, action, ppl_counts_slot(model->self, next));
     struct ppl_blend forecast;
     double trees = 0;
     for (uint32_t tree = 0; tree < memory->trees; tree++)

@@ -8,7 +8,7 @@ static uint32_t destination(struct ppl_situation *now)
     uint32_t ties = 0;
     float highest = -1;
     for (uint32_t state = 0; state < states; state++) {
-        const uint32_t slot = ppl_model_slot(now->model, state);
+        const uint32_t slot = ppl_counts_slot(now->model->self, state);
         if (slot != PPL_NONE && now->is_end[slot])
             continue;
         const float bits = slot == PPL_NONE ? ppl_highest_unmet_pig_bits(now, state)

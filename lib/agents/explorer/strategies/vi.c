@@ -42,7 +42,7 @@ static double sweep(struct vi *vi, const struct ppl_situation *now, float mean)
 static float unmet_pig_bits(const struct ppl_situation *now, uint32_t *unmet)
 {
     const uint32_t states = ppl_situation_states(now);
-    while (*unmet < states && ppl_model_slot(now->model, *unmet) != PPL_NONE)
+    while (*unmet < states && ppl_counts_slot(now->model->self, *unmet) != PPL_NONE)
         ++*unmet;
     return *unmet < states ? ppl_highest_unmet_pig_bits(now, *unmet) : 0;
 }

@@ -21,12 +21,12 @@ static void read_gains(struct oracle *oracle, const struct ppl_situation *now)
     const uint32_t states = ppl_model_states(now->model);
     const uint32_t start = ppl_model_state_at(now->model, now->start);
     for (uint32_t state = 0; state < states; state++) {
-        const uint32_t slot = ppl_model_slot(now->model, state);
+        const uint32_t slot = ppl_counts_slot(now->model->self, state);
         oracle->heir[state] = slot != PPL_NONE && now->is_end[slot] ? start : state;
         oracle->values[state] = 0;
         for (uint32_t action = 0; action < now->rows->actions; action++)
             oracle->pig_bits[ppl_row_index(now, state, action)] =
-                slot == PPL_NONE ? (float)ppl_model_unmet_pig_bits(now->model, state, action)
+                slot == PPL_NONE ? (float)ppl_counts_unmet_pig_bits(now->model->self, state, action)
                                  : ppl_rows_of(now->rows, slot)[action].pig_bits;
     }
 }
