@@ -1,16 +1,12 @@
 #include <ppl/labels.h>
 
-#include "base/generator.h"
 #include "base/grow.h"
+#include "base/hash.h"
+#include "base/index.h"
 #include "base/pages.h"
 
 /* Twice the most states. */
 #define MOST_LABELS 33554432U
-
-struct bucket {
-    uint32_t hash;
-    uint32_t number_after; /* the label's number plus one; 0 in an empty bucket */
-};
 
 struct ppl_labels {
     char *text; /* every label, each with its terminator */
@@ -18,53 +14,12 @@ struct ppl_labels {
     size_t *starts; /* [count] offsets into text */
     size_t starts_capacity;
     uint32_t count;
-    struct bucket *buckets; /* [mask + 1], open addressing, at most half full */
-    uint32_t mask;
+    ppl_index index;
 };
 
 static uint32_t hash_of(const char *label)
 {
-    uint64_t hash = 0;
-    for (; *label; label++)
-        hash = (hash ^ (unsigned char)*label) * 0x100000001B3U;
-    return (uint32_t)ppl_scramble(hash);
-}
-
-/* The bucket that holds label, or the empty one where it belongs. */
-static struct bucket *bucket_of(const ppl_labels *labels, const char *label, uint32_t hash)
-{
-    for (uint32_t at = hash;; at++) {
-        struct bucket *const bucket = &labels->buckets[at & labels->mask];
-        if (!bucket->number_after ||
-            (bucket->hash == hash &&
-             strcmp(labels->text + labels->starts[bucket->number_after - 1], label) == 0))
-            return bucket;
-    }
-}
-
-static ppl_status make_buckets(ppl_labels *labels, uint32_t count, ppl_error *error)
-{
-    uint32_t mask = labels->mask | 15;
-    while (mask / 2 < count)
-        mask = 2 * mask + 1;
-    if (mask == labels->mask)
-        return PPL_OK;
-    struct bucket *const buckets = calloc((size_t)mask + 1, sizeof *buckets);
-    if (!buckets)
-        return PPL_OUT_OF_MEMORY(error);
-
-    for (uint32_t old = 0; labels->buckets && old <= labels->mask; old++) {
-        if (!labels->buckets[old].number_after)
-            continue;
-        uint32_t at = labels->buckets[old].hash;
-        while (buckets[at & mask].number_after)
-            at++;
-        buckets[at & mask] = labels->buckets[old];
-    }
-    free(labels->buckets);
-    labels->buckets = buckets;
-    labels->mask = mask;
-    return PPL_OK;
+    return (uint32_t)ppl_hash_text(0, label);
 }
 
 static ppl_status make_room(ppl_labels *labels, uint32_t count, size_t text_size, ppl_error *error)
@@ -73,7 +28,7 @@ static ppl_status make_room(ppl_labels *labels, uint32_t count, size_t text_size
         return PPL_FAIL(error, PPL_E_LIMIT, "more than %u distinct labels", MOST_LABELS);
     PPL_TRY(PPL_GROW(labels->text, labels->text_capacity, text_size, error));
     PPL_TRY(PPL_GROW(labels->starts, labels->starts_capacity, count, error));
-    return make_buckets(labels, count, error);
+    return ppl_index_reserve(&labels->index, count, error);
 }
 
 ppl_status ppl_labels_reserve(ppl_labels *labels, uint32_t count, size_t text_size,
@@ -82,7 +37,6 @@ ppl_status ppl_labels_reserve(ppl_labels *labels, uint32_t count, size_t text_si
     PPL_TRY(make_room(labels, count, text_size, error));
     PPL_TOUCH(labels->text, labels->text_capacity);
     PPL_TOUCH(labels->starts, labels->starts_capacity);
-    PPL_TOUCH(labels->buckets, (size_t)labels->mask + 1);
     return PPL_OK;
 }
 
@@ -98,14 +52,16 @@ void ppl_labels_free(ppl_labels *labels)
         return;
     free(labels->text);
     free(labels->starts);
-    free(labels->buckets);
+    ppl_index_release(&labels->index);
     free(labels);
 }
 
 uint32_t ppl_labels_find(const ppl_labels *labels, const char *label)
 {
-    /* An empty bucket's 0 wraps round to PPL_NONE. */
-    return labels->count ? bucket_of(labels, label, hash_of(label))->number_after - 1 : PPL_NONE;
+    for (ppl_probe probe = ppl_index_probe(&labels->index, hash_of(label)); ppl_probe_next(&probe);)
+        if (strcmp(labels->text + labels->starts[probe.item], label) == 0)
+            return probe.item;
+    return PPL_NONE;
 }
 
 ppl_status ppl_labels_add(ppl_labels *labels, const char *label, uint32_t *number, ppl_error *error)
@@ -120,8 +76,7 @@ ppl_status ppl_labels_add(ppl_labels *labels, const char *label, uint32_t *numbe
                         PPL_MAX_LABEL);
     PPL_TRY(make_room(labels, labels->count + 1, labels->text_size + size, error));
 
-    const uint32_t hash = hash_of(label);
-    *bucket_of(labels, label, hash) = (struct bucket){hash, labels->count + 1};
+    ppl_index_add(&labels->index, hash_of(label), labels->count);
     memcpy(labels->text + labels->text_size, label, size);
     labels->starts[labels->count] = labels->text_size;
     labels->text_size += size;

@@ -84,13 +84,6 @@ void ppl_chances_release(ppl_chances *rows)
     free(rows->slots);
 }
 
-uint64_t ppl_hash_real(uint64_t hash, double value)
-{
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return ppl_hash_add(hash, bits);
-}
-
 uint64_t ppl_chances_hash(const ppl_chances *rows, uint64_t hash)
 {
     for (uint32_t row = 0; row < rows->count; row++)

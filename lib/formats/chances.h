@@ -2,7 +2,7 @@
 #ifndef PPL_FORMATS_CHANCES_H
 #define PPL_FORMATS_CHANCES_H
 
-#include "base/generator.h"
+#include "base/hash.h"
 
 #include <ppl/body.h>
 
@@ -41,13 +41,6 @@ void ppl_chances_release(ppl_chances *rows);
 
 /* Folds the whole table into a hash. */
 uint64_t ppl_chances_hash(const ppl_chances *rows, uint64_t hash);
-
-static inline uint64_t ppl_hash_add(uint64_t hash, uint64_t value)
-{
-    return ppl_scramble(hash + 0x9E3779B97F4A7C15U) ^ value;
-}
-
-uint64_t ppl_hash_real(uint64_t hash, double value);
 
 static inline ppl_outcomes ppl_chances_outcomes(const ppl_chances *rows, uint32_t row)
 {
