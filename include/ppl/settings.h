@@ -30,7 +30,11 @@ typedef enum ppl_setting_type {
     PPL_SETTING_TEXT    /* const char *, borrowed from the list */
 } ppl_setting_type;
 
-/** Declares one setting. A table of these ends with a NULL name. */
+/**
+ * Declares one setting. A table of these ends with a NULL name. If the owner takes every value of
+ * a repeated setting, its placeholder ends in " ...", as in "X,Y ...". The programs refuse a repeat
+ * of any other.
+ */
 typedef struct ppl_setting_info {
     const char *name;
     const char *placeholder; /* stands for the value in help; NULL for a flag */
