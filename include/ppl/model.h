@@ -12,11 +12,15 @@
  * A bounded model's states are 0 to states - 1. An unbounded model knows states by label and
  * numbers them from 0 in the order met. Its rows range over the states met so far and one more
  * outcome, PPL_NONE, which stands for all that are yet to be met.
+ *
+ * This header describes the counts, which is what ppl_model_new makes. ppl/model_type.h has the
+ * other types of model, and says which of these calls they answer.
  */
 #ifndef PPL_MODEL_H
 #define PPL_MODEL_H
 
 #include <ppl/body.h>
+#include <ppl/registry.h>
 #include <stdio.h>
 
 /** Describes one of the priors, for help texts. */
@@ -56,6 +60,11 @@ PPL_API const ppl_prior_info *ppl_prior_at(uint32_t index);
 PPL_API ppl_status ppl_model_new(uint32_t states, uint32_t actions, const char *prior,
                                  ppl_model **model, ppl_error *error);
 
+/** As ppl_model_new, with a prior that may be in registry, which outlives it. Cost: O(types). */
+PPL_API ppl_status ppl_model_new_with(const ppl_registry *registry, uint32_t states,
+                                      uint32_t actions, const char *prior, ppl_model **model,
+                                      ppl_error *error);
+
 /** Frees a model. Cost: O(1). */
 PPL_API void ppl_model_free(ppl_model *model);
 
@@ -81,7 +90,7 @@ PPL_API ppl_status ppl_model_adapt(ppl_model *model, ppl_error *error);
  */
 PPL_API ppl_status ppl_model_reveal(ppl_model *model, ppl_body *body, ppl_error *error);
 
-/** Returns the model's prior, a constant. Cost: O(1). */
+/** Returns the model's prior, a constant, or NULL if it has no counts. Cost: O(1). */
 PPL_API const ppl_prior_info *ppl_model_prior(const ppl_model *model);
 
 /** Returns the bound on states, or 0 if there is none. Cost: O(1). */
@@ -172,6 +181,15 @@ PPL_API ppl_status ppl_model_missing_bits_from(const ppl_model *model, const ppl
  * Cost: O(what was seen).
  */
 PPL_API ppl_status ppl_model_export(const ppl_model *model, FILE *file, ppl_error *error);
+
+/**
+ * As ppl_model_export, with the names that body, which may be NULL, gives its states and actions.
+ * A list of names is declared if they are distinct and each is a letter followed by letters,
+ * digits, - and _, and no keyword; otherwise they go in comments. A model of hidden states is
+ * written as a POMDP. Cost: O(what was seen + names).
+ */
+PPL_API ppl_status ppl_model_export_named(const ppl_model *model, ppl_body *body, FILE *file,
+                                          ppl_error *error);
 
 /**
  * Writes the model to archive, or reads it into an empty model of the same sizes and prior. A

@@ -32,6 +32,7 @@
 #include <ppl/map.h>
 #include <ppl/memory.h>
 #include <ppl/model.h>
+#include <ppl/model_type.h>
 #include <ppl/prediction.h>
 #include <ppl/q_table.h>
 #include <ppl/random.h>
@@ -42,5 +43,6 @@
 #include <ppl/softmax.h>
 #include <ppl/statistics.h>
 #include <ppl/status.h>
+#include <ppl/view.h>
 
 #endif

@@ -2,7 +2,7 @@
 #include "models.h"
 
 #include "models/counts/inside.h"
-#include "models/handle.h"
+#include "models/handle/handle.h"
 
 #include <ppl/information.h>
 #include <string.h>

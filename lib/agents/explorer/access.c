@@ -24,19 +24,7 @@ ppl_status ppl_explorer_reveal(ppl_agent *agent, ppl_body *body, ppl_error *erro
 {
     struct ppl_explorer *explorer = NULL;
     PPL_TRY(find_explorer(agent, &explorer, error));
-    if (!explorer->is_model_told)
-        PPL_TRY(ppl_model_reveal(explorer->now.model, body, error));
-    explorer->is_model_told = true;
-
-    const struct ppl_strategy *const strategy = explorer->strategy;
-    if (!strategy->info.is_control)
-        return PPL_OK;
-
-    PPL_TRY(ppl_agent_fits(agent, ppl_body_describe(body), error));
-    if (strategy->reveal)
-        PPL_TRY(strategy->reveal(explorer->strategy_self, body, error));
-    explorer->body = body;
-    return PPL_OK;
+    return ppl_agent_reveal(agent, body, error);
 }
 
 ppl_status ppl_explorer_set_objective(ppl_agent *agent, const ppl_objective *objective, void *user,

@@ -226,6 +226,51 @@ static void trace(const void *self, double *values)
     values[3] = first_stage > 0 && explorer->loss.steps > first_stage ? 2 : 1;
 }
 
+static const char *const *measure_names(const void *self)
+{
+    (void)self;
+    static const char *const names[] = {"states_seen",       "transitions_seen", "loss_bits",
+                                        "first_stage_steps", "total_gain_bits",  NULL};
+    return names;
+}
+
+static void measure(const void *self, double *values)
+{
+    const struct ppl_explorer *const explorer = self;
+    values[0] = ppl_model_states_seen(explorer->now.model);
+    values[1] = (double)ppl_model_transitions_seen(explorer->now.model);
+    values[2] = ppl_loss_second_half_bits(&explorer->loss);
+    values[3] = explorer->stage.steps_before ? (double)explorer->stage.steps_before : NAN;
+    values[4] = explorer->stage.earlier_bits + explorer->stage.window_bits;
+}
+
+static const ppl_model *model(const void *self)
+{
+    return ((const struct ppl_explorer *)self)->now.model;
+}
+
+static ppl_status reveal(void *self, ppl_body *body, ppl_error *error)
+{
+    struct ppl_explorer *const explorer = self;
+    if (!explorer->is_model_told)
+        PPL_TRY(ppl_model_reveal(explorer->now.model, body, error));
+    explorer->is_model_told = true;
+
+    const struct ppl_strategy *const strategy = explorer->strategy;
+    if (!strategy->info.is_control)
+        return PPL_OK;
+    const ppl_body_info *const own = &explorer->now.model->info;
+    const ppl_body_info *const info = ppl_body_describe(body);
+    if (info->states != own->states || info->actions != own->actions)
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "the explorer is for a body with %u states and %u actions, not %u and %u",
+                        own->states, own->actions, info->states, info->actions);
+    if (strategy->reveal)
+        PPL_TRY(strategy->reveal(explorer->strategy_self, body, error));
+    explorer->body = body;
+    return PPL_OK;
+}
+
 const ppl_agent_type *ppl_explorer_type(void)
 {
     static const ppl_agent_type type = {
@@ -242,6 +287,10 @@ const ppl_agent_type *ppl_explorer_type(void)
         .transfer = transfer,
         .trace_names = trace_names,
         .trace = trace,
+        .measure_names = measure_names,
+        .measure = measure,
+        .model = model,
+        .reveal = reveal,
     };
     return &type;
 }

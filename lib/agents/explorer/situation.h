@@ -5,7 +5,7 @@
 #include "base/generator.h"
 #include "base/grow.h"
 #include "models/counts/counts.h"
-#include "models/handle.h"
+#include "models/handle/handle.h"
 #include "models/history/stepping.h"
 
 #include <ppl/explorer.h>

@@ -12,19 +12,11 @@ struct ppl_counts;
 ppl_status ppl_counts_new(uint32_t states, uint32_t actions, const char *prior,
                           struct ppl_counts **model, ppl_error *error);
 void ppl_counts_free(struct ppl_counts *model);
-ppl_status ppl_counts_copy(const struct ppl_counts *model, struct ppl_counts **copy,
-                           ppl_error *error);
 ppl_status ppl_counts_reserve(struct ppl_counts *model, uint32_t states, uint32_t transitions,
                               ppl_error *error);
 ppl_status ppl_counts_adapt(struct ppl_counts *model, ppl_error *error);
 ppl_status ppl_counts_reveal(struct ppl_counts *model, ppl_body *body, ppl_error *error);
 const ppl_prior_info *ppl_counts_prior(const struct ppl_counts *model);
-uint32_t ppl_counts_states(const struct ppl_counts *model);
-uint32_t ppl_counts_actions(const struct ppl_counts *model);
-uint32_t ppl_counts_states_seen(const struct ppl_counts *model);
-uint64_t ppl_counts_transitions_seen(const struct ppl_counts *model);
-uint32_t ppl_counts_state_at(const struct ppl_counts *model, uint32_t index);
-const ppl_labels *ppl_counts_labels(const struct ppl_counts *model);
 ppl_status ppl_counts_meet(struct ppl_counts *model, const char *label, uint32_t *state,
                            ppl_error *error);
 ppl_status ppl_counts_observe(struct ppl_counts *model, uint32_t state, uint32_t action,
@@ -34,20 +26,6 @@ ppl_status ppl_counts_observe_label(struct ppl_counts *model, uint32_t state, ui
                                     ppl_error *error);
 void ppl_counts_latest_gain(const struct ppl_counts *model, double *predicted_bits,
                             double *actual_bits);
-ppl_status ppl_counts_probability(const struct ppl_counts *model, uint32_t state, uint32_t action,
-                                  uint32_t next, double *probability, ppl_error *error);
-ppl_status ppl_counts_count(const struct ppl_counts *model, uint32_t state, uint32_t action,
-                            uint32_t next, uint32_t *count, ppl_error *error);
-ppl_status ppl_counts_describe(const struct ppl_counts *model, uint32_t state, uint32_t action,
-                               ppl_model_row *row, ppl_error *error);
-ppl_status ppl_counts_outcomes(const struct ppl_counts *model, uint32_t state, uint32_t action,
-                               size_t capacity, ppl_model_outcome *outcomes, ppl_error *error);
-ppl_status ppl_counts_missing_bits(const struct ppl_counts *model, ppl_body *body, double *bits,
-                                   ppl_error *error);
-ppl_status ppl_counts_missing_bits_from(const struct ppl_counts *model,
-                                        const struct ppl_counts *truth, double *bits,
-                                        ppl_error *error);
-ppl_status ppl_counts_export(const struct ppl_counts *model, FILE *file, ppl_error *error);
 void ppl_counts_transfer(struct ppl_counts *model, ppl_archive *archive);
 
 /* The model's rows. The pointer holds for the model's life; the arrays behind it move. */

@@ -3,7 +3,10 @@
  *
  * States have slots, numbered from 0 in the order met. The rows of a state lie side by side, and
  * each is one cache line that holds up to four outcomes. A row with more is wide: all of its
- * outcomes lie in a block of edges instead.
+ * outcomes lie in a block of edges instead. ppl/view.h has their layout. A wide row's own fields
+ * are the pseudo-count (offset) on which its weights and sum_u, the sum of u(count + offset), were
+ * built; the size of its block less one (mask); and the steps since sum_u was built afresh. An
+ * edge's former is its count before the row was last softened.
  *
  * The floats are a cache for planning, written when a row is learned from or refreshed. They
  * are good to about 1% but for what other rows have taught since, which reaches them after a
@@ -12,49 +15,17 @@
 #ifndef PPL_MODEL_ROWS_H
 #define PPL_MODEL_ROWS_H
 
-#include <ppl/status.h>
+#include <ppl/view.h>
 
-enum { PPL_ROW_LANES = 4, PPL_CACHE_LINE = 64 };
-
-/* One outcome of a wide row. A block is also a chained hash table of itself. */
-struct ppl_edge {
-    uint32_t slot;
-    uint32_t count;
-    float weight;    /* times the row's scale, its probability */
-    uint32_t head;   /* the first position in the block whose slot hashes to this position */
-    uint32_t chain;  /* the next position with the same hash as this slot */
-    uint32_t former; /* the count before the row was last softened */
-};
-
-struct ppl_row {
-    float pig_bits;
-    float rest; /* the probability of all outcomes not seen in this row */
-    uint32_t tries;
-    uint32_t seen; /* distinct outcomes */
-    union {
-        /* Spare lanes hold the row's own slot and zeros, so that all can be read blindly. */
-        struct {
-            uint32_t slot[PPL_ROW_LANES];
-            float probability[PPL_ROW_LANES];
-            uint32_t count[PPL_ROW_LANES];
-        } narrow;
-        struct {
-            double offset; /* the pseudo-count on which sum_u and the weights were built */
-            double sum_u;  /* of count + offset, over the edges */
-            uint32_t first;
-            uint32_t mask;  /* the block holds mask + 1 edges */
-            uint32_t steps; /* since sum_u was built afresh */
-            float scale;
-        } wide;
-    };
-};
+enum { PPL_CACHE_LINE = 64 };
 
 struct ppl_rows {
     struct ppl_row *row;    /* [slots][actions]; moves when a state is met */
     struct ppl_edge *edges; /* [edge_count] */
     uint32_t slots;
     uint32_t actions;
-    void *memory; /* holds row, which is aligned within it */
+    uint32_t here; /* the slot that the body is in, for a model that follows one */
+    void *memory;  /* holds row, which is aligned within it */
     size_t slot_capacity;
     size_t edge_count;
     size_t edge_capacity;
@@ -65,11 +36,6 @@ struct ppl_rows {
 static inline struct ppl_row *ppl_rows_of(const struct ppl_rows *rows, uint32_t slot)
 {
     return rows->row + (size_t)slot * rows->actions;
-}
-
-static inline bool ppl_row_is_wide(const struct ppl_row *row)
-{
-    return row->seen > PPL_ROW_LANES;
 }
 
 /* The slot of the outcome at a position below row->seen. Positions never change. */

@@ -1,4 +1,4 @@
-/* Saving, loading and copying a model. The planner's cache is saved too, since it can lag. */
+/* Saving and loading a model. The planner's cache is saved too, since it can lag. */
 #include "base/check.h"
 #include "models/counts/inside.h"
 
@@ -157,42 +157,4 @@ void ppl_counts_transfer(struct ppl_counts *model, ppl_archive *archive)
     require(archive, model->epoch > 0, "the model's epoch is damaged");
     if (model->prior->transfer && is_sound(archive))
         model->prior->transfer(model, archive);
-}
-
-static ppl_status load_copy(const struct ppl_counts *model, const ppl_archive *writer,
-                            struct ppl_counts **copy, ppl_error *error)
-{
-    size_t size = 0;
-    const void *const bytes = ppl_archive_bytes(writer, &size);
-    ppl_archive *reader = NULL;
-    PPL_TRY(ppl_archive_new_reader(size, bytes, &reader, error));
-    struct ppl_counts *made = NULL;
-    ppl_status status = ppl_counts_create(model->states, model->rows.actions, model->prior,
-                                          model->parameter, &made, error);
-    if (status == PPL_OK) {
-        ppl_counts_transfer(made, reader);
-        status = ppl_archive_status(reader, error);
-    }
-    ppl_archive_free(reader);
-    if (status == PPL_OK)
-        *copy = made;
-    else
-        ppl_counts_free(made);
-    return status;
-}
-
-ppl_status ppl_counts_copy(const struct ppl_counts *model, struct ppl_counts **copy,
-                           ppl_error *error)
-{
-    ppl_archive *writer = NULL;
-    PPL_TRY(ppl_archive_new_writer(&writer, error));
-    /* Saving only reads the model. */
-    struct ppl_counts *source = NULL;
-    memcpy(&source, &model, sizeof(struct ppl_counts *));
-    ppl_counts_transfer(source, writer);
-    ppl_status status = ppl_archive_status(writer, error);
-    if (status == PPL_OK)
-        status = load_copy(model, writer, copy, error);
-    ppl_archive_free(writer);
-    return status;
 }

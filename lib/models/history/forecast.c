@@ -25,6 +25,7 @@ static void follow_tree(ppl_memory *memory, uint32_t number, bool grow)
 
 void ppl_memory_follow(ppl_memory *memory, bool grow)
 {
+    ppl_counts_place(memory->model->self, memory->slot);
     for (uint32_t tree = 0; tree < memory->trees; tree++)
         follow_tree(memory, tree, grow);
 }

@@ -8,8 +8,7 @@
 #ifndef PPL_MEMORY_INSIDE_H
 #define PPL_MEMORY_INSIDE_H
 
-#include "models/counts/counts.h"
-#include "models/handle.h"
+#include "models/counts/type.h"
 #include "models/history/contexts.h"
 #include "models/history/stepping.h"
 
@@ -67,6 +66,8 @@ struct ppl_memory {
     double *values;        /* [actions], after the gains */
     double gains[];        /* [actions] */
 };
+
+extern const ppl_model_type ppl_history_type;
 
 /* Finds the contexts of the present history, adding those that are due if grow is set. */
 void ppl_memory_follow(ppl_memory *memory, bool grow);

@@ -15,6 +15,7 @@ ppl_status ppl_memory_new(ppl_model *model, uint32_t depth, uint64_t max_bytes, 
 {
     if (!model || !memory)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "a memory needs a model");
+    PPL_TRY(ppl_counts_check_type(model, error));
     const bool automatic = depth == PPL_MEMORY_AUTO;
     if (!automatic && (depth < 1 || depth > PPL_MAX_MEMORY_DEPTH))
         return PPL_FAIL(error, PPL_E_ARGUMENT, "memory must be auto or from 1 to %d, not %" PRIu32,
@@ -65,22 +66,10 @@ static ppl_status check_begun(const ppl_memory *memory, ppl_error *error)
     return PPL_OK;
 }
 
-static ppl_status check_seen(const ppl_memory *memory, const ppl_observation *seen,
-                             ppl_error *error)
-{
-    const uint32_t states = ppl_model_states(memory->model);
-    if (!seen || (states == 0 && !seen->label))
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "the observation has no label");
-    if (states != 0 && seen->state >= states)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "state %" PRIu32 " is not below %" PRIu32,
-                        seen->state, states);
-    return PPL_OK;
-}
-
 ppl_status ppl_memory_begin(ppl_memory *memory, const ppl_observation *seen, ppl_error *error)
 {
     uint32_t slot = 0;
-    PPL_TRY(check_seen(memory, seen, error));
+    PPL_TRY(ppl_model_check_step(memory->model, 0, seen, error));
     PPL_TRY(ppl_memory_make_room(memory, error));
     PPL_TRY(ppl_counts_enter(memory->model->self, seen, &slot, error));
     ppl_memory_enter(memory, slot);
@@ -91,10 +80,7 @@ ppl_status ppl_memory_observe(ppl_memory *memory, uint32_t action, const ppl_obs
                               double *probability, ppl_error *error)
 {
     PPL_TRY(check_begun(memory, error));
-    PPL_TRY(check_seen(memory, seen, error));
-    if (action >= memory->table.actions)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "action %" PRIu32 " is not below %" PRIu32, action,
-                        memory->table.actions);
+    PPL_TRY(ppl_model_check_step(memory->model, action, seen, error));
 
     uint32_t next = 0;
     double plain = 0;

@@ -1,0 +1,16 @@
+/* The counts as a type of model. */
+#ifndef PPL_MODELS_COUNTS_TYPE_H
+#define PPL_MODELS_COUNTS_TYPE_H
+
+#include "models/counts/counts.h"
+#include "models/handle/handle.h"
+
+extern const ppl_model_type ppl_counts_type;
+
+/* Refuses a model of another type. */
+ppl_status ppl_counts_check_type(const ppl_model *model, ppl_error *error);
+
+/* Tells the counts where the body is, for a model that teaches them by slot. */
+void ppl_counts_place(struct ppl_counts *counts, uint32_t slot);
+
+#endif

@@ -1,0 +1,65 @@
+/* A model of any type, open to the library so that a step checks nothing twice. */
+#ifndef PPL_MODELS_HANDLE_H
+#define PPL_MODELS_HANDLE_H
+
+#include <ppl/model_type.h>
+
+struct ppl_model {
+    ppl_model_type type;
+    void *self;
+    const ppl_model_type *declared; /* the caller's table, which identifies the type */
+    ppl_body_info info;
+    ppl_model_setup setup;
+    char text[]; /* the setup's spec and prior */
+};
+
+ppl_status ppl_model_create(const ppl_model_type *type, const ppl_model_setup *setup,
+                            ppl_model **model, ppl_error *error);
+
+/* The model, or the part of it, whose states and rows stand for it. */
+static inline const ppl_model *ppl_model_owner(const ppl_model *model)
+{
+    while (!model->type.view && model->type.part)
+        model = model->type.part(model->self, 0);
+    return model;
+}
+
+static inline void ppl_model_fill_view(const ppl_model *model, ppl_view *view)
+{
+    const ppl_model *const owner = ppl_model_owner(model);
+    *view = (ppl_view){sizeof *view, owner, model->info.actions, .gains.advice = PPL_NONE};
+    if (owner->type.view)
+        owner->type.view(owner->self, view);
+    if (model->type.gain)
+        model->type.gain(model->self, &view->gains);
+}
+
+/* Refuses an action, or an observation, that the model's body could not have. */
+ppl_status ppl_model_check_step(const ppl_model *model, uint32_t action,
+                                const ppl_observation *seen, ppl_error *error);
+
+/* Refuses a model that cannot list its states. */
+ppl_status ppl_model_check_view(const ppl_model *model, ppl_error *error);
+
+/* How many states have rows. Where states have no bound, PPL_NONE is one more outcome. */
+uint32_t ppl_model_row_states(const ppl_model *model);
+
+/* How many observations have numbers, and the number of one: PPL_NONE for a label not met. */
+uint32_t ppl_model_observations(const ppl_model *model);
+uint32_t ppl_model_observation(const ppl_model *model, const ppl_observation *seen);
+
+/* The callback describe, or the same read from the view. Arguments are not checked. */
+ppl_model_row ppl_model_read(const ppl_model *model, uint32_t state, uint32_t action,
+                             size_t capacity, ppl_model_outcome *outcomes);
+
+/* A row with all that it lists, in room that grows. It starts as zeros; free outcomes after. */
+struct ppl_listing {
+    ppl_model_row row;
+    ppl_model_outcome *outcomes; /* [row.listed] */
+    size_t capacity;
+};
+
+ppl_status ppl_model_list(const ppl_model *model, uint32_t state, uint32_t action,
+                          struct ppl_listing *listing, ppl_error *error);
+
+#endif
