@@ -19,9 +19,6 @@ struct ppl_cassandra {
     ppl_rewards rewards;     /* costs are negated */
 };
 
-/* Tells a Cassandra file, even a faulty one, from a map. */
-bool ppl_is_cassandra(const ppl_text *text);
-
 /* Uses the text up: afterwards it can only be released. */
 ppl_status ppl_cassandra_parse(ppl_text *text, ppl_cassandra **model, ppl_error *error);
 

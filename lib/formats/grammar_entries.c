@@ -2,6 +2,10 @@
 #include "formats/grammar.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+/* How far outside 0 to 1 the arithmetic of a file's writer may leave a probability. */
+#define ROUNDING 1e-9
 
 /* The indices that an entry gives, and how far its values have been read. */
 struct entry {
@@ -15,15 +19,11 @@ static ppl_status read_indices(ppl_parser *parser, uint32_t count, const ppl_axi
 {
     *entry = (struct entry){{PPL_ANY, PPL_ANY, PPL_ANY, PPL_ANY}, .wanted = 1};
     PPL_TRY(ppl_parser_colon(parser));
+    /* POMDPFiles.jl puts a colon after the last index too. */
     do {
-        if (entry->given == count)
-            return PPL_FAIL(parser->error, PPL_E_FORMAT,
-                            "one ':' too many: this entry has at most %u indices, and no ':' "
-                            "comes before its value",
-                            count);
         PPL_TRY(ppl_parser_item(parser, axes[entry->given], &entry->index[entry->given]));
         entry->given++;
-    } while (ppl_parser_accept(parser, PPL_TOKEN_COLON));
+    } while (ppl_parser_accept(parser, ":") && entry->given < count);
     if (count - entry->given > 2)
         return ppl_parser_refuse(parser, "':' and a state");
     for (uint32_t i = entry->given; i < count; i++)
@@ -34,8 +34,8 @@ static ppl_status read_indices(ppl_parser *parser, uint32_t count, const ppl_axi
 /* Counts one more value, unless the next entry or the end of the file comes instead. */
 static ppl_status count_value(ppl_parser *parser, struct entry *entry)
 {
-    const ppl_token_kind kind = parser->token.kind;
-    if (kind <= PPL_WORD_R || kind == PPL_TOKEN_END)
+    const ppl_word *const word = &parser->word;
+    if (isnan(word->number) && (word->length == 0 || ppl_word_section(word) != PPL_NONE))
         return PPL_FAIL(parser->error, PPL_E_FORMAT, "too few values: %" PRIu64 " of %" PRIu64,
                         entry->values, entry->wanted);
     entry->values++;
@@ -44,9 +44,9 @@ static ppl_status count_value(ppl_parser *parser, struct entry *entry)
 
 static ppl_status end_values(ppl_parser *parser, const struct entry *entry)
 {
-    if (!ppl_token_is_number(&parser->token) && parser->token.kind != PPL_TOKEN_MINUS)
+    if (isnan(parser->word.number))
         return PPL_OK;
-    parser->line = parser->token.line;
+    parser->line = parser->word.line;
     return PPL_FAIL(parser->error, PPL_E_FORMAT, "too many values: the entry takes %" PRIu64,
                     entry->wanted);
 }
@@ -54,10 +54,11 @@ static ppl_status end_values(ppl_parser *parser, const struct entry *entry)
 static ppl_status read_probability(ppl_parser *parser, struct entry *entry, double *value)
 {
     PPL_TRY(count_value(parser, entry));
-    *value = parser->token.number;
-    if (!ppl_token_is_number(&parser->token) || *value > 1)
+    *value = parser->word.number;
+    if (!(*value >= -ROUNDING && *value <= 1 + ROUNDING))
         return ppl_parser_refuse(parser, "a probability from 0 to 1");
-    ppl_parser_accept(parser, parser->token.kind);
+    *value = *value > 0 ? *value : 0;
+    ppl_parser_take(parser);
     return PPL_OK;
 }
 
@@ -66,7 +67,7 @@ static ppl_status make_room(ppl_parser *parser)
 {
     enum { MOST_MEGABYTES = 960 };
     ppl_text *const text = parser->text;
-    ppl_text_spend(text, parser->token.start);
+    ppl_text_spend(text, parser->word.start);
     const size_t count = parser->transitions.count + parser->observations.count;
     if (text->size - text->spent + count * sizeof(ppl_patch) <= (size_t)MOST_MEGABYTES * 1000000)
         return PPL_OK;
@@ -95,15 +96,8 @@ static ppl_status read_row(ppl_parser *parser, ppl_patches *patches, struct entr
     return PPL_OK;
 }
 
-static ppl_status read_reset(ppl_parser *parser, const struct entry *entry)
-{
-    if (!parser->has_start && parser->sizes[PPL_OBSERVATIONS] == 0)
-        return PPL_FAIL(parser->error, PPL_E_FORMAT, "reset in an MDP needs a 'start:' line");
-    return set(parser, &parser->transitions, entry, PPL_RESET, 0);
-}
-
 /* Reads a T or an O entry, whose columns lie along that axis. */
-static ppl_status read_chances(ppl_parser *parser, ppl_patches *patches, ppl_axis columns)
+static ppl_status read_probabilities(ppl_parser *parser, ppl_patches *patches, ppl_axis columns)
 {
     enum { MATRIX = 1, ROW, CELL };
     struct entry entry;
@@ -114,12 +108,13 @@ static ppl_status read_chances(ppl_parser *parser, ppl_patches *patches, ppl_axi
         PPL_TRY(set(parser, patches, &entry, entry.index[2], value));
         return end_values(parser, &entry);
     }
-    if (ppl_parser_accept(parser, PPL_WORD_UNIFORM))
+    if (ppl_parser_accept(parser, "uniform"))
         return set(parser, patches, &entry, PPL_ANY, 1.0 / patches->width);
-    if (columns == PPL_STATES && entry.given == ROW && ppl_parser_accept(parser, PPL_WORD_RESET))
-        return read_reset(parser, &entry);
-    if (columns == PPL_STATES && entry.given == MATRIX &&
-        ppl_parser_accept(parser, PPL_WORD_IDENTITY))
+    if (columns == PPL_STATES && entry.given == ROW && ppl_parser_accept(parser, "reset"))
+        return parser->has_start || parser->sizes[PPL_OBSERVATIONS] > 0
+                   ? set(parser, patches, &entry, PPL_RESET, 0)
+                   : PPL_FAIL(parser->error, PPL_E_FORMAT, "reset in an MDP needs a 'start:' line");
+    if (columns == PPL_STATES && entry.given == MATRIX && ppl_parser_accept(parser, "identity"))
         return set(parser, patches, &entry, PPL_IDENTITY, 0);
 
     if (entry.given == ROW)
@@ -136,6 +131,9 @@ static ppl_status read_rewards(ppl_parser *parser)
     const uint32_t count = PPL_REWARD_INDICES - (parser->sizes[PPL_OBSERVATIONS] == 0);
     struct entry entry;
     PPL_TRY(read_indices(parser, count, axes, &entry));
+    /* AI-Toolbox gives an MDP's rewards an observation too, which is a star. */
+    if (entry.given == count && count < PPL_REWARD_INDICES)
+        ppl_parser_accept(parser, "*");
     while (entry.values < entry.wanted) {
         /* The indices left out are the digits of the value's position. */
         ppl_reward_key key = {{entry.index[0], entry.index[1], entry.index[2], entry.index[3]}};
@@ -153,16 +151,16 @@ static ppl_status read_rewards(ppl_parser *parser)
 
 ppl_status ppl_parser_entry(ppl_parser *parser)
 {
-    if (ppl_parser_accept(parser, PPL_WORD_T))
-        return read_chances(parser, &parser->transitions, PPL_STATES);
-    if (ppl_parser_accept(parser, PPL_WORD_R))
+    if (ppl_parser_accept(parser, "T"))
+        return read_probabilities(parser, &parser->transitions, PPL_STATES);
+    if (ppl_parser_accept(parser, "R"))
         return read_rewards(parser);
-    if (!ppl_parser_accept(parser, PPL_WORD_O))
+    if (!ppl_parser_accept(parser, "O"))
         return ppl_parser_refuse(parser, "an entry, T:, O: or R:");
     if (parser->sizes[PPL_OBSERVATIONS] == 0)
         return PPL_FAIL(parser->error, PPL_E_FORMAT,
                         "an O entry, but no 'observations:' line, which makes this an MDP");
-    return read_chances(parser, &parser->observations, PPL_OBSERVATIONS);
+    return read_probabilities(parser, &parser->observations, PPL_OBSERVATIONS);
 }
 
 static ppl_status read_start_states(ppl_parser *parser, const struct entry *entry, bool exclude)
@@ -172,36 +170,33 @@ static ppl_status read_start_states(ppl_parser *parser, const struct entry *entr
         uint32_t state = 0;
         PPL_TRY(ppl_parser_item(parser, PPL_STATES, &state));
         PPL_TRY(set(parser, &parser->start, entry, state, !exclude));
-    } while (parser->token.kind == PPL_TOKEN_NAME || parser->token.kind == PPL_TOKEN_INTEGER);
+    } while (!ppl_parser_at_section(parser));
     return PPL_OK;
 }
 
-/* A lone integer is a state, unless it is the 1 that makes up the vector of a lone state. */
+/* A lone number is a state, unless it is the 1 that makes up the vector of a lone state. */
 static bool is_start_vector(const ppl_parser *parser)
 {
-    const ppl_token *const token = &parser->token;
-    const ppl_token after = ppl_token_after(token);
-    if (token->kind != PPL_TOKEN_INTEGER)
-        return token->kind == PPL_TOKEN_REAL;
-    return ppl_token_is_number(&after) || (parser->sizes[PPL_STATES] == 1 && token->number == 1);
+    const ppl_word after = ppl_word_after(&parser->word);
+    return !isnan(parser->word.number) &&
+           (!isnan(after.number) || (parser->sizes[PPL_STATES] == 1 && parser->word.number == 1));
 }
 
-ppl_status ppl_parser_start(ppl_parser *parser, bool *is_vector)
+ppl_status ppl_parser_start(ppl_parser *parser)
 {
     struct entry entry = {.wanted = parser->sizes[PPL_STATES]};
-    *is_vector = false;
-    parser->has_start = ppl_parser_accept(parser, PPL_WORD_START);
+    parser->has_start = ppl_parser_accept(parser, "start");
     if (!parser->has_start)
         return set(parser, &parser->start, &entry, PPL_ANY, 1);
 
-    const bool exclude = ppl_parser_accept(parser, PPL_WORD_EXCLUDE);
-    const bool listed = exclude || ppl_parser_accept(parser, PPL_WORD_INCLUDE);
+    const bool exclude = ppl_parser_accept(parser, "exclude");
+    const bool listed = exclude || ppl_parser_accept(parser, "include");
     PPL_TRY(ppl_parser_colon(parser));
-    if (!listed && ppl_parser_accept(parser, PPL_WORD_UNIFORM))
+    if (!listed && ppl_parser_accept(parser, "uniform"))
         return set(parser, &parser->start, &entry, PPL_ANY, 1);
     if (listed || !is_start_vector(parser))
         return read_start_states(parser, &entry, exclude);
-    *is_vector = true;
+    parser->is_start_vector = true;
     PPL_TRY(read_row(parser, &parser->start, &entry));
     return end_values(parser, &entry);
 }

@@ -1,11 +1,8 @@
 /* A map's geometry. */
 #include "formats/map_inside.h"
 
-#include "formats/pair.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 ppl_status ppl_map_new(uint64_t width, uint64_t height, ppl_map **map, ppl_error *error)
 {
@@ -105,32 +102,13 @@ ppl_status ppl_map_parse_cell(const ppl_map *map, const char *what, const char *
     return PPL_OK;
 }
 
-ppl_status ppl_map_new_flood(const ppl_map *map, uint32_t **distance, uint32_t **queue,
-                             ppl_error *error)
+ppl_status ppl_map_flood(const ppl_map *map, uint32_t from, ppl_bfs *search, ppl_error *error)
 {
-    const size_t size = ppl_map_size(map);
-    *distance = malloc(2 * size * sizeof **distance);
-    if (!*distance)
-        return PPL_OUT_OF_MEMORY(error);
-    memset(*distance, 0xFF, size * sizeof **distance); /* PPL_NONE */
-    *queue = *distance + size;
+    PPL_TRY(ppl_bfs_reserve(search, ppl_map_size(map), error));
+    ppl_bfs_reach(search, from, NULL);
+    for (const ppl_visit *visit; (visit = ppl_bfs_next(search));)
+        for (uint32_t heading = 0; heading < PPL_HEADINGS; heading++)
+            if (ppl_map_is_open(map, visit->node, heading))
+                ppl_bfs_reach(search, ppl_map_beyond(map, visit->node, heading), visit);
     return PPL_OK;
-}
-
-uint32_t ppl_map_flood(const ppl_map *map, uint32_t from, uint32_t *distance, uint32_t *queue)
-{
-    uint32_t count = 0;
-    distance[from] = 0;
-    queue[count++] = from;
-    for (uint32_t done = 0; done < count; done++) {
-        const uint32_t cell = queue[done];
-        for (uint32_t heading = 0; heading < PPL_HEADINGS; heading++) {
-            const uint32_t next = ppl_map_beyond(map, cell, heading);
-            if (ppl_map_is_open(map, cell, heading) && distance[next] > distance[cell] + 1) {
-                distance[next] = distance[cell] + 1;
-                queue[count++] = next;
-            }
-        }
-    }
-    return count;
 }

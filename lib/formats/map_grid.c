@@ -1,6 +1,5 @@
 /* The formats with one character to a cell: Moving AI maps and text grids. */
 #include "formats/map_inside.h"
-#include "formats/pair.h"
 
 #include <limits.h>
 
@@ -80,7 +79,7 @@ static ppl_status read_header(ppl_line *line, ppl_map **map, ppl_error *error)
     return PPL_OK;
 }
 
-static ppl_status read_moving_ai(ppl_line *line, ppl_map **map, ppl_error *error)
+ppl_status ppl_read_moving_ai(ppl_line *line, ppl_map **map, ppl_error *error)
 {
     PPL_TRY(read_header(line, map, error));
     const uint32_t height = (*map)->height;
@@ -94,7 +93,7 @@ static ppl_status read_moving_ai(ppl_line *line, ppl_map **map, ppl_error *error
     return PPL_OK;
 }
 
-static ppl_status read_text_grid(ppl_line *line, ppl_map **map, ppl_error *error)
+ppl_status ppl_read_text_grid(ppl_line *line, ppl_map **map, ppl_error *error)
 {
     /* Any file of no known format comes here, so say what else it might have been. */
     if (check_cells(line, &text_grid, error) != PPL_OK)
@@ -110,16 +109,4 @@ static ppl_status read_text_grid(ppl_line *line, ppl_map **map, ppl_error *error
         ppl_line_next(line);
     }
     return PPL_OK;
-}
-
-ppl_status ppl_parse_moving_ai(const ppl_text *text, ppl_line line, ppl_map **map, ppl_error *error)
-{
-    const ppl_status status = read_moving_ai(&line, map, error);
-    return ppl_text_locate(text, line.number, status, error);
-}
-
-ppl_status ppl_parse_text_grid(const ppl_text *text, ppl_line line, ppl_map **map, ppl_error *error)
-{
-    const ppl_status status = read_text_grid(&line, map, error);
-    return ppl_text_locate(text, line.number, status, error);
 }

@@ -2,6 +2,7 @@
 #ifndef PPL_FORMATS_MAP_INSIDE_H
 #define PPL_FORMATS_MAP_INSIDE_H
 
+#include "base/bfs.h"
 #include "formats/text.h"
 
 #include <ppl/map.h>
@@ -43,7 +44,21 @@ static inline bool ppl_map_is_open(const ppl_map *map, uint32_t number, uint32_t
     return map->cells[number] >> heading & 1;
 }
 
-/* The cell across one side, which must not be on the map's edge. */
+static inline const char *ppl_heading_word(uint32_t heading)
+{
+    static const char *const words[PPL_HEADINGS] = {"north", "east", "south", "west"};
+    return words[heading];
+}
+
+/* Tells whether one side of a cell has another cell beyond it. */
+static inline bool ppl_map_is_inner(const ppl_map *map, ppl_cell cell, uint32_t heading)
+{
+    const bool inner[PPL_HEADINGS] = {cell.y > 0, cell.x + 1 < map->width, cell.y + 1 < map->height,
+                                      cell.x > 0};
+    return inner[heading];
+}
+
+/* The cell across an inner side. */
 static inline uint32_t ppl_map_beyond(const ppl_map *map, uint32_t number, uint32_t heading)
 {
     const uint32_t stride = heading & 1 ? 1 : map->width;
@@ -66,28 +81,26 @@ static inline uint32_t ppl_light_level(uint32_t categories, uint32_t distance)
 /* Makes a map of solid cells. */
 ppl_status ppl_map_new(uint64_t width, uint64_t height, ppl_map **map, ppl_error *error);
 
+/* Tells a Cassandra file, even a faulty one, from a map. */
+bool ppl_is_cassandra(const ppl_text *text);
+
 /* Reads text in whichever format it is. */
 ppl_status ppl_map_parse(const ppl_text *text, ppl_map **map, ppl_error *error);
 
-/*
- * Walks breadth first from a cell, lowering each distance[cell] that it can better. Returns the
- * number of such cells, which it leaves in queue, nearest first. Both arrays have the map's size.
- */
-uint32_t ppl_map_flood(const ppl_map *map, uint32_t from, uint32_t *distance, uint32_t *queue);
-
-/* Makes the two arrays for ppl_map_flood in one block, which is freed through distance. */
-ppl_status ppl_map_new_flood(const ppl_map *map, uint32_t **distance, uint32_t **queue,
-                             ppl_error *error);
+/* Adds a cell to a search as a root, and searches on through all that can be reached. */
+ppl_status ppl_map_flood(const ppl_map *map, uint32_t from, ppl_bfs *search, ppl_error *error);
 
 /* Frees a cell and applies its mark, if that is S or G. */
 ppl_status ppl_map_mark(ppl_map *map, uint32_t number, char mark, ppl_error *error);
 
-/* The readers start on the first line. On failure they may leave a map, for the caller to free. */
-ppl_status ppl_parse_moving_ai(const ppl_text *text, ppl_line line, ppl_map **map,
-                               ppl_error *error);
-ppl_status ppl_parse_text_grid(const ppl_text *text, ppl_line line, ppl_map **map,
-                               ppl_error *error);
-ppl_status ppl_parse_micromouse(const ppl_text *text, ppl_line line, ppl_map **map,
-                                ppl_error *error);
+/*
+ * A reader starts on the format's first line, and stops on any that is at fault. It may then leave
+ * a map, for the caller to free.
+ */
+typedef ppl_status ppl_map_reader(ppl_line *line, ppl_map **map, ppl_error *error);
+ppl_map_reader ppl_read_moving_ai, ppl_read_text_grid, ppl_read_micromouse, ppl_read_mms;
+
+bool ppl_is_micromouse_line(const ppl_line *line);
+bool ppl_is_mms_line(const ppl_line *line);
 
 #endif

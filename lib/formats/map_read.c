@@ -1,50 +1,73 @@
 /* Telling the formats of maps apart, and settling the start where a file gives none. */
 #include "formats/map_inside.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static ppl_status start_in_largest_region(const ppl_text *text, ppl_map *map, ppl_error *error)
+/*
+ * The first line that belongs to a format settles it, and any before are a title. A text grid has
+ * no line that only it could have, and so no title. Gives NULL for a Cassandra file.
+ */
+static ppl_map_reader *find_reader(ppl_line *line)
 {
-    uint32_t *distance = NULL;
-    uint32_t *queue = NULL;
-    PPL_TRY(ppl_map_new_flood(map, &distance, &queue, error));
-    uint32_t largest = 0;
-    for (uint32_t cell = 0; cell < ppl_map_size(map); cell++) {
-        if (!(map->cells[cell] & PPL_CELL_FREE) || distance[cell] != PPL_NONE)
-            continue;
-        const uint32_t size = ppl_map_flood(map, cell, distance, queue);
-        if (size > largest) {
-            largest = size;
+    ppl_line at = *line;
+    ppl_map_reader *reader = NULL;
+    do {
+        if (ppl_line_starts_with(&at, "states") || ppl_line_starts_with(&at, "actions") ||
+            ppl_line_starts_with(&at, "observations") || ppl_line_starts_with(&at, "values") ||
+            ppl_line_starts_with(&at, "discount"))
+            return NULL;
+        if (ppl_line_starts_with(&at, "type"))
+            reader = ppl_read_moving_ai;
+        else if (ppl_is_micromouse_line(&at))
+            reader = ppl_read_micromouse;
+        else if (ppl_is_mms_line(&at))
+            reader = ppl_read_mms;
+    } while (!reader && ppl_line_next(&at));
+    *line = reader ? at : *line;
+    return reader ? reader : ppl_read_text_grid;
+}
+
+bool ppl_is_cassandra(const ppl_text *text)
+{
+    ppl_line line = ppl_text_top(text);
+    return ppl_line_next(&line) && !find_reader(&line);
+}
+
+static ppl_status start_in_largest_region(ppl_map *map, ppl_error *error)
+{
+    ppl_bfs search = {0};
+    ppl_status status = PPL_OK;
+    for (uint32_t cell = 0, largest = 0; cell < ppl_map_size(map) && status == PPL_OK; cell++) {
+        const uint32_t before = search.count;
+        if (map->cells[cell] & PPL_CELL_FREE)
+            status = ppl_map_flood(map, cell, &search, error);
+        if (search.count - before > largest) {
+            largest = search.count - before;
             map->start = cell;
         }
     }
-    free(distance);
-    return largest > 0 ? PPL_OK : PPL_BAD_LINE(text, 1, error, "the map has no free cell");
+    ppl_bfs_release(&search);
+    PPL_TRY(status);
+    return map->start != PPL_NONE ? PPL_OK
+                                  : PPL_FAIL(error, PPL_E_FORMAT, "the map has no free cell");
 }
 
 ppl_status ppl_map_parse(const ppl_text *text, ppl_map **map, ppl_error *error)
 {
-    ppl_line first = ppl_text_top(text);
-    if (!ppl_line_next(&first))
+    ppl_line line = ppl_text_top(text);
+    if (!ppl_line_next(&line))
         return PPL_BAD_LINE(text, 1, error, "the file is empty");
+    ppl_map_reader *const reader = find_reader(&line);
+    if (!reader)
+        return PPL_BAD_LINE(text, line.number, error, "this is a Cassandra file, not a map");
 
     ppl_map *made = NULL;
-    ppl_status status = PPL_OK;
-    if (ppl_line_starts_with(&first, "type"))
-        status = ppl_parse_moving_ai(text, first, &made, error);
-    else if (first.start[0] == 'o' || first.start[0] == '+')
-        status = ppl_parse_micromouse(text, first, &made, error);
-    else
-        status = ppl_parse_text_grid(text, first, &made, error);
+    ppl_status status = reader(&line, &made, error);
     if (status == PPL_OK && made->start == PPL_NONE)
-        status = start_in_largest_region(text, made, error);
-
+        status = start_in_largest_region(made, error);
     if (status == PPL_OK)
         *map = made;
     else
         ppl_map_free(made);
-    return status;
+    return ppl_text_locate(text, line.number, status, error);
 }
 
 ppl_status ppl_map_read(const char *path, ppl_map **map, ppl_error *error)

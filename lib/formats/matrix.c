@@ -11,9 +11,9 @@ static bool has_background(ppl_outcomes row)
 
 ppl_status ppl_matrix_seal(ppl_matrix *matrix, ppl_error *error)
 {
-    PPL_TRY(ppl_chances_seal(&matrix->rows, error));
+    PPL_TRY(ppl_alias_seal(&matrix->rows, error));
     for (uint32_t row = 0; row < matrix->rows.count; row++) {
-        if (!has_background(ppl_chances_outcomes(&matrix->rows, row)))
+        if (!has_background(ppl_alias_outcomes(&matrix->rows, row)))
             continue;
         matrix->columns = malloc(matrix->width * sizeof *matrix->columns);
         matrix->probabilities = malloc(matrix->width * sizeof *matrix->probabilities);
@@ -25,7 +25,7 @@ ppl_status ppl_matrix_seal(ppl_matrix *matrix, ppl_error *error)
 void ppl_matrix_release(ppl_matrix *matrix)
 {
     free(matrix->row_of);
-    ppl_chances_release(&matrix->rows);
+    ppl_alias_release(&matrix->rows);
     free(matrix->columns);
     free(matrix->probabilities);
 }
@@ -34,13 +34,13 @@ uint64_t ppl_matrix_hash(const ppl_matrix *matrix, uint64_t hash)
 {
     for (uint32_t i = 0; i < matrix->states * matrix->actions; i++)
         hash = ppl_hash_add(hash, matrix->row_of[i]);
-    return ppl_chances_hash(&matrix->rows, ppl_hash_add(hash, matrix->width));
+    return ppl_alias_hash(&matrix->rows, ppl_hash_add(hash, matrix->width));
 }
 
 double ppl_matrix_exceptions(const ppl_matrix *matrix, uint32_t state, uint32_t action,
                              ppl_outcomes *row)
 {
-    *row = ppl_chances_outcomes(&matrix->rows, matrix->row_of[state * matrix->actions + action]);
+    *row = ppl_alias_outcomes(&matrix->rows, matrix->row_of[state * matrix->actions + action]);
     if (!has_background(*row))
         return 0;
     row->count--;
@@ -68,7 +68,7 @@ ppl_outcomes ppl_matrix_outcomes(ppl_matrix *matrix, uint32_t state, uint32_t ac
 
 uint32_t ppl_matrix_draw_background(const ppl_matrix *matrix, uint32_t row, ppl_random *random)
 {
-    const ppl_outcomes listed = ppl_chances_outcomes(&matrix->rows, row);
+    const ppl_outcomes listed = ppl_alias_outcomes(&matrix->rows, row);
     const uint32_t rank = ppl_draw_below(random, matrix->width - (listed.count - 1));
     /* Exception i has states[i] - i background columns before it. */
     uint32_t passed = 0;

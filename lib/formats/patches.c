@@ -29,8 +29,9 @@ void ppl_patches_release(ppl_patches *patches)
 ppl_status ppl_patches_add(ppl_patches *patches, uint32_t state, uint32_t action, ppl_patch patch,
                            ppl_error *error)
 {
-    if (patches->count == PPL_MAX_CHANCES)
-        return PPL_FAIL(error, PPL_E_LIMIT, "over the limit of %d probabilities", PPL_MAX_CHANCES);
+    if (patches->count == PPL_MAX_PROBABILITIES)
+        return PPL_FAIL(error, PPL_E_LIMIT, "over the limit of %d probabilities",
+                        PPL_MAX_PROBABILITIES);
     PPL_TRY(PPL_GROW(patches->list, patches->capacity, patches->count + 1, error));
     uint32_t *const latest = &patches->latest[bucket(patches, state, action)];
     patch.previous = *latest;
@@ -104,7 +105,7 @@ static double set_whole(struct resolver *self, uint32_t state, ppl_patch patch)
         set_once(self, state, 1);
         return 0;
     }
-    const ppl_outcomes start = ppl_chances_outcomes(&self->start->rows, 0);
+    const ppl_outcomes start = ppl_alias_outcomes(&self->start->rows, 0);
     for (uint32_t i = 0; i < start.count; i++) {
         if (start.states[i] == PPL_BACKGROUND)
             return start.probabilities[i] / (self->start->width - i);
@@ -128,23 +129,42 @@ static void sort_columns(uint32_t count, unsigned *columns)
     }
 }
 
+/* What rounding may have moved a value by. One of under three decimals is taken as exact. */
+static double rounding_of(double value)
+{
+    double unit = 0.01;
+    while (unit > 1e-9 && fabs(remainder(value, unit)) > 1e-13)
+        unit /= 10;
+    return unit < 0.005 ? unit / 2 : 0;
+}
+
+/* A sum may miss 1 by the tolerance and by the rounding of its terms, up to a hundredth. */
+static bool sums_to_one(const struct resolver *self, double sum, double background)
+{
+    const double excess = fabs(sum - 1) - self->tolerance;
+    if (excess <= 0)
+        return sum > 0;
+    double rounding = rounding_of(background) * (self->patches->width - self->count);
+    for (uint32_t i = 0; i < self->count; i++)
+        rounding += rounding_of(self->values[self->columns[i]]);
+    return excess <= fmin(rounding, 0.01);
+}
+
 static ppl_status store_row(struct resolver *self, double background, ppl_error *error)
 {
-    ppl_chances *const rows = &self->matrix->rows;
+    ppl_alias_table *const rows = &self->matrix->rows;
     const double rest = background * (self->patches->width - self->count);
     sort_columns(self->count, self->columns);
     for (uint32_t i = 0; i < self->count; i++) {
         const uint32_t column = self->columns[i];
         self->is_set[column] = false;
         if (self->values[column] > 0 || rest > 0)
-            PPL_TRY(ppl_chances_add(rows, column, self->values[column], error));
+            PPL_TRY(ppl_alias_add(rows, column, self->values[column], error));
     }
-    self->count = 0;
     if (rest > 0)
-        PPL_TRY(ppl_chances_add(rows, PPL_BACKGROUND, rest, error));
-    PPL_TRY(ppl_chances_end_row(rows, &self->bad->sum, error));
-    return self->bad->sum > 0 && fabs(self->bad->sum - 1) <= self->tolerance ? PPL_OK
-                                                                             : PPL_E_FORMAT;
+        PPL_TRY(ppl_alias_add(rows, PPL_BACKGROUND, rest, error));
+    PPL_TRY(ppl_alias_end_row(rows, &self->bad->sum, error));
+    return sums_to_one(self, self->bad->sum, background) ? PPL_OK : PPL_E_FORMAT;
 }
 
 /* Rows that several states share: one for each action's wildcards, and one for a plain reset. */
@@ -168,12 +188,13 @@ static ppl_status resolve_row(struct resolver *self, struct shared *shared, uint
     }
 
     *self->bad = (ppl_bad_row){state, action, patch.line, 0};
+    self->count = 0;
     for (; patch.column < PPL_RESET; patch = walk_back(&walk))
         set_once(self, patch.column, patch.value);
     const double background = set_whole(self, state, patch);
-    if (self->expanded > PPL_MAX_CHANCES)
+    if (self->expanded > PPL_MAX_PROBABILITIES)
         return PPL_FAIL(error, PPL_E_LIMIT, "wildcards expand past the limit of %d probabilities",
-                        PPL_MAX_CHANCES);
+                        PPL_MAX_PROBABILITIES);
     *row = self->rows++;
     if (share && patch.column != PPL_IDENTITY)
         *share = *row;

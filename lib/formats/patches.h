@@ -45,8 +45,8 @@ ppl_status ppl_patches_add(ppl_patches *patches, uint32_t state, uint32_t action
 
 /*
  * Fills a zeroed matrix, and releases the patches. PPL_RESET copies the one row of start. A row
- * whose sum is 0, or further from 1 than tolerance, gives PPL_E_FORMAT and is described in bad
- * instead of error.
+ * whose sum is 0, or further from 1 than tolerance and its rounding explain, gives PPL_E_FORMAT
+ * and is described in bad instead of error.
  */
 ppl_status ppl_patches_resolve(ppl_patches *patches, const ppl_matrix *start, double tolerance,
                                ppl_matrix *matrix, ppl_bad_row *bad, ppl_error *error);

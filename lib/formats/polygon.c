@@ -3,44 +3,77 @@
 #include "base/c_locale.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-/* Reads a number that may be in double quotes, and returns what follows it; NULL if none. */
-static const char *scan_number(const char *text, double *value)
+#define SEPARATORS ",;\" \t"
+
+/* A line of a table, split at any separator. */
+struct row {
+    uint32_t fields, numbers;
+    ppl_point corner; /* its first two numbers */
+    char text[2][64]; /* its first two fields, cut short */
+    bool has_error;   /* a spreadsheet's, such as #N/A */
+    bool has_unit;    /* other than the metre */
+};
+
+/* Error cells, as in #REF! and #NV, have capitals and end at once. Any other # opens a comment. */
+static bool is_error_cell(const char *at)
 {
-    const bool quoted = *text == '"';
-    text += quoted;
-    char *end = NULL;
-    if (strspn(text, "+-.0123456789") == 0)
-        return NULL;
-    *value = strtod(text, &end);
-    if (end == text || (quoted && *end++ != '"'))
-        return NULL;
-    return end + strspn(end, " \t");
+    const size_t length = strspn(at, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?");
+    return length > 2 && at[1] != '0' &&
+           (strcspn(at, "/!?") < length || strspn(at + length, ",;\"\t") > 0);
 }
 
-static bool scan_corner(const ppl_line *line, ppl_point *corner)
+/* A comma between digits is a decimal comma if asked, and inside quotes. */
+static const char *scan_field(const char *at, bool decimal_comma, char *field, size_t size)
 {
-    const char *at = scan_number(line->start, &corner->x);
-    if (!at)
-        return false;
-    if (*at == ',' || *at == ';')
-        at += 1 + strspn(at + 1, " \t");
-    else if (at[-1] != ' ' && at[-1] != '\t')
-        return false;
-    at = scan_number(at, &corner->y);
-    return at && strchr("#\n", at[strspn(at, ",; \t")]);
+    size_t length = 0;
+    for (; !strchr(SEPARATORS "#\n", *at) ||
+           (decimal_comma && *at == ',' && ppl_is_digit(at[-1]) && ppl_is_digit(at[1]));
+         at++)
+        if (length + 1 < size)
+            field[length++] = *at == ',' ? '.' : *at;
+    field[length] = '\0';
+    return at;
 }
 
-/* A comment, a spreadsheet's empty row, or its header "x,y". */
-static bool holds_no_corner(const ppl_line *line)
+static struct row split(const ppl_line *line, bool decimal_comma)
 {
-    static const char filler[] = "\",; \t";
-    const char *at = line->start + strspn(line->start, filler);
-    if (*at == 'x' || *at == 'X')
-        at += strspn(at, "xXyY\",; \t");
-    return strchr("#\n", *at) != NULL;
+    struct row row = {0};
+    const char *at = line->start;
+    for (; !strchr("#\n", *(at += strspn(at, SEPARATORS))); row.fields++) {
+        char spare[sizeof row.text[0]];
+        char *const field = row.fields < 2 ? row.text[row.fields] : spare;
+        const bool quoted = at > line->start && at[-1] == '"';
+        at = scan_field(at, decimal_comma || quoted, field, sizeof spare);
+        const char *const end = ppl_scan_real(field, row.numbers ? &row.corner.y : &row.corner.x);
+        row.numbers += end && !*end;
+        const char *const unit = field + strcspn(field, "_([");
+        row.has_unit |= *unit && (!strncmp(unit + 1, "cm", 2) || !strncmp(unit + 1, "mm", 2));
+    }
+    row.has_error = *at == '#' && is_error_cell(at);
+    return row;
+}
+
+/*
+ * A title or header, as opposed to a damaged first corner. That has a number and at most one other
+ * field, or else the same mark of a missing value twice.
+ */
+static bool is_heading(const struct row *row)
+{
+    if (row->numbers == 0)
+        return row->fields != 2 || strcmp(row->text[0], row->text[1]) != 0;
+    return row->fields > row->numbers + 1 && !strchr("+-.0123456789", row->text[0][0]);
+}
+
+/* Commas are decimal if some line is a corner only when they are. */
+static bool has_decimal_commas(ppl_line line)
+{
+    while (ppl_line_next(&line)) {
+        const struct row row = split(&line, true);
+        if (row.fields == 2 && row.numbers == 2 && split(&line, false).fields > 2)
+            return true;
+    }
+    return false;
 }
 
 static bool is_same(ppl_point a, ppl_point b)
@@ -49,22 +82,30 @@ static bool is_same(ppl_point a, ppl_point b)
 }
 
 /* Rounding can make walls that lie on one slanted line seem to cross. */
-static bool are_in_line(const ppl_edge *a, const ppl_edge *b)
+static bool are_in_line(const ppl_segment *a, const ppl_segment *b)
 {
-    return fabs(ppl_edge_side(a, b->from)) + fabs(ppl_edge_side(a, b->to)) < 1e-10;
+    return fabs(ppl_segment_orientation(a, b->from)) + fabs(ppl_segment_orientation(a, b->to)) <
+           1e-10;
 }
 
-static ppl_status read_corners(ppl_line *line, ppl_polygon *polygon, uint32_t *lines,
-                               ppl_error *error)
+static ppl_status read_corners(ppl_line *line, bool decimal_comma, ppl_polygon *polygon,
+                               uint32_t *lines, ppl_error *error)
 {
     polygon->count = 0;
     while (ppl_line_next(line)) {
-        ppl_point corner = {0};
-        if (holds_no_corner(line))
+        const struct row row = split(line, decimal_comma);
+        const ppl_point corner = row.corner;
+        if (row.has_error)
+            return PPL_FAIL(error, PPL_E_FORMAT, "'%.*s' holds a spreadsheet's error, not a corner",
+                            ppl_quoted_length(line->length), line->start);
+        if (row.has_unit || (strcmp(row.text[0], "y") == 0 && strcmp(row.text[1], "x") == 0))
+            return PPL_FAIL(error, PPL_E_FORMAT, "the columns must be x and then y, in metres");
+        if (row.fields == 0 || (polygon->count == 0 && is_heading(&row)))
             continue;
-        if (!scan_corner(line, &corner))
+        if (row.fields != 2 || row.numbers != 2)
             return PPL_FAIL(error, PPL_E_FORMAT,
-                            "expected a corner in metres, such as '0.8 0.6', not '%.*s'",
+                            "expected a corner of two numbers, such as '0.8 0.6', or # before a "
+                            "note, not '%.*s'",
                             ppl_quoted_length(line->length), line->start);
         if (!(fabs(corner.x) <= PPL_MAX_METRES && fabs(corner.y) <= PPL_MAX_METRES))
             return PPL_FAIL(error, PPL_E_LIMIT, "the corner is past the limit of %d metres",
@@ -87,16 +128,16 @@ ppl_status ppl_polygon_parse(const ppl_text *text, ppl_polygon *polygon, ppl_err
     uint32_t lines[PPL_MAX_CORNERS];
     ppl_line line = ppl_text_top(text);
     const locale_t locale = ppl_enter_c_locale();
-    const ppl_status status = read_corners(&line, polygon, lines, error);
+    const ppl_status status = read_corners(&line, has_decimal_commas(line), polygon, lines, error);
     ppl_leave_c_locale(locale);
     if (status != PPL_OK)
         return ppl_text_locate(text, line.number ? line.number : 1, status, error);
 
     for (uint32_t i = 2; i < polygon->count; i++)
         for (uint32_t j = i + 1 == polygon->count; j + 1 < i; j++) {
-            const ppl_edge later = ppl_polygon_edge(polygon, i);
-            const ppl_edge earlier = ppl_polygon_edge(polygon, j);
-            if (ppl_edges_cross(&later, &earlier) && !are_in_line(&later, &earlier))
+            const ppl_segment later = ppl_polygon_side(polygon, i);
+            const ppl_segment earlier = ppl_polygon_side(polygon, j);
+            if (ppl_segments_cross(&later, &earlier) && !are_in_line(&later, &earlier))
                 return PPL_BAD_LINE(text, lines[i], error,
                                     "the wall from this corner crosses the one from line %u; list "
                                     "the corners in order round the arena",

@@ -5,7 +5,7 @@
 #ifndef PPL_FORMATS_REWARDS_H
 #define PPL_FORMATS_REWARDS_H
 
-#include <ppl/status.h>
+#include "base/index.h"
 
 #define PPL_MAX_REWARDS 4194304
 enum { PPL_REWARD_INDICES = 4 };
@@ -18,14 +18,15 @@ typedef struct ppl_reward_key {
 typedef struct ppl_reward {
     ppl_reward_key key;
     double value;
-    uint32_t order; /* from 1; 0 in an empty slot */
+    uint32_t order; /* from 1 */
 } ppl_reward;
 
 /* Zero is an empty table. */
 typedef struct ppl_rewards {
-    ppl_reward *slots; /* [size] a hash table, at most half full */
-    uint32_t size, count, order;
-    uint32_t pattern_count;
+    ppl_reward *list; /* [count] */
+    size_t capacity;
+    ppl_index index;
+    uint32_t count, order, pattern_count;
     ppl_reward_key patterns[1 << PPL_REWARD_INDICES]; /* each index 0 or PPL_NONE */
     uint64_t hash;
 } ppl_rewards;

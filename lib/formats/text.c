@@ -58,9 +58,9 @@ static ppl_status read_all(int file, ppl_text *text, ppl_error *error)
 
     size_t size = 0;
     size_t capacity = 0;
-    PPL_TRY(PPL_GROW(text->bytes, capacity, (size_t)facts.st_size + CHUNK, error));
+    PPL_TRY(PPL_GROW(text->bytes, capacity, (size_t)facts.st_size + CHUNK + 1, error));
     while (size <= PPL_MAX_FILE_BYTES) {
-        PPL_TRY(PPL_GROW(text->bytes, capacity, size + CHUNK, error));
+        PPL_TRY(PPL_GROW(text->bytes, capacity, size + CHUNK + 1, error));
         const ssize_t got = read(file, text->bytes + size, CHUNK);
         if (got < 0 && errno == EINTR)
             continue;
@@ -68,10 +68,8 @@ static ppl_status read_all(int file, ppl_text *text, ppl_error *error)
             return PPL_FAIL(error, PPL_E_SYSTEM, "%s: %s", text->name, strerror(errno));
         const bool binary = memchr(text->bytes + size, '\0', (size_t)got) != NULL;
         size += (size_t)got;
-        if (got == 0 || binary) {
-            PPL_TRY(PPL_GROW(text->bytes, capacity, size + 1, error));
+        if (got == 0 || binary)
             return tidy(text, size, error);
-        }
     }
     return too_large(text, error);
 }
@@ -87,16 +85,6 @@ ppl_status ppl_text_read(const char *path, ppl_text *text, ppl_error *error)
     const ppl_status status = read_all(file, text, error);
     close(file);
     return status;
-}
-
-ppl_status ppl_text_copy(const char *name, size_t size, const void *bytes, ppl_text *text,
-                         ppl_error *error)
-{
-    *text = (ppl_text){.name = name, .bytes = malloc(size + 1)};
-    if (!text->bytes)
-        return PPL_OUT_OF_MEMORY(error);
-    memcpy(text->bytes, bytes, size);
-    return tidy(text, size, error);
 }
 
 void ppl_text_release(ppl_text *text)
@@ -139,7 +127,7 @@ bool ppl_line_next(ppl_line *line)
 bool ppl_line_starts_with(const ppl_line *line, const char *word)
 {
     const size_t length = strlen(word);
-    if (strcspn(line->start, " \t\n") != length)
+    if (strcspn(line->start, " \t\n:") != length)
         return false;
     /* Not strncasecmp, whose answer depends on the locale. */
     for (size_t i = 0; i < length; i++)

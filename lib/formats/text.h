@@ -3,6 +3,7 @@
 #define PPL_FORMATS_TEXT_H
 
 #include "base/check.h"
+#include "formats/numbers.h"
 
 /* As much as lets an endless pipe be refused in under 1 GB. */
 #define PPL_MAX_FILE_BYTES ((size_t)900 << 20)
@@ -22,10 +23,8 @@ typedef struct ppl_line {
     const char *rest; /* of the text */
 } ppl_line;
 
-/* Whether or not these succeed, the text is then passed to ppl_text_release. */
+/* Whether or not this succeeds, the text is then passed to ppl_text_release. */
 ppl_status ppl_text_read(const char *path, ppl_text *text, ppl_error *error);
-ppl_status ppl_text_copy(const char *name, size_t size, const void *bytes, ppl_text *text,
-                         ppl_error *error);
 void ppl_text_release(ppl_text *text);
 
 /* Gives back most of the memory before rest, so that a long text shrinks as its model grows. */
@@ -64,9 +63,7 @@ static inline ppl_status ppl_text_locate(const ppl_text *text, uint32_t line, pp
     return status;
 }
 
-#define PPL_FAIL_AT(text, line, error, status, ...)                                                \
-    (ppl_text_locate(text, line, ppl_fail(error, status, __VA_ARGS__), error), (status))
 #define PPL_BAD_LINE(text, line, error, ...)                                                       \
-    PPL_FAIL_AT(text, line, error, PPL_E_FORMAT, __VA_ARGS__)
+    (ppl_text_locate(text, line, ppl_fail(error, PPL_E_FORMAT, __VA_ARGS__), error), PPL_E_FORMAT)
 
 #endif

@@ -1,20 +1,13 @@
 #include "worlds/floor.h"
 
-#include <stdlib.h>
-
-/* Turns the distance of each reachable cell into the number of its tile, and fills the tiles. */
-static void fill_tiles(ppl_floor *floor, uint32_t *tile_of)
+static void fill_tiles(ppl_world *world, const uint32_t *tile_of)
 {
-    const ppl_map *const map = floor->map;
-    for (uint32_t cell = 0, count = 0; cell < ppl_map_size(map); cell++)
-        if (tile_of[cell] != PPL_NONE)
-            tile_of[cell] = count++;
-
+    const ppl_map *const map = world->map;
     uint64_t hash = (uint64_t)map->width << 32 | map->start;
     for (uint32_t cell = 0; cell < ppl_map_size(map); cell++) {
         if (tile_of[cell] == PPL_NONE)
             continue;
-        ppl_tile *const tile = &floor->tiles[tile_of[cell]];
+        ppl_tile *const tile = &world->tiles[tile_of[cell]];
         tile->x = (uint16_t)ppl_map_cell(map, cell).x;
         tile->y = (uint16_t)ppl_map_cell(map, cell).y;
         tile->is_goal = map->cells[cell] & PPL_CELL_GOAL;
@@ -24,33 +17,31 @@ static void fill_tiles(ppl_floor *floor, uint32_t *tile_of)
         }
         hash = ppl_hash_add(hash, (uint64_t)cell << 8 | map->cells[cell]);
     }
-    floor->start = tile_of[map->start];
-    floor->fingerprint = hash;
+    world->states = world->tile_count;
+    world->start = tile_of[map->start];
+    world->fingerprint = hash;
 }
 
-ppl_status ppl_floor_lay(ppl_floor *floor, const char *start, ppl_error *error)
+ppl_status ppl_floor_lay(ppl_world *world, const char *start, ppl_error *error)
 {
-    ppl_map *const map = floor->map;
+    ppl_map *const map = world->map;
     if (start) {
         ppl_cell cell;
         PPL_TRY(ppl_map_parse_cell(map, "start", start, &cell, error));
         map->start = ppl_map_number(map, cell);
     }
-    uint32_t *distance = NULL;
-    uint32_t *queue = NULL;
-    PPL_TRY(ppl_map_new_flood(map, &distance, &queue, error));
-    floor->count = ppl_map_flood(map, map->start, distance, queue);
-    floor->tiles = malloc(floor->count * sizeof *floor->tiles);
-    if (floor->tiles)
-        fill_tiles(floor, distance);
-    free(distance);
-    return floor->tiles ? PPL_OK : PPL_OUT_OF_MEMORY(error);
-}
+    ppl_bfs search = {0};
+    uint32_t *const tile_of = calloc(ppl_map_size(map), sizeof *tile_of);
+    const bool flooded = tile_of && ppl_map_flood(map, map->start, &search, error) == PPL_OK;
+    for (uint32_t cell = 0; flooded && cell < ppl_map_size(map); cell++)
+        tile_of[cell] = ppl_bfs_find(&search, cell) ? world->tile_count++ : PPL_NONE;
+    ppl_bfs_release(&search);
 
-void ppl_floor_release(ppl_floor *floor)
-{
-    free(floor->tiles);
-    ppl_map_free(floor->map);
+    world->tiles = world->tile_count ? malloc(world->tile_count * sizeof *world->tiles) : NULL;
+    if (world->tiles)
+        fill_tiles(world, tile_of);
+    free(tile_of);
+    return world->tiles ? PPL_OK : PPL_OUT_OF_MEMORY(error);
 }
 
 static int compare_with_tile(const void *key, const void *item)
@@ -60,9 +51,9 @@ static int compare_with_tile(const void *key, const void *item)
     return cell->y != tile->y ? (int)cell->y - tile->y : (int)cell->x - tile->x;
 }
 
-uint32_t ppl_floor_find(const ppl_floor *floor, ppl_cell cell)
+uint32_t ppl_floor_find(const ppl_world *world, ppl_cell cell)
 {
     const ppl_tile *const tile =
-        bsearch(&cell, floor->tiles, floor->count, sizeof *tile, compare_with_tile);
-    return tile ? (uint32_t)(tile - floor->tiles) : PPL_NONE;
+        bsearch(&cell, world->tiles, world->tile_count, sizeof *tile, compare_with_tile);
+    return tile ? (uint32_t)(tile - world->tiles) : PPL_NONE;
 }

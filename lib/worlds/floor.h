@@ -4,34 +4,14 @@
 
 #include "worlds/world.h"
 
-/* One reachable cell. */
-typedef struct ppl_tile {
-    uint32_t next[PPL_HEADINGS]; /* the tile that a move reaches: this one, if it is blocked */
-    uint16_t x, y;
-    bool is_goal;
-} ppl_tile;
-
-typedef struct ppl_floor {
-    ppl_map *map;
-    uint32_t count;
-    uint32_t start;
-    ppl_tile *tiles; /* [count] row by row */
-    uint64_t fingerprint;
-} ppl_floor;
-
-/* Lays tiles on the floor's map, from start if that is not NULL. */
-ppl_status ppl_floor_lay(ppl_floor *floor, const char *start, ppl_error *error);
-
-/* Frees the tiles and the map. */
-void ppl_floor_release(ppl_floor *floor);
+/*
+ * Lays tiles on the world's map, from start if that is not NULL. Each is a state, and the world's
+ * start and fingerprint are theirs.
+ */
+ppl_status ppl_floor_lay(ppl_world *world, const char *start, ppl_error *error);
 
 /* The tile on a cell, or PPL_NONE. */
-uint32_t ppl_floor_find(const ppl_floor *floor, ppl_cell cell);
-
-static inline ppl_cell ppl_tile_cell(const ppl_tile *tile)
-{
-    return (ppl_cell){tile->x, tile->y};
-}
+uint32_t ppl_floor_find(const ppl_world *world, ppl_cell cell);
 
 enum { PPL_ROBOT_MOVES, PPL_ROBOT_LIGHT };
 

@@ -1,9 +1,6 @@
 /* Little and Sommer's maze: rooms, doors and transporters, with noisy moves. */
 #include "worlds/maze_plan.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #define CERTAIN ((uint32_t)1 << 31)
 #define NEVER UINT64_MAX
 enum { CUTS = PPL_HEADINGS - 1, CACHE_LINE = 64, MAX_ROOMS = 9000000 };
@@ -27,7 +24,6 @@ struct maze {
     uint32_t changing_count;
     uint32_t changing[4];
     struct room spares[4];
-    ppl_few_outcomes few;
 };
 
 /*
@@ -118,7 +114,8 @@ static ppl_status build(struct maze *maze, uint32_t width, uint32_t height, ppl_
                         ppl_error *error)
 {
     ppl_random random = ppl_random_start(seed, PPL_RANDOM_WORLD);
-    PPL_TRY(ppl_maze_plan_draw(&maze->plan, width, height, &random, error));
+    PPL_TRY(ppl_map_new(width, height, &maze->world.map, error));
+    PPL_TRY(ppl_maze_plan_draw(&maze->plan, maze->world.map, &random, error));
     if (maze->move_door != NEVER && !maze->plan.can_move)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "move-door: a %ux%u maze has no door to spare",
                         width, height);
@@ -158,11 +155,10 @@ static void outcomes(void *self, uint32_t state, uint32_t action, ppl_outcomes *
 {
     struct maze *const maze = self;
     const struct room *const room = &maze->rooms[state];
-    maze->few.count = 0;
+    *found = (ppl_outcomes){0};
     for (uint32_t i = 0, below = 0; i < PPL_HEADINGS; i++) {
         const uint32_t cut = i < CUTS ? room->cuts[action][i] : CERTAIN;
-        *found = ppl_few_outcomes_add(&maze->few, room->destinations[i],
-                                      (double)(cut - below) / CERTAIN);
+        ppl_world_add_outcome(self, found, room->destinations[i], (double)(cut - below) / CERTAIN);
         below = cut;
     }
 }
@@ -182,32 +178,10 @@ static void transfer(void *self, ppl_archive *archive)
         swap_door(maze);
 }
 
-static const char *state_name(void *self, uint32_t state)
-{
-    struct maze *const maze = self;
-    return ppl_world_name_cell(&maze->world, ppl_map_cell(maze->plan.map, state), PPL_NONE);
-}
-
-static void locate(void *self, ppl_place *place)
-{
-    const struct maze *const maze = self;
-    const ppl_cell cell = ppl_map_cell(maze->plan.map, maze->world.state);
-    *place = (ppl_place){.x = cell.x, .y = cell.y};
-}
-
-static ppl_status scene(void *self, ppl_scene *drawn, ppl_error *error)
-{
-    struct maze *const maze = self;
-    PPL_TRY(ppl_world_draw_map(&maze->world, maze->plan.map, error));
-    *drawn = ppl_world_map_scene(&maze->world, maze->plan.map);
-    return PPL_OK;
-}
-
 static void destroy(void *self)
 {
     struct maze *const maze = self;
     free(maze->rooms);
-    ppl_map_free(maze->plan.map);
     ppl_world_destroy(maze);
 }
 
@@ -216,13 +190,13 @@ static const ppl_body_type maze_type = {
     .reset = ppl_world_reset,
     .act = act,
     .destroy = destroy,
-    .state_name = state_name,
+    .state_name = ppl_world_state_name,
     .action_name = ppl_heading_name,
     .transfer = transfer,
     .outcomes = outcomes,
     .jump = ppl_world_jump,
-    .locate = locate,
-    .scene = scene,
+    .locate = ppl_world_locate,
+    .scene = ppl_world_scene,
 };
 
 static const ppl_setting_info maze_settings[] = {

@@ -1,8 +1,5 @@
 #include "worlds/maze_plan.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* A cell bit of our own, so that few rooms need to search the list of transporters. */
 enum { HAS_TRANSPORTER = 64 };
 
@@ -34,12 +31,11 @@ static uint32_t list_inner_walls(const ppl_map *map, uint32_t *walls)
 static uint32_t list_ways_on(const ppl_map *map, uint32_t room, uint32_t *headings)
 {
     const ppl_cell cell = ppl_map_cell(map, room);
-    const bool inner[PPL_HEADINGS] = {cell.y > 0, cell.x + 1 < map->width, cell.y + 1 < map->height,
-                                      cell.x > 0};
     uint32_t count = 0;
     for (uint32_t heading = 0; heading < PPL_HEADINGS; heading++) {
         headings[count] = heading;
-        count += inner[heading] && !map->cells[ppl_map_beyond(map, room, heading)];
+        count +=
+            ppl_map_is_inner(map, cell, heading) && !map->cells[ppl_map_beyond(map, room, heading)];
     }
     return count;
 }
@@ -93,10 +89,10 @@ static void place_transporters(ppl_maze_plan *plan, uint32_t *sides, ppl_random 
     }
 }
 
-ppl_status ppl_maze_plan_draw(ppl_maze_plan *plan, uint32_t width, uint32_t height,
-                              ppl_random *random, ppl_error *error)
+ppl_status ppl_maze_plan_draw(ppl_maze_plan *plan, ppl_map *map, ppl_random *random,
+                              ppl_error *error)
 {
-    PPL_TRY(ppl_map_new(width, height, &plan->map, error));
+    plan->map = map;
     const uint32_t rooms = ppl_map_size(plan->map);
     uint32_t *const scratch = calloc((size_t)rooms * PPL_HEADINGS, sizeof *scratch);
     if (!scratch)

@@ -16,9 +16,9 @@ typedef struct ppl_maze_plan {
     uint32_t moving[2]; /* a door that the maze stays connected without, and a wall to take it */
 } ppl_maze_plan;
 
-/* Fills a zeroed plan. The caller frees its map, even after a failure. */
-ppl_status ppl_maze_plan_draw(ppl_maze_plan *plan, uint32_t width, uint32_t height,
-                              ppl_random *random, ppl_error *error);
+/* Fills a zeroed plan on a map of solid cells, which it borrows. */
+ppl_status ppl_maze_plan_draw(ppl_maze_plan *plan, ppl_map *map, ppl_random *random,
+                              ppl_error *error);
 
 /* The room that walking into a side leads to. */
 uint32_t ppl_maze_plan_destination(const ppl_maze_plan *plan, uint32_t room, uint32_t heading);

@@ -1,7 +1,6 @@
 #include "worlds/schedule.h"
 
 #include "base/grow.h"
-#include "formats/pair.h"
 
 #include <stdio.h>
 
@@ -45,39 +44,30 @@ static bool joins_goal(const ppl_map *map, uint32_t cell, uint32_t heading)
  * One lamp for each reachable area of goals. So that there is something to switch between, any
  * lacking from two go on the cell that is furthest from the start and from the other lamp.
  */
-static ppl_status choose_lamps(ppl_schedule *schedule, const ppl_map *map, uint32_t *distance,
-                               uint32_t *queue, ppl_error *error)
+static ppl_status choose_lamps(ppl_schedule *schedule, const ppl_map *map, ppl_bfs *search,
+                               ppl_error *error)
 {
-    ppl_map_flood(map, map->start, distance, queue);
+    PPL_TRY(ppl_map_flood(map, map->start, search, error));
     for (uint32_t cell = 0; cell < ppl_map_size(map); cell++)
-        if (map->cells[cell] & PPL_CELL_GOAL && distance[cell] != PPL_NONE && cell != map->start &&
+        if (map->cells[cell] & PPL_CELL_GOAL && ppl_bfs_find(search, cell) && cell != map->start &&
             !joins_goal(map, cell, PPL_NORTH) && !joins_goal(map, cell, PPL_WEST))
             PPL_TRY(add_lamp(schedule, ppl_map_cell(map, cell), error));
 
     while (schedule->lamp_count < 2) {
+        ppl_bfs_restart(search);
         if (schedule->lamp_count == 1)
-            ppl_map_flood(map, ppl_map_number(map, schedule->lamps[0]), distance, queue);
-        uint32_t furthest = map->start;
-        for (uint32_t cell = 0; cell < ppl_map_size(map); cell++)
-            if (distance[cell] != PPL_NONE && distance[cell] > distance[furthest])
-                furthest = cell;
-        if (furthest == map->start)
+            ppl_bfs_reach(search, ppl_map_number(map, schedule->lamps[0]), NULL);
+        PPL_TRY(ppl_map_flood(map, map->start, search, error));
+        ppl_visit furthest = search->visits[search->count - 1];
+        if (furthest.depth == 0)
             break;
-        PPL_TRY(add_lamp(schedule, ppl_map_cell(map, furthest), error));
+        for (uint32_t i = search->count - 1; search->visits[i].depth == furthest.depth; i--)
+            furthest = search->visits[i].node < furthest.node ? search->visits[i] : furthest;
+        PPL_TRY(add_lamp(schedule, ppl_map_cell(map, furthest.node), error));
     }
     if (schedule->lamp_count == 0)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "the start is walled in: no cell can hold a lamp");
     return PPL_OK;
-}
-
-static ppl_status place_lamps(ppl_schedule *schedule, const ppl_map *map, ppl_error *error)
-{
-    uint32_t *distance = NULL;
-    uint32_t *queue = NULL;
-    PPL_TRY(ppl_map_new_flood(map, &distance, &queue, error));
-    const ppl_status status = choose_lamps(schedule, map, distance, queue, error);
-    free(distance);
-    return status;
 }
 
 static ppl_status read_flips(ppl_schedule *schedule, const char *text, ppl_error *error)
@@ -118,8 +108,15 @@ ppl_status ppl_schedule_read(ppl_schedule *schedule, const ppl_map *map,
                              ppl_error *error)
 {
     const ppl_setting *const lamps = config->lamp ? config->all : default_lamps;
-    PPL_TRY(lamps ? read_lamps(schedule, map, lamps, error) : place_lamps(schedule, map, error));
+    ppl_bfs search = {0};
+    const ppl_status status = lamps ? read_lamps(schedule, map, lamps, error)
+                                    : choose_lamps(schedule, map, &search, error);
+    ppl_bfs_release(&search);
+    PPL_TRY(status);
     PPL_TRY(read_flips(schedule, config->flip, error));
+    if (schedule->lamp_count == 1 && schedule->flip_count > 0 &&
+        ppl_settings_value(config->all, "flip"))
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "flip: there is only one lamp; give a second");
     return config->wall ? read_wall(schedule, map, config->wall, error) : PPL_OK;
 }
 

@@ -7,7 +7,7 @@
 struct table {
     ppl_world world;
     uint32_t actions;
-    ppl_chances rows; /* [states * actions] */
+    ppl_alias_table rows; /* [states * actions] */
 };
 
 /* Adds the rows of one state. */
@@ -20,20 +20,20 @@ static ppl_status act(void *self, uint32_t action, ppl_observation *seen, ppl_er
     struct table *const table = self;
     ppl_world *const world = &table->world;
     const uint32_t row = world->state * table->actions + action;
-    seen->state = world->state = ppl_chances_draw(&table->rows, row, &world->noise);
+    seen->state = world->state = ppl_alias_draw(&table->rows, row, &world->noise);
     return PPL_OK;
 }
 
 static void outcomes(void *self, uint32_t state, uint32_t action, ppl_outcomes *found)
 {
     const struct table *const table = self;
-    *found = ppl_chances_outcomes(&table->rows, state * table->actions + action);
+    *found = ppl_alias_outcomes(&table->rows, state * table->actions + action);
 }
 
 static void destroy(void *self)
 {
     struct table *const table = self;
-    ppl_chances_release(&table->rows);
+    ppl_alias_release(&table->rows);
     ppl_world_destroy(table);
 }
 
@@ -64,8 +64,8 @@ static ppl_status fill(struct table *table, const struct recipe *recipe, ppl_see
     table->actions = recipe->actions;
     for (uint32_t state = 0; state < recipe->states; state++)
         PPL_TRY(recipe->draw(table, state, &random, error));
-    table->world.fingerprint = ppl_chances_hash(&table->rows, recipe->actions);
-    return ppl_chances_seal(&table->rows, error);
+    table->world.fingerprint = ppl_alias_hash(&table->rows, recipe->actions);
+    return ppl_alias_seal(&table->rows, error);
 }
 
 static ppl_status open_table(const struct recipe *recipe, const ppl_setting *settings,
@@ -113,9 +113,9 @@ static ppl_status draw_dense(struct table *table, uint32_t state, ppl_random *ra
         gsl_sort(cuts, 1, states);
         for (uint32_t next = 0; next < states && status == PPL_OK; next++)
             if (cuts[next + 1] > cuts[next])
-                status = ppl_chances_add(&table->rows, next, cuts[next + 1] - cuts[next], error);
+                status = ppl_alias_add(&table->rows, next, cuts[next + 1] - cuts[next], error);
         if (status == PPL_OK)
-            status = ppl_chances_end_row(&table->rows, NULL, error);
+            status = ppl_alias_end_row(&table->rows, NULL, error);
     }
     free(cuts);
     return status;
@@ -146,8 +146,8 @@ static ppl_status draw_123(struct table *table, uint32_t state, ppl_random *rand
                 targets[i++] = target;
         }
         for (uint32_t i = 0; i < count; i++)
-            PPL_TRY(ppl_chances_add(&table->rows, targets[i], 1, error));
-        PPL_TRY(ppl_chances_end_row(&table->rows, NULL, error));
+            PPL_TRY(ppl_alias_add(&table->rows, targets[i], 1, error));
+        PPL_TRY(ppl_alias_end_row(&table->rows, NULL, error));
     }
     return PPL_OK;
 }
@@ -167,8 +167,8 @@ static ppl_status draw_chain(struct table *table, uint32_t state, ppl_random *ra
     const uint32_t sides[2] = {state - (state > 0), state + (state + 1 < table->world.states)};
     const uint32_t swap = ppl_draw_below(random, 2);
     for (uint32_t action = 0; action < 2; action++) {
-        PPL_TRY(ppl_chances_add(&table->rows, sides[action ^ swap], 1, error));
-        PPL_TRY(ppl_chances_end_row(&table->rows, NULL, error));
+        PPL_TRY(ppl_alias_add(&table->rows, sides[action ^ swap], 1, error));
+        PPL_TRY(ppl_alias_end_row(&table->rows, NULL, error));
     }
     return PPL_OK;
 }

@@ -2,9 +2,6 @@
 
 #include "body/handle.h"
 
-#include "base/grow.h"
-#include "formats/pair.h"
-
 #include <stdio.h>
 
 const ppl_setting_info ppl_no_settings[] = {{0}};
@@ -33,6 +30,8 @@ ppl_status ppl_world_finish(ppl_status status, const ppl_body_type *type, ppl_bo
 void ppl_world_destroy(void *self)
 {
     ppl_world *const world = self;
+    ppl_map_free(world->map);
+    free(world->tiles);
     free(world->shapes);
     free(world);
 }
@@ -67,18 +66,30 @@ void ppl_world_transfer(void *self, ppl_archive *archive)
 const char *ppl_heading_name(void *self, uint32_t heading)
 {
     (void)self;
-    static const char *const names[PPL_HEADINGS] = {"north", "east", "south", "west"};
-    return names[heading];
+    return ppl_heading_word(heading);
 }
 
-const char *ppl_world_name_cell(ppl_world *world, ppl_cell cell, uint32_t heading)
+static ppl_cell cell_of(const ppl_world *world, uint32_t state)
 {
-    if (heading == PPL_NONE)
-        snprintf(world->name, sizeof world->name, "%u,%u", cell.x, cell.y);
-    else
-        snprintf(world->name, sizeof world->name, "%u,%u,%s", cell.x, cell.y,
-                 ppl_heading_name(world, heading));
+    const uint32_t place = world->turns ? state / PPL_HEADINGS : state;
+    return world->tiles ? (ppl_cell){world->tiles[place].x, world->tiles[place].y}
+                        : ppl_map_cell(world->map, place);
+}
+
+const char *ppl_world_state_name(void *self, uint32_t state)
+{
+    ppl_world *const world = self;
+    const ppl_cell cell = cell_of(world, state);
+    snprintf(world->name, sizeof world->name, "%u,%u%s%s", cell.x, cell.y, world->turns ? "," : "",
+             world->turns ? ppl_heading_word(state % PPL_HEADINGS) : "");
     return world->name;
+}
+
+void ppl_world_locate(void *self, ppl_place *place)
+{
+    const ppl_world *const world = self;
+    const ppl_cell cell = cell_of(world, world->state);
+    *place = (ppl_place){cell.x, cell.y, world->turns ? 90.0 * (world->state % PPL_HEADINGS) : 0};
 }
 
 ppl_status ppl_parse_sizes(const char *usage, const char *argument, uint32_t *first,
@@ -90,16 +101,18 @@ ppl_status ppl_parse_sizes(const char *usage, const char *argument, uint32_t *fi
     return PPL_OK;
 }
 
-ppl_outcomes ppl_few_outcomes_add(ppl_few_outcomes *few, uint32_t state, double probability)
+void ppl_world_add_outcome(ppl_world *world, ppl_outcomes *found, uint32_t state,
+                           double probability)
 {
+    uint32_t count = found->count;
     uint32_t i = 0;
-    while (i < few->count && few->states[i] != state)
+    while (i < count && world->few_states[i] != state)
         i++;
-    if (i < few->count) {
-        few->probabilities[i] += probability;
+    if (i < count) {
+        world->few_probabilities[i] += probability;
     } else if (probability > 0) {
-        few->states[few->count] = state;
-        few->probabilities[few->count++] = probability;
+        world->few_states[count] = state;
+        world->few_probabilities[count++] = probability;
     }
-    return (ppl_outcomes){few->count, few->states, few->probabilities};
+    *found = (ppl_outcomes){count, world->few_states, world->few_probabilities};
 }

@@ -3,7 +3,7 @@
 #define PPL_WORLDS_WORLD_H
 
 #include "base/check.h"
-#include "formats/chances.h"
+#include "formats/alias.h"
 #include "formats/map_inside.h"
 
 #include <ppl/catalog.h>
@@ -18,6 +18,13 @@ ppl_status ppl_open_process(ppl_text *text, ppl_seed seed, ppl_body **body, ppl_
 /* The table of a kind that has no settings. */
 extern const ppl_setting_info ppl_no_settings[];
 
+/* One reachable cell of a map. */
+typedef struct ppl_tile {
+    uint32_t next[PPL_HEADINGS]; /* the tile that a move reaches: this one, if it is blocked */
+    uint16_t x, y;
+    bool is_goal;
+} ppl_tile;
+
 /* The first member of every simulation, so that the callbacks below serve them all. */
 typedef struct ppl_world {
     ppl_random noise;
@@ -27,8 +34,18 @@ typedef struct ppl_world {
     uint64_t fingerprint; /* of all that stays fixed as it runs */
     char name[48];        /* the latest state name handed out */
 
-    ppl_shape *shapes; /* [shape_count] the latest scene */
-    size_t shape_count, shape_capacity;
+    /* On a map, a state is a tile or, without tiles, a cell; and its heading, if it turns. */
+    ppl_map *map;
+    ppl_tile *tiles; /* [tile_count] row by row */
+    uint32_t tile_count;
+    bool turns;
+
+    /* The latest true outcomes handed out, where there is at most one for each heading. */
+    uint32_t few_states[PPL_HEADINGS];
+    double few_probabilities[PPL_HEADINGS];
+
+    ppl_shape *shapes; /* of the latest scene */
+    size_t shape_capacity;
 } ppl_world;
 
 /* Makes a zeroed simulation of that size, with its noise started. Returns NULL without memory. */
@@ -45,34 +62,22 @@ void ppl_world_transfer(void *self, ppl_archive *archive);
 void ppl_world_destroy(void *self);
 const char *ppl_heading_name(void *self, uint32_t heading);
 
-/* Returns "X,Y", followed by the heading unless that is PPL_NONE. */
-const char *ppl_world_name_cell(ppl_world *world, ppl_cell cell, uint32_t heading);
+/* Callbacks for a world on a map. A name is "X,Y", and a scene has the walls and the start. */
+const char *ppl_world_state_name(void *self, uint32_t state);
+void ppl_world_locate(void *self, ppl_place *place);
+ppl_status ppl_world_scene(void *self, ppl_scene *drawn, ppl_error *error);
 
-/* Adds a shape to the scene. */
-ppl_status ppl_world_draw(ppl_world *world, ppl_shape shape, ppl_error *error);
-ppl_status ppl_world_draw_mark(ppl_world *world, ppl_shape_kind kind, ppl_cell cell,
-                               ppl_error *error);
-
-/* Starts the scene afresh with a map's walls and start. */
-ppl_status ppl_world_draw_map(ppl_world *world, const ppl_map *map, ppl_error *error);
-
-static inline ppl_scene ppl_world_map_scene(const ppl_world *world, const ppl_map *map)
-{
-    return (ppl_scene){map->width, map->height, true, world->shape_count, world->shapes};
-}
+/* Each adds a shape to the scene being drawn. */
+ppl_status ppl_world_draw(ppl_world *world, ppl_scene *drawn, ppl_shape shape, ppl_error *error);
+ppl_status ppl_world_draw_cells(ppl_world *world, ppl_scene *drawn, ppl_shape_kind kind,
+                                ppl_cell from, ppl_cell to, ppl_error *error);
 
 /* Reads the "AxB" of a spec, both at least 1. Without an argument the defaults are left. */
 ppl_status ppl_parse_sizes(const char *usage, const char *argument, uint32_t *first,
                            uint32_t *second, ppl_error *error);
 
-/* Room for the true outcomes of a body that has at most one for each heading. */
-typedef struct ppl_few_outcomes {
-    uint32_t count;
-    uint32_t states[PPL_HEADINGS];
-    double probabilities[PPL_HEADINGS];
-} ppl_few_outcomes;
-
-/* Adds to the chance of a state, and returns the outcomes so far. */
-ppl_outcomes ppl_few_outcomes_add(ppl_few_outcomes *few, uint32_t state, double probability);
+/* Adds to the probability of a state among the few outcomes found, which start zeroed. */
+void ppl_world_add_outcome(ppl_world *world, ppl_outcomes *found, uint32_t state,
+                           double probability);
 
 #endif

@@ -54,7 +54,7 @@ ppl_outcomes outcomes_of(ppl_body *body, uint32_t state, uint32_t action)
     return outcomes;
 }
 
-double chance_in(ppl_outcomes outcomes, uint32_t state)
+double probability_in(ppl_outcomes outcomes, uint32_t state)
 {
     for (uint32_t i = 0; i < outcomes.count; i++)
         if (outcomes.states[i] == state)

@@ -13,6 +13,7 @@
 
 #define SETTINGS(...) ((const ppl_setting[]){__VA_ARGS__, {NULL, NULL}})
 #define SAMPLE(name) "examples/worlds/" name
+#define CASE(name) "tests/worlds/cases/" name
 
 ppl_body *open_run(const char *spec, const ppl_setting *settings, uint64_t run);
 ppl_body *open_body(const char *spec, const ppl_setting *settings);
@@ -30,7 +31,7 @@ ppl_observation act(ppl_body *body, uint32_t action);
 ppl_observation play(ppl_body *body, const char *actions);
 
 ppl_outcomes outcomes_of(ppl_body *body, uint32_t state, uint32_t action);
-double chance_in(ppl_outcomes outcomes, uint32_t state);
+double probability_in(ppl_outcomes outcomes, uint32_t state);
 
 /* How many shapes of a kind the body's scene holds. */
 size_t count_shapes(ppl_body *body, ppl_shape_kind kind);

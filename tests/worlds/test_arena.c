@@ -173,6 +173,9 @@ TEST(a_polygon_is_read_however_it_was_typed)
         "0 0\n0.8 0\n0.8 0.6\n0 0.6",
         "\xEF\xBB\xBFx,y\r\n0,0\r\n0.8, 0\r\n,\r\n\"0.8\",\"0.6\"\r\n0,0.6,\r\n0,0\r\n",
         "# metres\n0;0\n\n.8\t0 # door\n.8 0\n8e-1;0.6\n 0 0.6 \n",
+        "sep=;\nThe lab's floor, 2 May;\n;\nx (m);y (m)\n0;0\n0,8;0\n0,8;0,6\n0;0,6\n",
+        "0\t0\n0,8\t0\n0,80 0,60\n0 0,6\n",
+        "####\n#X,Y\n#0,1\n\"x_m\",\"y_m\"\n0,0\n\"0,8\",0\n\"0,8\",\"0,6\"\n0,\"0,6\"\n",
     };
     for (size_t i = 0; i < PPL_COUNT_OF(forms); i++) {
         ppl_body *const named = open_body("arena:rectangle", NULL);
@@ -181,6 +184,11 @@ TEST(a_polygon_is_read_however_it_was_typed)
         ppl_body_free(named);
         ppl_body_free(typed);
     }
+    ppl_body *const commas = open_body("arena:" CASE("decimal-comma.arena"), NULL);
+    ppl_body *const points = open_body(arena_file("0 0\n1.2 0\n1.2 0.8\n0 0.8"), NULL);
+    assert_ok(copy_state(commas, points));
+    ppl_body_free(commas);
+    ppl_body_free(points);
     assert_ok(try_open(arena_file("0 0\n20 0\n20 .2\n.2 .2\n.2 20\n0 20"), NULL));
 }
 
@@ -190,7 +198,19 @@ TEST(a_bad_polygon_gets_its_name_line_and_cause)
         {"", "floor.txt:1: an arena needs three corners"},
         {"0 0\n1 1\n0 0", "three corners"},
         {"0 0\n1\n1 1", "floor.txt:2: expected a corner"},
-        {"0 0\n0,8 0,6\n1 1", "not '0,8 0,6'"},
+        {"0;0\n0,8;0\n1,1\n0;1", "floor.txt:3: expected a corner"},
+        {"0,0\n0,8,0,6\n1,1", "not '0,8,0,6'"},
+        {",x,y\n0,0,0\n1,1,0\n2,1,1", "floor.txt:2: expected a corner of two numbers"},
+        {"x,y\nNA,NA\n1,0\n1,1\n0,1", "floor.txt:2: expected a corner"},
+        {"x,y\nErr:502,0\n1,0\n1,1\n0,1", "floor.txt:2: expected a corner"},
+        {"x,y\n,0\n1,0\n1,1\n0,1", "floor.txt:2: expected a corner"},
+        {"0,0\n1,0\n1,1\nTotal,2,1", "floor.txt:4: expected a corner"},
+        {"0 0\n#REF! 0\n1 1\n0 1", "floor.txt:2: '#REF! 0' holds a spreadsheet's error"},
+        {"0;0\n#NV;0\n1;1\n0;1", "a spreadsheet's error"},
+        {"0,0\n1,#DIV/0!\n1,1\n0,1", "a spreadsheet's error"},
+        {"0,0\n#####,0\n1,1\n0,1", "a spreadsheet's error"},
+        {"x (cm),y (cm)\n0,0\n80,0\n0,60", "in metres"},
+        {"y,x\n0,0\n1,0\n0,1", "x and then y"},
         {"0 0\n1-1\n1 1", "expected a corner"},
         {"0 0\n1 1\n1 0\n0 1",
          "floor.txt:3: the wall from this corner crosses the one from line 1"},
@@ -200,6 +220,8 @@ TEST(a_bad_polygon_gets_its_name_line_and_cause)
     for (size_t i = 0; i < PPL_COUNT_OF(cases); i++)
         assert_refused(try_open(arena_file(cases[i][0]), NULL), PPL_E_FORMAT, cases[i][1]);
     assert_refused(try_open(arena_file("0 0\n800 0\n0 600"), NULL), PPL_E_LIMIT, "100 metres");
+    assert_refused(try_open("arena:" CASE("error-cell.arena"), NULL), PPL_E_FORMAT,
+                   "error-cell.arena:2: '#N/A,0' holds a spreadsheet's error");
     assert_refused(try_open("arena:square", NULL), PPL_E_ARGUMENT, "rectangle, triangle, circle");
 
     char text[32768] = "";

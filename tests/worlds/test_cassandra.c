@@ -19,9 +19,9 @@ static ppl_cassandra *read_model(const char *path)
 static void assert_row(ppl_outcomes row, double a, double b, double c)
 {
     assert_int_equal(row.count, (a > 0) + (b > 0) + (c > 0));
-    assert_close(chance_in(row, 0), a, 1e-12);
-    assert_close(chance_in(row, 1), b, 1e-12);
-    assert_close(chance_in(row, 2), c, 1e-12);
+    assert_close(probability_in(row, 0), a, 1e-12);
+    assert_close(probability_in(row, 1), b, 1e-12);
+    assert_close(probability_in(row, 2), c, 1e-12);
 }
 
 TEST(published_models_have_their_sizes_and_conform)
@@ -82,6 +82,75 @@ TEST(every_form_of_start_is_read)
     }
 }
 
+static ppl_body *open_case(const char *path, uint32_t states, const char *last_name)
+{
+    ppl_body *const body = open_body(path, NULL);
+    assert_int_equal(ppl_body_describe(body)->states, states);
+    if (last_name)
+        assert_string_equal(ppl_body_state_name(body, states - 1), last_name);
+    return body;
+}
+
+TEST(names_are_kept_however_they_are_spelt)
+{
+    ppl_body_free(open_case(CASE("dotted-names.mdp"), 2, "s.2"));
+    ppl_body_free(open_case(CASE("numbers-as-names.mdp"), 3, "3"));
+    ppl_body *const named = open_case(CASE("named.mdp"), 2, "wet");
+    assert_string_equal(ppl_body_action_name(named, 1), "water");
+    ppl_body_free(named);
+
+    static const char *const names[][3] = {
+        {"1", "2", "3"},       {"2", "0", "1"},           {"-1", "0.5", "end"},
+        {"_0_0_", "_1", "_"},  {"(0,0)", "0,1", "[1]"},   {"start", "R", "reset"},
+        {"T", "uniform", "O"}, {"\xC3\xA9", "a/b", "1e"},
+    };
+    for (size_t i = 0; i < PPL_COUNT_OF(names); i++) {
+        const char *const *const name = names[i];
+        char text[256];
+        snprintf(text, sizeof text,
+                 "actions: 1\nstates: %s %s %s\nstart include: %s\nT: * identity\n"
+                 "T: 0 : %s 0 0 0\nT: 0 : %s : %s 1",
+                 name[0], name[1], name[2], name[1], name[1], name[1], name[2]);
+        ppl_body *const body = open_case(scratch_file("names", text), 3, name[2]);
+        assert_int_equal(reset(body).state, 1);
+        assert_int_equal(act(body, 0).state, 2);
+        ppl_body_free(body);
+    }
+}
+
+TEST(what_other_libraries_write_is_the_same_model)
+{
+    ppl_cassandra *model = read_model(CASE("colon-before-value.pomdp"));
+    assert_row(ppl_cassandra_transitions(model, 0, 0), 0, 1, 0);
+    assert_row(ppl_cassandra_transitions(model, 1, 0), 1, 0, 0);
+    ppl_cassandra_free(model);
+    ppl_body_free(open_case(CASE("values-plural.mdp"), 2, NULL));
+
+    const char *const forms[] = {
+        MDP "T: * : * : b 1 R: go : a : b -1 R: stay : * : * 0",
+        MDP "T: * : * : b : 1.0 R: go : a : b : -1.0e0 R: stay : * : * : -0.0",
+        "values: rewards\nstates: 3\nactions: 2\nT : * : * : 1 1\nR : 0 : 0 : 1 : * -1\nR:1:*:*:*0",
+        "states: 3 actions: 2 values: costs T:*:*:1 1.0000000000000002 R:0:0:1 1 R:1:*:* 0",
+    };
+    ppl_body *const plain = open_body(scratch_file("form", forms[0]), NULL);
+    for (size_t i = 1; i < PPL_COUNT_OF(forms); i++) {
+        ppl_body *const body = open_body(scratch_file("form", forms[i]), NULL);
+        assert_true(ppl_body_fingerprint(body) == ppl_body_fingerprint(plain));
+        ppl_body_free(body);
+    }
+    ppl_body_free(plain);
+}
+
+TEST(a_sum_may_miss_one_by_the_rounding_of_its_terms)
+{
+    ppl_cassandra *const model = read_model(CASE("six-decimals.pomdp"));
+    assert_close(probability_in(ppl_cassandra_start(model), 59), 1. / 60, 1e-12);
+    ppl_cassandra_free(model);
+    assert_ok(try_text(MDP "T: * : * 0.333 0.333 0.333"));
+    assert_ok(try_text(MDP "T: * : * 0.5 0.5 -1.1e-16"));
+    assert_ok(try_text("states: 60 actions: 1 T: * : * : * 0.0167"));
+}
+
 TEST(a_later_entry_replaces_an_earlier_one)
 {
     ppl_cassandra *const model = read_model(scratch_file(
@@ -121,22 +190,23 @@ static void write_entry(FILE *file, char letter, ppl_random *random, double *tab
             table[cell] = value;
 }
 
-static void write_model(const char *path, ppl_random *random, double *chances, double *rewards)
+static void write_model(const char *path, ppl_random *random, double *probabilities,
+                        double *rewards)
 {
     FILE *const file = fopen(path, "w");
     fprintf(file, "discount: 1 values: reward states: %d actions: %d\n", SIZE, ACTIONS);
     for (int i = 0; i < 12; i++) {
-        write_entry(file, 'T', random, chances);
+        write_entry(file, 'T', random, probabilities);
         write_entry(file, 'R', random, rewards);
     }
     for (size_t row = 0; row < CELLS / SIZE; row++) {
         const uint32_t column = ppl_draw_below(random, SIZE);
         double sum = 0;
         for (size_t i = 0; i < SIZE; i++)
-            sum += chances[row * SIZE + i];
-        chances[row * SIZE + column] += 1 - sum;
+            sum += probabilities[row * SIZE + i];
+        probabilities[row * SIZE + column] += 1 - sum;
         fprintf(file, "T:%zu:%zu:%u %g\n", row / SIZE, row % SIZE, column,
-                chances[row * SIZE + column]);
+                probabilities[row * SIZE + column]);
     }
     fclose(file);
 }
@@ -146,14 +216,14 @@ TEST(random_wildcards_agree_with_plain_tables)
     ppl_random random = ppl_random_start((ppl_seed){0}, PPL_RANDOM_USER);
     const char *const path = scratch_path("random.mdp");
     for (uint64_t trial = 0; trial < 100; trial++) {
-        double chances[CELLS] = {0};
+        double probabilities[CELLS] = {0};
         double rewards[CELLS] = {0};
-        write_model(path, &random, chances, rewards);
+        write_model(path, &random, probabilities, rewards);
         ppl_body *const body = open_run(path, NULL, trial);
         for (int cell = 0; cell < CELLS; cell++)
-            assert_close(
-                chance_in(outcomes_of(body, cell / SIZE % SIZE, cell / SIZE / SIZE), cell % SIZE),
-                chances[cell], 1e-12);
+            assert_close(probability_in(outcomes_of(body, cell / SIZE % SIZE, cell / SIZE / SIZE),
+                                        cell % SIZE),
+                         probabilities[cell], 1e-12);
         for (uint32_t step = 0, from = reset(body).state; step < 200; step++) {
             const ppl_observation seen = act(body, step % 2);
             assert_true(seen.reward == rewards[(step % 2 * SIZE + from) * SIZE + seen.state]);
@@ -242,27 +312,40 @@ TEST(a_text_that_is_given_back_as_it_is_read_loses_no_entry)
 TEST(a_bad_model_gets_its_name_line_and_cause)
 {
     static const char *const cases[][2] = {
-        {"discount: 1\nstates: 2\nactions: 1\nT: * uniform", "bad.txt:4: expected 'values:'"},
-        {"# note\nstate: 2", "bad.txt:2: expected 'states:', not 'state'"},
-        {"states: a b\nactoins: 2", "bad.txt:2: 'actoins:' is not part"},
+        {"discount: 1\nstates: 2\nT: * uniform", "bad.txt:3: expected 'actions:'"},
+        {"# note\nstate: 2\nactions: 2", "bad.txt:2: expected a keyword"},
+        {"states: a b\nactoins: 2", "not 'actoins'"},
+        {"states: a:1 a:2\nactions: 2", "no name holds a colon"},
+        {"states: a b\nactions: go\nstart 0\nT: * uniform", "bad.txt:3: expected ':'"},
+        {"states: a, b", "'a,': part names by spaces"},
+        {"states: a,b", "'a,b': part names by spaces"},
+        {"states: 2 a b", "not both"},
+        {"states: 2.0", "a count above 0"},
+        {"states: actions: 2", "a count above 0"},
+        {"states: a * b", "not '*'"},
+        {"states: 1 2 actions: 1 T: 0 : 0 uniform", "'0' is not one of the states, whose names"},
         {"discount: 1.5", "from 0 to 1"},
         {"discount: 0,95", "not '0,95'"},
         {"discount 1", "expected ':'"},
         {"values: prize", "reward or cost"},
         {"states: 0", "a count above 0"},
         {"states: a b a", "'a' is listed twice"},
-        {"states: \xC3\xA9", "byte 0xC3"},
+        {"states: 2\xC2\xA0", "byte 0xC2"},
         {MDP "states: 2", "bad.txt:5: a second 'states:'"},
         {MDP "start: 0.5 0.4 0", "the start sums to 0.9"},
         {MDP "start: 3", "the states are 0 to 2"},
         {MDP "start exclude: a b c", "every state is excluded"},
         {MDP "T: * identity start: a", "expected an entry"},
         {MDP "T: run identity", "'run' is not one of the actions"},
-        {MDP "T: go : 0.5", "expected a state"},
+        {MDP "T: go : 0.5", "'0.5' is not one of the states"},
         {MDP "T: go :", "but the file ends"},
         {MDP "T: go : a\n1 0\n\nT: * identity", "bad.txt:6: too few values: 2 of 3"},
         {MDP "T: go : a 1 0 0\n0", "bad.txt:6: too many values"},
-        {MDP "T: go : a : a : 1", "one ':' too many"},
+        {MDP "T: go : a : a : b : 1", "a probability from 0 to 1, not 'b'"},
+        {MDP "T: * : * 0.33 0.33 0.33", "sums to 0.99"},
+        {MDP "T: * : * 0.333 0.333 0.332", "sums to 0.998"},
+        {MDP "T: * : * 0.333333 0.333333 0.333233", "sums to 0.999899"},
+        {"states: 1000 actions: 1 T: * : * : * 0.0009", "sums to 0.9"},
         {MDP "T: go : a : a 1.5", "a probability from 0 to 1, not '1.5'"},
         {MDP "T: go : a : a -0.5", "a probability"},
         {MDP "T: go : a identity", "not 'identity'"},
@@ -302,6 +385,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(published_models_have_their_sizes_and_conform),
         cmocka_unit_test(every_form_of_start_is_read),
+        cmocka_unit_test(names_are_kept_however_they_are_spelt),
+        cmocka_unit_test(what_other_libraries_write_is_the_same_model),
+        cmocka_unit_test(a_sum_may_miss_one_by_the_rounding_of_its_terms),
         cmocka_unit_test(a_later_entry_replaces_an_earlier_one),
         cmocka_unit_test(random_wildcards_agree_with_plain_tables),
         cmocka_unit_test(every_form_of_reward_is_read),

@@ -99,11 +99,11 @@ static void robot_outcomes(void *self, uint32_t state, uint32_t action, ppl_outc
 {
     (void)state, (void)action;
     static const uint32_t states[] = {1, 0, 0};
-    static const double chances[] = {0.5, 0.5, 1};
+    static const double probabilities[] = {0.5, 0.5, 1};
     *outcomes = (ppl_outcomes){2, states + (flaw_of(self) == REPEATED_OUTCOME),
-                               chances + (flaw_of(self) == BAD_SUM)};
+                               probabilities + (flaw_of(self) == BAD_SUM)};
     if (flaw_of(self) == MISSING_OUTCOME)
-        *outcomes = (ppl_outcomes){1, states, chances + 2};
+        *outcomes = (ppl_outcomes){1, states, probabilities + 2};
 }
 
 static void robot_jump(void *self, uint32_t state, ppl_observation *seen)

@@ -178,7 +178,8 @@ TEST(a_spec_finds_its_kind)
 {
     const ppl_body_kind own = {sizeof own, "own", "own:PORT", "", NULL, open_own};
     char user[] = "the driver";
-    const ppl_host host = {sizeof host, (const ppl_body_kind *const[]){&own, NULL}, user, 0, 0};
+    const ppl_host host = {
+        .size = sizeof host, .kinds = (const ppl_body_kind *const[]){&own, NULL}, .user = user};
     ppl_body *body = NULL;
     assert_refused(ppl_body_open("own:a:b", NULL, (ppl_seed){0}, &host, &body, &why), PPL_E_SYSTEM,
                    "the driver got a:b");

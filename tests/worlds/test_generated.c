@@ -101,7 +101,7 @@ static int rows_that_differ(ppl_body *first, ppl_body *second)
     for (uint32_t row = 0; row < 144; row++) {
         const ppl_outcomes ours = outcomes_of(first, row / 4, row % 4);
         count += ours.probabilities[0] !=
-                 chance_in(outcomes_of(second, row / 4, row % 4), ours.states[0]);
+                 probability_in(outcomes_of(second, row / 4, row % 4), ours.states[0]);
     }
     return count;
 }
@@ -134,7 +134,7 @@ TEST(in_a_123_world_state_0_absorbs)
             const ppl_outcomes found = outcomes_of(body, from, action);
             assert_int_equal(found.count, action + 1);
             assert_close(found.probabilities[action], 1.0 / (action + 1), 1e-15);
-            absorbed += chance_in(found, 0) > 0;
+            absorbed += probability_in(found, 0) > 0;
         }
         assert_close(absorbed / STATES, 1 - pow(0.75, action + 1), 0.04);
     }
@@ -156,7 +156,7 @@ TEST(a_chain_shuffles_left_and_right)
     ppl_body_free(chain);
 }
 
-TEST(each_outcome_comes_as_often_as_its_chance)
+TEST(each_outcome_comes_as_often_as_its_probability)
 {
     enum { DRAWS = 40000 };
     const char *const specs[] = {"dense", "123", "maze:4x4"};
@@ -169,7 +169,7 @@ TEST(each_outcome_comes_as_often_as_its_chance)
             counts[act(body, 2).state]++;
         }
         for (uint32_t next = 0; next < 20; next++) {
-            const double mean = DRAWS * chance_in(outcomes_of(body, 5, 2), next);
+            const double mean = DRAWS * probability_in(outcomes_of(body, 5, 2), next);
             assert_between(counts[next], mean - 5 * sqrt(mean), mean + 5 * sqrt(mean) + (mean > 0));
         }
         ppl_body_free(body);
@@ -198,7 +198,7 @@ int main(void)
         cmocka_unit_test(a_door_moves_after_the_given_step),
         cmocka_unit_test(in_a_123_world_state_0_absorbs),
         cmocka_unit_test(a_chain_shuffles_left_and_right),
-        cmocka_unit_test(each_outcome_comes_as_often_as_its_chance),
+        cmocka_unit_test(each_outcome_comes_as_often_as_its_probability),
         cmocka_unit_test(the_default_sizes_are_the_papers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -112,7 +112,8 @@ TEST(a_wall_appears_at_its_trial)
 
 static void assert_lamps(const char *grid, size_t lamps, uint32_t first, uint32_t second)
 {
-    ppl_body *const body = open_body(scratch_file("grid", grid), SETTINGS({LIGHT}, {"flip", "2"}));
+    ppl_body *const body = open_body(scratch_file("grid", grid),
+                                     SETTINGS({LIGHT}, {"flip", lamps > 1 ? "2" : "none"}));
     assert_int_equal(count_shapes(body, PPL_SHAPE_LAMP) + 1, lamps);
     reset(body);
     assert_int_equal(fewest(body), first);

@@ -129,15 +129,37 @@ TEST(a_file_is_read_however_it_was_saved)
                 2, "11", "1,0");
 }
 
+TEST(a_maze_is_the_same_at_any_pitch_under_a_title_and_as_numbers)
+{
+    assert_walk(CASE("walls.num"), NULL, 4, "1012", "1,1");
+    assert_walk(CASE("narrow-maze.txt"), NULL, 4, "012", "1,0");
+    assert_walk(CASE("titled-maze.txt"), NULL, 4, "1301", "1,0");
+
+    const char *const forms[] = {
+        "o---o---o---o\n|       |   |\no   o   o   o\n|   |       |\no---o---o---o\n",
+        "Maze: one of 3\n------\n+-+-+-+\n|   | |\n+ + + +\n| |   |\n+-+-+-+\nby hand\n",
+        "0 0 0 1 1 1\n0 1 1 0 0 1\n1 0 0 0 1 1\n1 1 1 1 0 0\n2 0 0 1 1 0\n2 1 1 1 0 1\n",
+        "X,Y,N,E,S,W\n2,1,1,1,0,1\n0,0,0,1,1,1\n# note\n1;1;1;1;0;0\n0\t1\t1\t0\t0\t1\n"
+        "1, 0, 0, 0, 1, 1\n2,0,0,1,1,0,",
+    };
+    ppl_body *const drawn = open_body(scratch_file("form", forms[0]), NULL);
+    for (size_t i = 1; i < PPL_COUNT_OF(forms); i++) {
+        ppl_body *const body = open_body(scratch_file("form", forms[i]), NULL);
+        assert_true(ppl_body_fingerprint(body) == ppl_body_fingerprint(drawn));
+        ppl_body_free(body);
+    }
+    ppl_body_free(drawn);
+}
+
 TEST(a_slip_goes_to_either_side)
 {
     ppl_body *const body =
         open_body(scratch_file("open", "...\n.S.\n..G"), SETTINGS({"slip", "0.2"}));
     const ppl_outcomes north = outcomes_of(body, 4, PPL_NORTH);
-    assert_close(chance_in(north, 1), 0.8, 1e-15);
-    assert_close(chance_in(north, 3), 0.1, 1e-15);
-    assert_close(chance_in(north, 5), 0.1, 1e-15);
-    assert_close(chance_in(outcomes_of(body, 0, PPL_NORTH), 0), 0.9, 1e-15);
+    assert_close(probability_in(north, 1), 0.8, 1e-15);
+    assert_close(probability_in(north, 3), 0.1, 1e-15);
+    assert_close(probability_in(north, 5), 0.1, 1e-15);
+    assert_close(probability_in(outcomes_of(body, 0, PPL_NORTH), 0), 0.9, 1e-15);
     assert_int_equal(ppl_body_describe(body)->traits, PPL_BODY_REWARD);
     ppl_body_free(body);
 }
@@ -174,21 +196,34 @@ TEST(a_bad_map_gets_its_name_line_and_cause)
         {OCTILE "..\n", "ends after 1 of 2 rows"},
         {OCTILE "..\n..\n..\n", "bad.txt:7: more rows"},
         {OCTILE "..\n.#\n", "bad.txt:6: '#' in column 2"},
-        {"o--o\n", "starts with a line like"},
+        {"o--o-\n", "starts with a line like"},
+        {"o===o\n|   |\no---o\n", "bad.txt:2: a micromouse maze starts with a line like"},
+        {"o-o-o\n|\no-o-o\n", "bad.txt:2: the outer wall is open"},
+        {"o-o-o\n|   |\no-o-o\n  S |\no-o-o\n", "bad.txt:4: the outer wall is open"},
+        {"o-o-o\n     \no-o-o\n", "bad.txt:3: the outer wall is open above"},
+        {"o o-o\n|   |\no-o-o\n", "bad.txt:1: the outer wall is open in column 2"},
+        {"0 0 1 1 1 0\n", "bad.txt:1: the outer wall is open to the west"},
+        {"0 0 1 0 1 1\n1 0 1 1 1 1\n", "bad.txt:2: the cell to the west disagrees"},
+        {"0 0 1 1 1 1\n0 0 1 1 1 1\n", "bad.txt:2: cell 0 0 is listed twice"},
+        {"0 0 1 1 1\n0 1 1 1 1 1\n", "cell 0 0 is missing"},
+        {"0 0 1 1 1 1\n0 1 1 1 2 1\n", "bad.txt:2: expected X Y N E S W"},
         {"o---o\n", "no cells"},
         {"o---o\n|   |\n", "without its south wall"},
-        {"o---o\n|   |\no   o\n", "bad.txt:3: expected the outer wall"},
-        {"o---o\n|   x\no---o\n", "bad.txt:2: expected the outer wall"},
+        {"o---o\n|   |\no   o\n", "bad.txt:3: the outer wall is open"},
+        {"o---o\n|   x\no---o\n", "bad.txt:2: the outer wall is open"},
         {"o---o\n| Q |\no---o\n", "not 'Q'"},
         {"o---o\n|  |\no---o\n", "bad.txt:2: the line has 4 characters"},
         {"o---o\n|   |\n|   |\n", "bad.txt:3: expected a post"},
         {"o---o---o\n|   x   |\no---o---o\n", "expected | or a space in column 5"},
-        {"o---o\n|   |\no-- o\n|   |\no---o\n", "bad.txt:3: expected --- or three spaces"},
-        {"o---o\n|   |\no---o\nx   |\no---o\n", "bad.txt:4: expected a post or the outer wall"},
+        {"o---o\n|   |\no-- o\n|   |\no---o\n", "bad.txt:3: expected all dashes or all spaces"},
+        {"o---o\n|   |\no---o\nx   |\no---o\n", "bad.txt:4: the outer wall is open"},
         {"o---o\n|   |\no---o\n    |\no---o\n", "bad.txt:4:"},
     };
     for (size_t i = 0; i < PPL_COUNT_OF(cases); i++)
         assert_refused(try_text(cases[i][0]), PPL_E_FORMAT, cases[i][1]);
+    assert_refused(try_open(CASE("open-maze.txt"), NULL), PPL_E_FORMAT,
+                   "open-maze.txt:2: the outer wall is open");
+    assert_refused(try_text("4294967295 0 1 1 1 1"), PPL_E_LIMIT, "to a side");
     assert_refused(try_text("type octile\nheight 5000\nwidth 5000\nmap\n"), PPL_E_LIMIT,
                    "bad.txt:3");
 }
@@ -216,6 +251,8 @@ TEST(a_setting_that_cannot_apply_is_refused)
     assert_refused(try_open(rooms, SETTINGS({"lamp", "1,1"})), PPL_E_ARGUMENT, "robot");
     assert_refused(try_open(rooms, SETTINGS({"robot", "light"}, {"slip", "0.1"})), PPL_E_ARGUMENT,
                    "does not slip");
+    assert_refused(try_open("corridors", SETTINGS({"lamp", "0,0"}, {"flip", "5"})), PPL_E_ARGUMENT,
+                   "only one lamp");
     assert_refused(try_open(SAMPLE("machine.mdp"), SETTINGS({"slip", "0.1"})), PPL_E_ARGUMENT,
                    "for maps");
 }
@@ -227,6 +264,7 @@ int main(void)
         cmocka_unit_test(contest_mazes_have_their_shortest_paths),
         cmocka_unit_test(cells_count_from_the_top_left_in_every_format),
         cmocka_unit_test(a_file_is_read_however_it_was_saved),
+        cmocka_unit_test(a_maze_is_the_same_at_any_pitch_under_a_title_and_as_numbers),
         cmocka_unit_test(a_slip_goes_to_either_side),
         cmocka_unit_test(a_scene_joins_blocks_and_shows_thin_walls),
         cmocka_unit_test(a_bad_map_gets_its_name_line_and_cause),

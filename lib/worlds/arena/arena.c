@@ -28,7 +28,7 @@ static const ppl_setting_info arena_settings[] = {
      FIELD(warm_up), PPL_SETTING_REAL, 0, 1e12},
     {"wheel-noise", "RATIO", "0.02", "The standard deviation of a wheel's travel in one action",
      FIELD(wheel_noise), PPL_SETTING_REAL, 0, 0.4},
-    {"false-readings", "P", "0.01", "The chance that a floor sensor reads wrongly",
+    {"false-readings", "P", "0.01", "The probability that a floor sensor reads wrongly",
      FIELD(false_readings), PPL_SETTING_REAL, 0, 1},
     {"sensors", "N", "4", "Floor sensors: the four corners, then front, rear, left and right",
      FIELD(sensors), PPL_SETTING_U32, 4, PPL_MAX_SENSORS},
@@ -140,24 +140,23 @@ static void locate(void *self, ppl_place *place)
     *place = (ppl_place){robot->centre.x, robot->centre.y, robot->heading * (180 / M_PI)};
 }
 
-static ppl_status draw(struct arena *arena, ppl_shape_kind kind, ppl_edge edge, ppl_error *error)
+static ppl_status draw(struct arena *arena, ppl_scene *drawn, ppl_shape_kind kind, ppl_segment edge,
+                       ppl_error *error)
 {
     const ppl_shape shape = {kind, (float)edge.from.x, (float)edge.from.y, (float)edge.to.x,
                              (float)edge.to.y};
-    return ppl_world_draw(&arena->world, shape, error);
+    return ppl_world_draw(&arena->world, drawn, shape, error);
 }
 
 static ppl_status scene(void *self, ppl_scene *drawn, ppl_error *error)
 {
     struct arena *const arena = self;
     const ppl_outline *const outline = &arena->robot.outline;
-    arena->world.shape_count = 0;
+    *drawn = (ppl_scene){.width = outline->width, .height = outline->height};
     for (uint32_t i = 0; i < outline->polygon.count; i++)
-        PPL_TRY(draw(arena, PPL_SHAPE_WALL, ppl_polygon_edge(&outline->polygon, i), error));
-    PPL_TRY(draw(arena, PPL_SHAPE_START, (ppl_edge){outline->start, outline->start}, error));
-    *drawn = (ppl_scene){outline->width, outline->height, false, arena->world.shape_count,
-                         arena->world.shapes};
-    return PPL_OK;
+        PPL_TRY(draw(arena, drawn, PPL_SHAPE_WALL, ppl_polygon_side(&outline->polygon, i), error));
+    return draw(arena, drawn, PPL_SHAPE_START, (ppl_segment){outline->start, outline->start},
+                error);
 }
 
 static const ppl_body_type arena_type = {

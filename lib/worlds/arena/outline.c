@@ -69,23 +69,23 @@ static void move_to_origin(ppl_outline *outline)
 static void box_walls(ppl_outline *outline)
 {
     for (uint32_t i = 0; i < outline->polygon.count; i++) {
-        const ppl_edge wall = ppl_polygon_edge(&outline->polygon, i);
+        const ppl_segment wall = ppl_polygon_side(&outline->polygon, i);
         outline->boxes[i] =
-            (ppl_edge){{fmin(wall.from.x, wall.to.x), fmin(wall.from.y, wall.to.y)},
-                       {fmax(wall.from.x, wall.to.x), fmax(wall.from.y, wall.to.y)}};
+            (ppl_segment){{fmin(wall.from.x, wall.to.x), fmin(wall.from.y, wall.to.y)},
+                          {fmax(wall.from.x, wall.to.x), fmax(wall.from.y, wall.to.y)}};
     }
 }
 
 double ppl_outline_clearance(const ppl_outline *outline, ppl_point point)
 {
-    const ppl_edge way_out = {point, {-1, point.y}};
+    const ppl_segment way_out = {point, {-1, point.y}};
     double nearest = INFINITY;
     bool inside = false;
     for (uint32_t i = 0; i < outline->polygon.count; i++) {
-        const ppl_edge wall = ppl_polygon_edge(&outline->polygon, i);
-        const double distance = ppl_edge_distance_squared(&wall, point);
+        const ppl_segment wall = ppl_polygon_side(&outline->polygon, i);
+        const double distance = ppl_segment_distance_squared(&wall, point);
         nearest = distance < nearest ? distance : nearest;
-        inside ^= ppl_edges_cross(&way_out, &wall);
+        inside ^= ppl_segments_cross(&way_out, &wall);
     }
     return inside ? sqrt(nearest) : -sqrt(nearest);
 }
@@ -112,7 +112,7 @@ static bool find_start(ppl_outline *outline, double radius)
                       (ppl_point){outline->width * column / GRID, outline->height * row / GRID},
                       &best);
     for (uint32_t i = 0; i < 2 * outline->polygon.count && best == radius; i++) {
-        const ppl_edge wall = ppl_polygon_edge(&outline->polygon, i / 2);
+        const ppl_segment wall = ppl_polygon_side(&outline->polygon, i / 2);
         const ppl_point along = {wall.to.x - wall.from.x, wall.to.y - wall.from.y};
         const double off = (i % 2 ? 1.05 : -1.05) * radius / hypot(along.x, along.y);
         try_start(outline,

@@ -5,8 +5,8 @@
 #include "formats/polygon.h"
 
 typedef struct ppl_outline {
-    ppl_polygon polygon;             /* moved so that it touches both axes */
-    ppl_edge boxes[PPL_MAX_CORNERS]; /* round each wall, from its least corner to its greatest */
+    ppl_polygon polygon;                /* moved so that it touches both axes */
+    ppl_segment boxes[PPL_MAX_CORNERS]; /* round each wall, from its least corner to its greatest */
     double width, height;
     ppl_point start; /* well clear of the walls */
 } ppl_outline;

@@ -32,12 +32,12 @@ static double find_near_walls(ppl_robot *robot, double reach)
     double nearest = reach * reach;
     robot->near_count = 0;
     for (uint32_t i = 0; i < polygon->count; i++) {
-        const ppl_edge *const box = &robot->outline.boxes[i];
+        const ppl_segment *const box = &robot->outline.boxes[i];
         if (box->from.x > most.x || box->to.x < least.x || box->from.y > most.y ||
             box->to.y < least.y)
             continue;
-        const ppl_edge wall = ppl_polygon_edge(polygon, i);
-        const double distance = ppl_edge_distance_squared(&wall, robot->centre);
+        const ppl_segment wall = ppl_polygon_side(polygon, i);
+        const double distance = ppl_segment_distance_squared(&wall, robot->centre);
         if (distance > reach * reach)
             continue;
         robot->near[robot->near_count++] = wall;
@@ -49,10 +49,10 @@ static double find_near_walls(ppl_robot *robot, double reach)
 /* The centre is inside, so a point is outside if an odd number of walls lie between them. */
 static bool is_outside(const ppl_robot *robot, ppl_point point)
 {
-    const ppl_edge way = {robot->centre, point};
+    const ppl_segment way = {robot->centre, point};
     bool outside = false;
     for (uint32_t i = 0; i < robot->near_count; i++)
-        outside ^= ppl_edges_cross(&robot->near[i], &way);
+        outside ^= ppl_segments_cross(&robot->near[i], &way);
     return outside;
 }
 
@@ -98,7 +98,7 @@ bool ppl_robot_sees_tape(const ppl_robot *robot, uint32_t sensor)
     if (!is_outside(robot, point))
         return false;
     for (uint32_t i = 0; i < robot->near_count; i++)
-        if (ppl_edge_distance_squared(&robot->near[i], point) <= robot->tape * robot->tape)
+        if (ppl_segment_distance_squared(&robot->near[i], point) <= robot->tape * robot->tape)
             return true;
     return false;
 }

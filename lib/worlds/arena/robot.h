@@ -20,7 +20,7 @@ typedef struct ppl_robot {
     /* Found afresh by each move, so that its many tests look only at the walls that matter. */
     ppl_point ahead; /* the heading as a unit vector */
     uint32_t near_count;
-    ppl_edge near[PPL_MAX_CORNERS];
+    ppl_segment near[PPL_MAX_CORNERS];
 } ppl_robot;
 
 /*

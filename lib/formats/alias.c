@@ -1,12 +1,12 @@
-#include "formats/chances.h"
+#include "formats/alias.h"
 
 #include "base/grow.h"
 
-ppl_status ppl_chances_add(ppl_chances *rows, uint32_t item, double weight, ppl_error *error)
+ppl_status ppl_alias_add(ppl_alias_table *rows, uint32_t item, double weight, ppl_error *error)
 {
-    if (rows->entries == PPL_MAX_CHANCES)
+    if (rows->entries == PPL_MAX_PROBABILITIES)
         return PPL_FAIL(error, PPL_E_LIMIT, "over the limit of %d probabilities above 0",
-                        PPL_MAX_CHANCES);
+                        PPL_MAX_PROBABILITIES);
     PPL_TRY(PPL_GROW(rows->items, rows->item_capacity, rows->entries + 1, error));
     PPL_TRY(PPL_GROW(rows->probabilities, rows->probability_capacity, rows->entries + 1, error));
     rows->items[rows->entries] = item;
@@ -14,7 +14,7 @@ ppl_status ppl_chances_add(ppl_chances *rows, uint32_t item, double weight, ppl_
     return PPL_OK;
 }
 
-ppl_status ppl_chances_end_row(ppl_chances *rows, double *sum, ppl_error *error)
+ppl_status ppl_alias_end_row(ppl_alias_table *rows, double *sum, ppl_error *error)
 {
     PPL_TRY(PPL_GROW(rows->first, rows->first_capacity, rows->count + 2, error));
     rows->first[0] = 0;
@@ -35,11 +35,11 @@ ppl_status ppl_chances_end_row(ppl_chances *rows, double *sum, ppl_error *error)
  * Every slot must hold a share of 1/count. Those short of it are topped up, in order, from those
  * above it; a giver that falls short is itself topped up from the next giver.
  */
-static void fill_slots(ppl_outcomes row, ppl_slot *slots)
+static void fill_slots(ppl_outcomes row, ppl_alias_slot *slots)
 {
     const double count = row.count;
     for (uint32_t i = 0; i < row.count; i++)
-        slots[i] = (ppl_slot){0, {row.states[i], row.states[i]}};
+        slots[i] = (ppl_alias_slot){0, {row.states[i], row.states[i]}};
 
     uint32_t taker = 0;
     uint32_t drained = PPL_NONE;
@@ -66,17 +66,17 @@ static void fill_slots(ppl_outcomes row, ppl_slot *slots)
     }
 }
 
-ppl_status ppl_chances_seal(ppl_chances *rows, ppl_error *error)
+ppl_status ppl_alias_seal(ppl_alias_table *rows, ppl_error *error)
 {
     rows->slots = malloc((rows->entries + 1) * sizeof *rows->slots);
     if (!rows->slots)
         return PPL_OUT_OF_MEMORY(error);
     for (uint32_t row = 0; row < rows->count; row++)
-        fill_slots(ppl_chances_outcomes(rows, row), rows->slots + rows->first[row]);
+        fill_slots(ppl_alias_outcomes(rows, row), rows->slots + rows->first[row]);
     return PPL_OK;
 }
 
-void ppl_chances_release(ppl_chances *rows)
+void ppl_alias_release(ppl_alias_table *rows)
 {
     free(rows->first);
     free(rows->items);
@@ -84,7 +84,7 @@ void ppl_chances_release(ppl_chances *rows)
     free(rows->slots);
 }
 
-uint64_t ppl_chances_hash(const ppl_chances *rows, uint64_t hash)
+uint64_t ppl_alias_hash(const ppl_alias_table *rows, uint64_t hash)
 {
     for (uint32_t row = 0; row < rows->count; row++)
         for (uint32_t i = rows->first[row]; i < rows->first[row + 1]; i++)

@@ -1,5 +1,5 @@
 /* A random walk that holds each step against what the body has claimed. */
-#include "worlds/conformance/checks.h"
+#include "body/conformance/checks.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -7,9 +7,9 @@
 enum { GROUPS = 32, STOP_EVERY = 16, RESET_EVERY = 1000 };
 
 /*
- * Lay a row's true chances end to end, and pick a point at random within the outcome that came.
- * If the chances are right, the point is uniform on 0 to 1. Its mean is tallied over all rows, and
- * in groups of rows, so that errors in different rows seldom cancel.
+ * Lay a row's true probabilities end to end, and pick a point at random within the outcome that
+ * came. If the probabilities are right, the point is uniform on 0 to 1. Its mean is tallied over
+ * all rows, and in groups of rows, so that errors in different rows seldom cancel.
  */
 struct tally {
     double count;
@@ -99,7 +99,8 @@ static ppl_status check_tallies(const struct walk *walk, ppl_error *error)
 {
     for (size_t i = 0; i < PPL_COUNT_OF(walk->tallies); i++)
         if (fabs(walk->tallies[i].excess) > 7 * sqrt(walk->tallies[i].count / 12))
-            return PPL_BREACH(error, "outcomes do not come as often as their true chances say");
+            return PPL_BREACH(error,
+                              "outcomes do not come as often as their true probabilities say");
     return PPL_OK;
 }
 

@@ -1,5 +1,5 @@
 /* Checks of what a body says about itself, which take no action. */
-#include "worlds/conformance/checks.h"
+#include "body/conformance/checks.h"
 
 #include <gsl/gsl_sort_uint.h>
 #include <math.h>
@@ -116,7 +116,7 @@ ppl_status ppl_check_outcomes(const ppl_body *body, uint32_t state, uint32_t act
     if (!valid || repeats)
         return PPL_BREACH(error,
                           "the true outcomes of state %u, action %u are not distinct states in "
-                          "range, each with a chance above 0",
+                          "range, each with a probability above 0",
                           state, action);
     if (fabs(sum - 1) > 1e-6)
         return PPL_BREACH(error, "the true outcomes of state %u, action %u do not sum to 1", state,

@@ -1,6 +1,6 @@
 /* The parts of the conformance suite. They see a body only through its public calls. */
-#ifndef PPL_WORLDS_CONFORMANCE_CHECKS_H
-#define PPL_WORLDS_CONFORMANCE_CHECKS_H
+#ifndef PPL_BODY_CONFORMANCE_CHECKS_H
+#define PPL_BODY_CONFORMANCE_CHECKS_H
 
 #include "base/check.h"
 #include "base/generator.h"

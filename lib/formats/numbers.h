@@ -1,8 +1,9 @@
-/* Whole numbers inside a longer word, as in "3,4" and "20x20". */
-#ifndef PPL_FORMATS_PAIR_H
-#define PPL_FORMATS_PAIR_H
+/* Numbers inside a longer text, as in "3,4" and "20x20". */
+#ifndef PPL_FORMATS_NUMBERS_H
+#define PPL_FORMATS_NUMBERS_H
 
 #include <ppl/status.h>
+#include <stdlib.h>
 #include <string.h>
 
 static inline bool ppl_is_digit(char character)
@@ -25,6 +26,16 @@ static inline const char *ppl_scan_whole(const char *text, uint32_t *value)
             sum = sum * 10 + (uint64_t)(*text - '0');
     *value = sum < UINT32_MAX ? (uint32_t)sum : UINT32_MAX;
     return text + strspn(text, " \t");
+}
+
+/* Reads a number in decimals, in the thread's locale, and returns what follows; NULL if none. */
+static inline const char *ppl_scan_real(const char *text, double *value)
+{
+    const size_t length = strspn(text, "+-.0123456789eE");
+    char *end = NULL;
+    if (length > 0)
+        *value = strtod(text, &end);
+    return end == text + length ? end : NULL;
 }
 
 /* Reads all of text as two numbers with one of the separators between them. */

@@ -1,6 +1,6 @@
 /* The order of the checks, and those that move a simulation about: jumps, saving and loading. */
-#include "formats/chances.h"
-#include "worlds/conformance/checks.h"
+#include "base/hash.h"
+#include "body/conformance/checks.h"
 
 #include <ppl/conformance.h>
 
@@ -34,9 +34,7 @@ static uint64_t hash_observation(uint64_t hash, const ppl_observation *seen)
         seen->pose.heading, seen->blocked, seen->episode_end};
     for (size_t i = 0; i < PPL_COUNT_OF(fields); i++)
         hash = ppl_hash_add(hash, fields[i]);
-    for (const char *at = seen->label; at && *at; at++)
-        hash = ppl_hash_add(hash, (unsigned char)*at);
-    return ppl_hash_real(hash, seen->reward);
+    return ppl_hash_real(ppl_hash_text(hash, seen->label ? seen->label : ""), seen->reward);
 }
 
 /* Takes the stream by value, so that a second call repeats the actions. */
