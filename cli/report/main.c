@@ -3,7 +3,6 @@
 #include "report/shards.h"
 
 #include <limits.h>
-#include <ppl/checkpoint.h>
 #include <ppl/report.h>
 #include <string.h>
 #include <unistd.h>
@@ -48,33 +47,19 @@ static ppl_status add(ppl_report *report, const char *operand, ppl_error *error)
                           error);
 }
 
-/* A forgotten name, as in --output *.csv, must not cost the first file of the list. */
-static void refuse_to_lose_data(const char *page)
-{
-    const char *const dot = strrchr(page, '.');
-    if (ppl_checkpoint_is_at(page) ||
-        (dot && strcasecmp(dot, ".csv") == 0 && access(page, F_OK) == 0))
-        refuse("--output would write a page over %s, which is a log or a checkpoint", page);
-}
-
 static ppl_status draw(ppl_report *report, const struct command_line *line,
                        const struct config *config, ppl_error *error)
 {
     const char *const page = config->output || config->figures ? config->output : "report.html";
-    if (page)
-        refuse_to_lose_data(page);
     TRY(ppl_report_configure(report, given_for(line, ppl_report_settings()), error));
     for (int i = 0; i < line->operand_count; i++)
         TRY(add(report, line->operands[i], error));
     TRY(ppl_report_check_tools(error));
-    if (config->figures) {
-        TRY(ppl_report_write_figures(report, config->figures, config->format, error));
+    TRY(ppl_report_write(report, page, config->figures, config->format, error));
+    if (config->figures)
         printf("%s\n", config->figures);
-    }
-    if (page) {
-        TRY(ppl_report_write_page(report, page, error));
+    if (page)
         printf("%s\n", page);
-    }
     return PPL_OK;
 }
 

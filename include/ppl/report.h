@@ -11,9 +11,9 @@
  *     ppl_report_free(report);
  *
  * Inputs are gathered into series, which are compared side by side. Inputs of one name make one
- * series, and so do the shards of a study, and a log with its checkpoint. Logs are read when the
- * first result is written, in memory that does not grow with their length. No input is ever
- * written over.
+ * series, and so do the shards of a study, and a log with its checkpoint. Files of different
+ * studies never do. Logs are read when the first result is written, in memory that does not grow
+ * with their length. Their columns, and whether an agent lends a model, decide the figures.
  */
 #ifndef PPL_REPORT_H
 #define PPL_REPORT_H
@@ -45,7 +45,7 @@ PPL_API void ppl_report_free(ppl_report *report);
 PPL_API ppl_status ppl_report_configure(ppl_report *report, const ppl_setting *settings,
                                         ppl_error *error);
 
-/** Lets inputs added from now on hold registry's types. It must outlive the report. Cost: O(1). */
+/** Lets later settings and inputs name registry's types. It must outlive the report. Cost: O(1). */
 PPL_API void ppl_report_use_registry(ppl_report *report, const ppl_registry *registry);
 
 /**
@@ -57,15 +57,20 @@ PPL_API ppl_status ppl_report_add(ppl_report *report, const char *name, const ch
                                   ppl_error *error);
 
 /**
- * Writes one self-contained page, by ppl_file_replace. Runs that are doubled, or missing among
- * shards, give PPL_E_FORMAT. Cost: O(size of the inputs), and a program run for each figure.
+ * Writes one self-contained page, and each figure with its data as CSV into folder, which is made
+ * if need be. Either may be NULL. Every file is claimed as in ppl/outputs.h, and every figure
+ * drawn, before the first is written, and each is replaced whole or not at all. No input, world of
+ * a checkpoint, log or checkpoint is written over, and a page replaces only a page. Files of
+ * different studies in one series give PPL_E_FORMAT, as do runs that are doubled, or missing among
+ * shards. Cost: O(size of the inputs), and a program run for each figure.
  */
+PPL_API ppl_status ppl_report_write(ppl_report *report, const char *page, const char *folder,
+                                    ppl_report_format format, ppl_error *error);
+
+/** As ppl_report_write, for a page alone. Cost: as that. */
 PPL_API ppl_status ppl_report_write_page(ppl_report *report, const char *path, ppl_error *error);
 
-/**
- * Writes each figure into folder, which is made if need be, with its data beside it as CSV.
- * Cost: as ppl_report_write_page.
- */
+/** As ppl_report_write, for figures alone. Cost: as that. */
 PPL_API ppl_status ppl_report_write_figures(ppl_report *report, const char *folder,
                                             ppl_report_format format, ppl_error *error);
 

@@ -1,5 +1,4 @@
 /* A seeker's Dirichlet over the light readings in one pose, at chosen trials. */
-#include "base/check.h"
 #include "report/figure.h"
 
 #include <inttypes.h>
@@ -58,11 +57,11 @@ static void plot_triangle(struct figure *figure, const struct snapshot *snapshot
 }
 
 /* Below 1, a parameter piles the density onto an edge, where a linear scale would show nothing. */
-static bool has_spike(const struct search *search)
+static bool has_spike(const struct seeking *seeking)
 {
-    for (size_t i = 0; i < search->snapshot_count; i++)
+    for (size_t i = 0; i < seeking->snapshot_count; i++)
         for (size_t category = 0; category < 3; category++)
-            if (search->snapshots[i].alpha[category] < 1)
+            if (seeking->snapshots[i].alpha[category] < 1)
                 return true;
     return false;
 }
@@ -70,7 +69,7 @@ static bool has_spike(const struct search *search)
 static void set_up_triangles(struct figure *figure)
 {
     ppl_figure_say(figure, "%s",
-                   has_spike(figure->series->search)
+                   has_spike(figure->series->seeking)
                        ? "shade(share) = share < 1e-4 ? -4 : log10(share)\nset cbrange [-4:0]\n"
                          "set cbtics ('0.0001' -4, '0.01' -2, '1' 0)\n"
                        : "shade(share) = share\nset cbrange [0:1]\nset cbtics 0.5\n");
@@ -91,7 +90,7 @@ static void set_up_triangles(struct figure *figure)
 static void plot_marginals(struct figure *figure, const struct snapshot *snapshot,
                            const char *label)
 {
-    const uint32_t categories = figure->series->search->categories;
+    const uint32_t categories = figure->series->seeking->categories;
     const uint32_t first = categories == 2;
     const uint32_t stride = (categories + MOST_MARGINALS - 1) / MOST_MARGINALS;
     double total = 0;
@@ -118,20 +117,19 @@ static void plot_marginals(struct figure *figure, const struct snapshot *snapsho
 
 const char *ppl_draw_beliefs(struct figure *figure)
 {
-    const struct search *const search = figure->series->search;
-    const int count = (int)search->snapshot_count;
-    if (count == 0 || search->categories < 2)
+    const struct seeking *const seeking = figure->series->seeking;
+    const int count = (int)seeking->snapshot_count;
+    if (count == 0 || seeking->categories < 2)
         return "had no belief about that pose in those trials";
-    const bool is_triangle = search->categories == 3;
+    const bool is_triangle = seeking->categories == 3;
     char pose[NAME_SIZE];
-    if (!ppl_figure_begin(figure, PLOTTER,
-                          is_triangle ? "trial,x,y,density,share_of_peak"
-                                      : "trial,reading,chance,density",
-                          "belief about the light at %s", ppl_pose_text(search->belief_pose, pose)))
-        return NULL;
+    ppl_figure_begin(figure, PLOTTER,
+                     is_triangle ? "trial,x,y,density,share_of_peak"
+                                 : "trial,reading,chance,density",
+                     "belief about the light at %s", ppl_pose_text(seeking->belief_pose, pose));
     const int across = count < 4 ? count : 4;
     const int down = (count + 3) / 4;
-    figure->is_wide = across > 2;
+    figure->drawing.is_wide = across > 2;
     ppl_plot_frame(figure, PANEL * (across < 2 ? 2 : across), 100 + PANEL * down,
                    is_triangle ? "" : "chance of the reading", is_triangle ? "" : "density");
     if (is_triangle)
@@ -143,17 +141,17 @@ const char *ppl_draw_beliefs(struct figure *figure)
                    "set multiplot layout %d, %d margins 0.07, 0.98, %g, %g spacing 0.06, "
                    "0.16 title ",
                    down, across, 0.19 / down, 1 - 0.21 / down);
-    ppl_figure_text(figure, figure->title);
+    ppl_figure_text(figure, figure->drawing.title);
     ppl_figure_say(figure, "\n");
     for (int i = 0; i < count; i++) {
         char label[48];
-        snprintf(label, sizeof label, "after trial %" PRIu64, search->snapshots[i].trial);
-        (is_triangle ? plot_triangle : plot_marginals)(figure, &search->snapshots[i], label);
+        snprintf(label, sizeof label, "after trial %" PRIu64, seeking->snapshots[i].trial);
+        (is_triangle ? plot_triangle : plot_marginals)(figure, &seeking->snapshots[i], label);
         ppl_figure_say(figure, "unset colorbox\nunset key\nunset ylabel\n");
     }
     ppl_figure_say(figure, "unset multiplot\n");
-    if (search->categories > MOST_MARGINALS)
-        ppl_figure_note(figure, "Only some of the %u readings are drawn.", search->categories);
+    if (seeking->categories > MOST_MARGINALS)
+        ppl_figure_note(figure, "Only some of the %u readings are drawn.", seeking->categories);
     ppl_figure_end(figure);
     return NULL;
 }

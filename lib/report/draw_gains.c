@@ -76,9 +76,8 @@ static const char *draw_gains(struct figure *figure, void (*plot)(struct figure 
     double high = 0;
     if (!find_range(found, &low, &high))
         return "has no gains in its log";
-    if (!ppl_figure_begin(figure, PLOTTER, "layer,predicted_bits,actual_bits,probability,action",
-                          "predicted and actual gain"))
-        return NULL;
+    ppl_figure_begin(figure, PLOTTER, "layer,predicted_bits,actual_bits,probability,action",
+                     "predicted and actual gain");
     ppl_plot_frame(figure, PLOT_WIDTH, 500, "predicted gain (bits)", "actual gain (bits)");
     ppl_figure_say(figure,
                    "set logscale xy\nset format '%%g'\nset xrange [%g:%g]\nset yrange [%g:%g]\n",

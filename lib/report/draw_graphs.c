@@ -1,5 +1,4 @@
 /* A transition graph for each action, trimmed by the two rules of Nilles (2014). */
-#include "base/grow.h"
 #include "report/figure.h"
 
 #include <inttypes.h>
@@ -124,18 +123,16 @@ static void draw_graph(struct figure *figure, struct graph *graph, uint32_t most
     /* The margin keeps a state at exactly the cut from being lost to rounding. */
     choose_nodes(graph, config->state_cut * most * (1 - 1e-12), config->most_states);
     char room[NAME_SIZE];
-    figure->part = graph->action;
-    if (!ppl_figure_begin(figure, GRAPHER, "state,next,probability,tries", "%s",
-                          ppl_series_action(series, graph->action, room)))
-        return;
+    figure->drawing.part = graph->action;
+    ppl_figure_begin(figure, GRAPHER, "state,next,probability,tries", "%s",
+                     ppl_series_action(series, graph->action, room));
     ppl_figure_say(figure, "digraph {\nlabel=< ");
-    ppl_figure_text(figure, figure->title);
+    ppl_figure_text(figure, figure->drawing.title);
     ppl_figure_say(figure,
-                   " >\nlabelloc=t fontname=\"sans-serif\" fontsize=14 pad=0.15 dpi=%d\n%s\n"
+                   " >\nlabelloc=t fontname=\"sans-serif\" fontsize=14 pad=0.15\n%s\n"
                    "node [fontname=\"sans-serif\" fontsize=11 shape=box style=\"rounded,filled\" "
                    "fillcolor=\"#EEF4F9\" color=\"#777777\" width=0.3 height=0.3 margin=0.08]\n"
                    "edge [fontname=\"sans-serif\" fontsize=10 color=\"#0072B2\" arrowsize=0.6]\n",
-                   figure->gallery->format == PPL_REPORT_PNG ? 144 : 72,
                    graph->count > 16 ? "layout=neato overlap=false splines=true sep=\"+10\""
                                      : "nodesep=0.3 ranksep=0.35");
     for (size_t i = 0; i < graph->count; i++)
@@ -146,7 +143,7 @@ static void draw_graph(struct figure *figure, struct graph *graph, uint32_t most
                     ppl_model_states_seen(graph->model));
     if (graph->count < graph->frequent)
         ppl_figure_note(figure, "; the %zu most tried are drawn", graph->count);
-    if (!series->agent_is_shown)
+    if (!series->lent_model)
         ppl_figure_note(figure, ". Learned again from %sthe log",
                         series->exploration->is_cut ? "the first million steps of " : "");
     ppl_figure_note(figure, ".");
@@ -158,7 +155,8 @@ const char *ppl_draw_graphs(struct figure *figure)
     const ppl_model *const model = ppl_series_model(figure->series);
     const uint32_t most = model ? most_tries(model) : 0;
     if (most == 0)
-        return "has taken no step";
+        return figure->series->steps ? "needs the log, or an agent that lends its model"
+                                     : "has taken no step";
     for (uint32_t action = 0; action < ppl_model_actions(model); action++) {
         if (action == MOST_GRAPHS)
             return "has more actions than the 16 that are drawn";

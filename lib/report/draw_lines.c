@@ -1,5 +1,4 @@
 /* The figures that are lines, with a band for the 95% confidence interval across runs. */
-#include "base/check.h"
 #include "report/figure.h"
 
 #include <inttypes.h>
@@ -70,62 +69,25 @@ static void mark_flips(struct figure *figure, const double *places, size_t count
                        layer);
 }
 
-static const struct trend *missing_of(const struct series *series)
-{
-    return series->exploration ? &series->exploration->missing : NULL;
-}
-
-static const struct trend *change_of(const struct series *series)
-{
-    return series->exploration ? &series->exploration->change : NULL;
-}
-
-static const struct trend *loss_of(const struct series *series)
-{
-    return series->exploration ? &series->exploration->loss : NULL;
-}
-
-static const struct trend *accuracy_of(const struct series *series)
-{
-    return series->exploration ? &series->exploration->accuracy : NULL;
-}
-
-static const struct trend *steps_of(const struct series *series)
-{
-    return series->search ? &series->search->steps : NULL;
-}
-
-const struct comparison ppl_compare_missing = {
-    "actions taken",
-    "missing information (bits)",
-    "series,step," STATISTICS,
-    LOGARITHMIC TIGHT_X,
-    missing_of,
-    "needs a simulation, whose truth is known, and enough steps to be scored"};
-const struct comparison ppl_compare_change = {"actions taken",
-                                              "missing information (bits)",
-                                              "series,step," STATISTICS,
-                                              LOGARITHMIC TIGHT_X,
-                                              change_of,
-                                              "needs a longer run, logged from its first step"};
-const struct comparison ppl_compare_loss = {"actions taken",
-                                            "surprise at the outcome (bits)",
-                                            "series,step," STATISTICS,
-                                            FROM_ZERO "set logscale x\nset autoscale xfix\n",
-                                            loss_of,
-                                            "needs the column probability"};
-const struct comparison ppl_compare_accuracy = {"prediction length (actions)",
-                                                "accuracy (share of predictions)",
-                                                "series,length," STATISTICS,
-                                                SHARES TIGHT_X,
-                                                accuracy_of,
-                                                "needs a longer run"};
-const struct comparison ppl_compare_steps = {"trial",
-                                             "length of the trial (steps)",
-                                             "series,trial," STATISTICS,
-                                             LOGARITHMIC TIGHT_X "set ytics add (2, 5, 20, 50)\n",
-                                             steps_of,
-                                             "needs a finished trial"};
+/* How each trend that is compared across series is drawn. The last row serves for every trace. */
+static const struct comparison {
+    const char *x, *y, *header, *axes, *lack;
+} comparisons[] = {
+    [MISSING_TREND] = {"actions taken", "missing information (bits)", "series,step," STATISTICS,
+                       LOGARITHMIC TIGHT_X,
+                       "needs a simulation, whose truth is known, and enough steps to be scored"},
+    [CHANGE_TREND] = {"actions taken", "missing information (bits)", "series,step," STATISTICS,
+                      LOGARITHMIC TIGHT_X, "needs a longer run, logged from its first step"},
+    [LOSS_TREND] = {"actions taken", "surprise at the outcome (bits)", "series,step," STATISTICS,
+                    FROM_ZERO "set logscale x\nset autoscale xfix\n",
+                    "needs the column probability"},
+    [ACCURACY_TREND] = {"prediction length (actions)", "accuracy (share of predictions)",
+                        "series,length," STATISTICS, SHARES TIGHT_X, "needs a longer run"},
+    [STEPS_TREND] = {"trial", "length of the trial (steps)", "series,trial," STATISTICS,
+                     LOGARITHMIC TIGHT_X "set ytics add (2, 5, 20, 50)\n",
+                     "needs a finished trial"},
+    [FIRST_TRACE_TREND] = {"actions taken", "value", "series,step," STATISTICS, FREE TIGHT_X,
+                           NULL}};
 
 static void note_relearning(struct figure *figure, const struct series *series)
 {
@@ -137,68 +99,96 @@ static void note_relearning(struct figure *figure, const struct series *series)
         ppl_figure_note(figure, "%s: until it was resumed. ", series->name);
     if (found->is_cut)
         ppl_figure_note(figure, "%s: the first %d steps. ", series->name, RELEARNED_STEPS);
-    if (!series->agent)
-        ppl_figure_note(figure, "%s has no checkpoint, so the prior %s is assumed. ", series->name,
+    if (!series->agent || !ppl_agent_model(series->agent))
+        ppl_figure_note(figure, "%s has no saved model, so the prior %s is assumed. ", series->name,
                         figure->report->config.prior ? figure->report->config.prior : "learned");
 }
 
 /* The fewest steps and the flips are those of the first series that knows them. */
 static void plot_trials(struct figure *figure, int count)
 {
-    const struct search *optimal = NULL;
-    const struct search *flips = NULL;
+    const struct trend *optimal = NULL;
+    const struct seeking *flips = NULL;
     for (size_t i = figure->report->series_count; i-- > 0;) {
         const struct series *const series = &figure->report->series[i];
-        if (series->search && series->search->optimal.count)
-            optimal = series->search;
-        if (series->search && series->search->flip_count)
-            flips = series->search;
-        if (series->search && !series->logs)
-            ppl_figure_note(figure, "%s: marking its flips " NEEDS_LOG ". ", series->name);
+        if (series->trends[FEWEST_TREND].count)
+            optimal = &series->trends[FEWEST_TREND];
+        if (series->seeking && series->seeking->flip_count)
+            flips = series->seeking;
     }
     char more[256] = "@flips";
     if (optimal)
         snprintf(more, sizeof more,
                  "$d%d using 1:2 with histeps lc rgb '#333333' title 'fewest possible', @flips",
-                 add_trend(figure, "fewest possible", &optimal->optimal));
+                 add_trend(figure, "fewest possible", optimal));
     mark_flips(figure, flips ? flips->flip_trials : NULL, flips ? flips->flip_count : 0);
     plot_trends(figure, count, more);
 }
 
-void ppl_draw_comparison(struct figure *figure, const struct comparison *comparison,
-                         const char *title)
+/* Counts the series that have a trend, gives its greatest x, and tells the gallery of the rest. */
+static int survey(struct figure *figure, uint32_t compared, const char *lack, double *last)
 {
-    const struct series *const first = figure->report->series;
-    const struct series *const end = first + figure->report->series_count;
     int count = 0;
-    double last = 0;
-    for (const struct series *series = first; series < end; series++) {
-        const struct trend *const trend = comparison->trend_of(series);
-        if (trend && trend->count == 0 && figure->gallery->lack)
-            figure->gallery->lack(figure->gallery->user, series,
-                                  !series->logs   ? NEEDS_LOG
-                                  : series->steps ? comparison->lack
-                                                  : "has taken no step");
-        if (trend && trend->count > 0 && ++count)
-            last = fmax(last, trend->points[trend->count - 1].x.mean);
+    for (size_t i = 0; i < figure->report->series_count; i++) {
+        const struct series *const series = &figure->report->series[i];
+        const struct trend *const trend = &series->trends[compared];
+        if (trend->count > 0 && ++count)
+            *last = fmax(*last, trend->points[trend->count - 1].x.mean);
+        else if (lack && ppl_figure_suits(figure, series))
+            ppl_figure_lack(figure, series, series->steps ? lack : "has taken no step");
     }
-    if (count == 0 || !ppl_figure_begin(figure, PLOTTER, comparison->header, "%s", title))
+    return count;
+}
+
+/* Whether a trend has one value throughout, and the same in every series. */
+static bool is_constant(const ppl_report *report, uint32_t compared)
+{
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (size_t i = 0; i < report->series_count; i++) {
+        const struct trend *const trend = &report->series[i].trends[compared];
+        for (size_t bin = 0; bin < trend->count; bin++) {
+            const double y = trend->points[bin].y.count ? trend->points[bin].y.mean : NAN;
+            low = fmin(low, y);
+            high = fmax(high, y);
+        }
+    }
+    return low == high;
+}
+
+void ppl_draw_comparison(struct figure *figure, uint32_t compared)
+{
+    const ppl_report *const report = figure->report;
+    const bool is_trace = compared >= FIRST_TRACE_TREND;
+    const struct comparison *const how = &comparisons[is_trace ? FIRST_TRACE_TREND : compared];
+    double last = 0;
+    const int count = survey(figure, compared, how->lack, &last);
+    if (count == 0 || (is_trace && is_constant(report, compared)))
         return;
-    ppl_plot_frame(figure, PLOT_WIDTH, PLOT_HEIGHT + 10 * (count - 1), comparison->x,
-                   comparison->y);
-    ppl_figure_say(figure, "%s%s", comparison->axes, last > LONG_AXIS ? LOGARITHMIC_X : "");
+    const char *const trace =
+        is_trace ? ppl_labels_text(report->traces, compared - FIRST_TRACE_TREND) : NULL;
+    figure->drawing.trace = trace;
+    if (compared == CHANGE_TREND)
+        ppl_figure_begin(figure, PLOTTER, how->header,
+                         "Missing information between models %u actions apart",
+                         report->config.apart);
+    else
+        ppl_figure_begin(figure, PLOTTER, how->header, "%s",
+                         trace ? trace : figure->drawing.kind->heading);
+    ppl_plot_frame(figure, PLOT_WIDTH, PLOT_HEIGHT + 10 * (count - 1), how->x, how->y);
+    ppl_figure_say(figure, "%s%s", how->axes, last > LONG_AXIS ? LOGARITHMIC_X : "");
     int colour = 0; /* a series keeps its own, whichever others a figure lacks */
-    for (const struct series *series = first; series < end; series++) {
-        const struct trend *const trend = comparison->trend_of(series);
-        colour += trend != NULL;
-        if (!trend || trend->count == 0)
+    for (size_t i = 0; i < report->series_count; i++) {
+        const struct series *const series = &report->series[i];
+        colour += ppl_figure_suits(figure, series);
+        if (series->trends[compared].count == 0)
             continue;
-        const int layer = add_trend(figure, series->name, trend);
+        const int layer = add_trend(figure, series->name, &series->trends[compared]);
         ppl_figure_say(figure, "c%d = %d\n", layer, colour - 1);
-        if (comparison == &ppl_compare_change || comparison == &ppl_compare_accuracy)
+        if (compared == CHANGE_TREND || compared == ACCURACY_TREND)
             note_relearning(figure, series);
     }
-    if (comparison == &ppl_compare_steps)
+    if (compared == STEPS_TREND)
         plot_trials(figure, count);
     else
         plot_trends(figure, count, "");
@@ -208,21 +198,21 @@ void ppl_draw_comparison(struct figure *figure, const struct comparison *compari
 const char *ppl_draw_value(struct figure *figure)
 {
     static const char *const parts[Q_PARTS] = {"Q-value", "light", "future", "epistemic"};
-    const struct search *const search = figure->series->search;
+    const struct seeking *const seeking = figure->series->seeking;
     uint32_t move = figure->report->config.action;
     if (move == PPL_NONE)
         for (uint32_t i = move = 0; i < MOVES; i++)
-            move = search->taken[i] > search->taken[move] ? i : move;
-    if (search->parts[move][0].count == 0)
+            move = seeking->taken[i] > seeking->taken[move] ? i : move;
+    const struct trend *const values = &figure->series->trends[FIRST_VALUE_TREND + move * Q_PARTS];
+    if (values->count == 0)
         return "has no value for that move in that pose";
     char pose[NAME_SIZE];
-    if (!ppl_figure_begin(figure, PLOTTER, "part,step," STATISTICS, "%s at %s", MOVE_NAMES[move],
-                          ppl_pose_text(search->shown_pose, pose)))
-        return NULL;
+    ppl_figure_begin(figure, PLOTTER, "part,step," STATISTICS, "%s at %s", MOVE_NAMES[move],
+                     ppl_pose_text(seeking->shown_pose, pose));
     ppl_plot_frame(figure, PLOT_WIDTH, PLOT_HEIGHT, "time (steps)", "value (goal = 1)");
     for (size_t part = 0; part < Q_PARTS; part++)
-        add_trend(figure, parts[part], &search->parts[move][part]);
-    mark_flips(figure, search->flip_steps, search->flip_count);
+        add_trend(figure, parts[part], &values[part]);
+    mark_flips(figure, seeking->flip_steps, seeking->flip_count);
     ppl_figure_say(figure, FREE "set xrange [0:%" PRIu64 "]\n", figure->series->shown_steps + 1);
     if (figure->series->shown_steps > LONG_AXIS)
         ppl_figure_say(figure, LOGARITHMIC_X);
@@ -233,25 +223,25 @@ const char *ppl_draw_value(struct figure *figure)
 
 const char *ppl_draw_chances(struct figure *figure)
 {
-    const struct search *const search = figure->series->search;
-    if (search->chances[0].count == 0)
+    const struct seeking *const seeking = figure->series->seeking;
+    const struct trend *const choices = &figure->series->trends[FIRST_CHOICE_TREND];
+    if (choices->count == 0)
         return "made no choice in that pose";
     char pose[NAME_SIZE];
-    if (!ppl_figure_begin(figure, PLOTTER, "move,visit," STATISTICS, "choices at %s",
-                          ppl_pose_text(search->shown_pose, pose)))
-        return NULL;
+    ppl_figure_begin(figure, PLOTTER, "move,visit," STATISTICS, "choices at %s",
+                     ppl_pose_text(seeking->shown_pose, pose));
     ppl_plot_frame(figure, PLOT_WIDTH, PLOT_HEIGHT, "experience (visits to the pose)",
                    "probability of the move");
     /* The last visits, which few runs make, would only show noise. */
     for (size_t move = 0; move < MOVES; move++) {
-        struct trend common = search->chances[move];
+        struct trend common = choices[move];
         while (common.count > 2 &&
                2 * common.points[common.count - 1].y.count < common.points[1].y.count)
             common.count--;
         add_trend(figure, MOVE_NAMES[move], &common);
     }
     ppl_figure_say(figure, SHARES TIGHT_X);
-    if (search->visits > LONG_AXIS)
+    if (seeking->visits > LONG_AXIS)
         ppl_figure_say(figure, LOGARITHMIC_X);
     plot_trends(figure, MOVES, "");
     ppl_figure_end(figure);
@@ -260,15 +250,14 @@ const char *ppl_draw_chances(struct figure *figure)
 
 const char *ppl_draw_situation(struct figure *figure)
 {
-    const struct search *const search = figure->series->search;
-    const struct track *const track = &search->situations;
+    const struct seeking *const seeking = figure->series->seeking;
+    const struct track *const track = &seeking->situations;
     double highest = 0;
     for (size_t i = 0; i < track->count; i++)
         highest = fmax(highest, track->points[i][1]);
     if (highest == 0)
         return "believes in no situations; the agent context does";
-    if (!ppl_figure_begin(figure, PLOTTER, "layer,step,situation", "the situation believed in"))
-        return NULL;
+    ppl_figure_begin(figure, PLOTTER, "layer,step,situation", "the situation believed in");
     ppl_plot_frame(figure, PLOT_WIDTH, PLOT_HEIGHT, "time (steps)", "situation (number)");
     const double *const last = track->points[track->count - 1];
     const double end = track->is_cut ? last[0] : (double)figure->series->shown_steps;
@@ -277,7 +266,7 @@ const char *ppl_draw_situation(struct figure *figure)
         PLOT_ROW(figure, track->points[i][0], track->points[i][1] - 1);
     PLOT_ROW(figure, end, last[1] - 1);
     ppl_plot_end_layer(figure);
-    mark_flips(figure, search->flip_steps, search->flip_count);
+    mark_flips(figure, seeking->flip_steps, seeking->flip_count);
     if (track->is_cut)
         ppl_figure_note(figure, "The first %d changes.", MOST_TRACK_POINTS);
     ppl_figure_say(figure,

@@ -1,9 +1,7 @@
 /* The figures that are drawn on a map or in an arena. */
-#include "base/check.h"
 #include "report/figure.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { MOST_WALLS = 6000, MOST_SQUARES_ACROSS = 64, MOST_ARROWED_CELLS = 900 };
 
@@ -185,8 +183,7 @@ const char *ppl_draw_unknown(struct figure *figure)
             include(&box, x, y, 0.5);
     if (states == 0 || !(box.right > box.left))
         return "is not on a map";
-    if (!ppl_figure_begin(figure, PLOTTER, HEADER("pig_bits"), "what is still unknown"))
-        return NULL;
+    ppl_figure_begin(figure, PLOTTER, HEADER("pig_bits"), "what is still unknown");
     frame_map(figure, box, true);
     struct heat *const heat = heat_over(figure, box);
     /* Names are asked for only after the scene, which the next call to the body may spoil. */
@@ -196,7 +193,7 @@ const char *ppl_draw_unknown(struct figure *figure)
     add_heat(figure, heat, "gain predicted from trying each action (bits)");
     const ppl_scene fresh = scene_of(figure, &box);
     add_scenery(figure, &fresh);
-    if (!series->agent_is_shown && series->exploration->is_cut)
+    if (!series->lent_model && series->exploration->is_cut)
         ppl_figure_note(figure, "After the first %d steps.", RELEARNED_STEPS);
     ppl_figure_say(figure, HEAT_PLOT "@scenery\n");
     ppl_figure_end(figure);
@@ -209,8 +206,7 @@ const char *ppl_draw_path(struct figure *figure)
     const struct track *const path = &found->path;
     if (path->count == 0 || !found->leaves_cells)
         return "is not in a simulated arena";
-    if (!ppl_figure_begin(figure, PLOTTER, HEADER("step"), "the robot’s path"))
-        return NULL;
+    ppl_figure_begin(figure, PLOTTER, HEADER("step"), "the robot’s path");
     struct box box;
     const ppl_scene scene = scene_of(figure, &box);
     for (size_t i = 0; i < path->count; i++)
@@ -231,13 +227,13 @@ const char *ppl_draw_path(struct figure *figure)
     return NULL;
 }
 
-static void add_policy(struct figure *figure, const struct search *search, uint32_t cells)
+static void add_policy(struct figure *figure, const struct seeking *seeking, uint32_t cells)
 {
     static const double east[] = {0, 1, 0, -1};
     ppl_plot_layer(figure, "forward");
     for (uint32_t i = 0; i < cells && cells <= MOST_ARROWED_CELLS; i++)
         for (int heading = 0; heading < 4; heading++) {
-            const struct visited_cell *const cell = &search->cells[i];
+            const struct visited_cell *const cell = &seeking->cells[i];
             const double reach = 0.44 * cell->forward[heading];
             if (reach > 0.04)
                 PLOT_ROW(figure, cell->x, cell->y, cell->x + reach * east[heading],
@@ -248,29 +244,28 @@ static void add_policy(struct figure *figure, const struct search *search, uint3
         ppl_figure_note(figure, "The cells are too many for arrows. ");
     ppl_plot_layer(figure, "end of a trial");
     for (uint32_t i = 0; i < cells && !figure->series->body; i++)
-        if (search->cells[i].ends_trials)
-            PLOT_ROW(figure, search->cells[i].x, search->cells[i].y);
+        if (seeking->cells[i].ends_trials)
+            PLOT_ROW(figure, seeking->cells[i].x, seeking->cells[i].y);
     ppl_plot_end_layer(figure);
 }
 
 const char *ppl_draw_visits(struct figure *figure)
 {
-    const struct search *const search = figure->series->search;
-    const uint32_t cells = ppl_labels_count(search->cell_keys);
+    const struct seeking *const seeking = figure->series->seeking;
+    const uint32_t cells = ppl_labels_count(seeking->cell_keys);
     if (cells == 0)
         return "has no places in its log";
-    if (!ppl_figure_begin(figure, PLOTTER, HEADER("value"), "visits and policy"))
-        return NULL;
+    ppl_figure_begin(figure, PLOTTER, HEADER("value"), "visits and policy");
     struct box box;
     const ppl_scene scene = scene_of(figure, &box);
     for (uint32_t i = 0; i < cells; i++)
-        include(&box, search->cells[i].x, search->cells[i].y, 0.5);
+        include(&box, seeking->cells[i].x, seeking->cells[i].y, 0.5);
     frame_map(figure, box, true);
     struct heat *const heat = heat_over(figure, box);
     for (uint32_t i = 0; heat && i < cells; i++)
-        warm(heat, search->cells[i].x, search->cells[i].y, search->cells[i].visits);
+        warm(heat, seeking->cells[i].x, seeking->cells[i].y, seeking->cells[i].visits);
     add_heat(figure, heat, "time in the cell (steps)");
-    add_policy(figure, search, cells);
+    add_policy(figure, seeking, cells);
     add_scenery(figure, &scene);
     ppl_figure_say(figure,
                    HEAT_PLOT "@scenery $d1 using 1:2:($3-$1):($4-$2) with vectors filled head "

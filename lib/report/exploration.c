@@ -113,9 +113,10 @@ ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool st
                               ppl_rows_number(rows, PROBABILITY), rows->action};
     sample_gain(found, gain);
     PPL_TRY(meet_action(found, rows));
-    PPL_TRY(ppl_trend_add(&found->loss, rows->step, -log2(gain.probability), rows->error));
-    PPL_TRY(ppl_trend_add(&found->missing, rows->step, ppl_rows_number(rows, MISSING_BITS),
+    PPL_TRY(ppl_trend_add(&series->trends[LOSS_TREND], rows->step, -log2(gain.probability),
                           rows->error));
+    PPL_TRY(ppl_trend_add(&series->trends[MISSING_TREND], rows->step,
+                          ppl_rows_number(rows, MISSING_BITS), rows->error));
     if (is_shown && !found->path.is_cut)
         follow_path(found, rows);
     if (found->transition_count == RELEARNED_STEPS)

@@ -1,11 +1,7 @@
 #include "report/figure.h"
 
-#include "base/check.h"
-
 #include <math.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* Okabe and Ito's colours for lines, and viridis for scales: both suit colour-blind readers. */
 static const char STYLE[] =
@@ -22,58 +18,65 @@ static const char STYLE[] =
     "set grid back lt 1 lc rgb '#E6E6E6'\n"
     "set key below Left reverse samplen 2 height 1\n";
 
-static bool close_stream(FILE **stream)
+bool ppl_figure_suits(const struct figure *figure, const struct series *series)
 {
-    const bool sound = *stream && !ferror(*stream);
-    const bool closed = *stream && fclose(*stream) == 0;
-    *stream = NULL;
-    return sound && closed;
+    const enum audience audience = figure->drawing.kind->audience;
+    return (audience != SEEKERS && series->exploration) ||
+           (audience != EXPLORERS && series->seeking);
+}
+
+static bool keep(struct figure *figure, const struct drawing *drawing)
+{
+    struct gallery *const gallery = figure->gallery;
+    if (figure->status == PPL_OK)
+        figure->status =
+            PPL_GROW(gallery->drawings, gallery->capacity, gallery->count + 1, figure->error);
+    if (figure->status == PPL_OK)
+        gallery->drawings[gallery->count++] = *drawing;
+    return figure->status == PPL_OK;
+}
+
+void ppl_figure_lack(struct figure *figure, const struct series *series, const char *reason)
+{
+    struct drawing lacking = figure->drawing;
+    lacking.series = series;
+    lacking.lack =
+        series->logs || figure->drawing.kind->takes_checkpoint ? reason : "needs the log (--log)";
+    keep(figure, &lacking);
 }
 
 void ppl_figure_end(struct figure *figure)
 {
-    const bool has_script = close_stream(&figure->script);
-    const bool has_table = close_stream(&figure->table);
-    struct bytes picture = {0};
-    if (figure->status == PPL_OK)
-        figure->status = has_script && has_table
-                             ? ppl_tool_run(figure->tool, figure->gallery->format,
-                                            figure->script_bytes, &picture, figure->error)
-                             : PPL_OUT_OF_MEMORY(figure->error);
-    if (figure->status == PPL_OK)
-        figure->status =
-            figure->gallery->take(figure->gallery->user, figure, picture, figure->error);
-    free(picture.start);
-    free(figure->script_bytes.start);
-    free(figure->table_bytes.start);
+    struct drawing *const drawing = &figure->drawing;
+    fflush(figure->script);
+    fflush(figure->table);
+    if (ferror(figure->script) || ferror(figure->table))
+        figure->status = PPL_OUT_OF_MEMORY(figure->error);
+    if (!keep(figure, drawing)) {
+        free(drawing->script.start);
+        free(drawing->table.start);
+    }
+    *drawing = (struct drawing){.kind = drawing->kind, .part = PPL_NONE};
 }
 
-bool ppl_figure_begin(struct figure *figure, enum tool tool, const char *header, const char *title,
+void ppl_figure_begin(struct figure *figure, enum tool tool, const char *header, const char *title,
                       ...)
 {
-    figure->script_bytes = figure->table_bytes = (struct bytes){0};
-    figure->script = open_memstream(&figure->script_bytes.start, &figure->script_bytes.size);
-    figure->table = open_memstream(&figure->table_bytes.start, &figure->table_bytes.size);
-    if (figure->status != PPL_OK || !figure->script || !figure->table) {
-        ppl_figure_end(figure);
-        return false;
-    }
-    figure->tool = tool;
+    struct drawing *const drawing = &figure->drawing;
+    drawing->series = figure->series;
+    drawing->tool = tool;
     figure->layers = 0;
-    figure->is_wide = false;
-    figure->note[0] = '\0';
     figure->columns = 0;
     for (const char *comma = header; (comma = strchr(comma, ',')); comma++)
         figure->columns++;
     fprintf(figure->table, "%s\n", header);
 
     const int named =
-        figure->series ? snprintf(figure->title, TITLE_SIZE, "%s: ", figure->series->name) : 0;
+        figure->series ? snprintf(drawing->title, TITLE_SIZE, "%s: ", figure->series->name) : 0;
     va_list arguments;
     va_start(arguments, title);
-    vsnprintf(figure->title + named, TITLE_SIZE - (size_t)named, title, arguments);
+    vsnprintf(drawing->title + named, TITLE_SIZE - (size_t)named, title, arguments);
     va_end(arguments);
-    return true;
 }
 
 void ppl_figure_say(struct figure *figure, const char *format, ...)
@@ -86,32 +89,25 @@ void ppl_figure_say(struct figure *figure, const char *format, ...)
 
 void ppl_figure_text(struct figure *figure, const char *text)
 {
-    ppl_write_text(figure->script, figure->tool == PLOTTER ? GNUPLOT : MARKUP, text);
+    ppl_write_text(figure->script, figure->drawing.tool == PLOTTER ? GNUPLOT : MARKUP, text);
 }
 
 void ppl_figure_note(struct figure *figure, const char *format, ...)
 {
-    const size_t used = strlen(figure->note);
+    const size_t used = strlen(figure->drawing.note);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(figure->note + used, TITLE_SIZE - used, format, arguments);
+    vsnprintf(figure->drawing.note + used, TITLE_SIZE - used, format, arguments);
     va_end(arguments);
 }
 
 void ppl_plot_frame(struct figure *figure, int width, int height, const char *x, const char *y)
 {
-    /* The terminals measure fonts and points differently; these look alike. */
-    if (figure->gallery->format == PPL_REPORT_SVG)
-        ppl_figure_say(figure, "dot = 1\nset terminal svg size %d,%d font 'sans-serif,13'", width,
-                       height);
-    else if (figure->gallery->format == PPL_REPORT_PNG)
-        ppl_figure_say(figure, "dot = 2.6\nset terminal pngcairo size %d,%d font 'sans,18' lw 2",
-                       2 * width, 2 * height);
-    else
-        ppl_figure_say(figure, "dot = 0.9\nset terminal pdfcairo size %gin,%gin font 'sans,12'",
-                       width / 96.0, height / 96.0);
-    ppl_figure_say(figure, " noenhanced rounded background 'white'\n%sset title ", STYLE);
-    ppl_figure_text(figure, figure->title);
+    ppl_figure_say(figure,
+                   "width = %d; height = %d\n"
+                   "set terminal @terminal noenhanced rounded background 'white'\n%sset title ",
+                   width, height, STYLE);
+    ppl_figure_text(figure, figure->drawing.title);
     ppl_figure_say(figure, "\nset xlabel '%s'\nset ylabel '%s'\n", x, y);
 }
 

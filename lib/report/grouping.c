@@ -1,5 +1,6 @@
 /* Which inputs belong together, and what each series is called. */
 #include "base/check.h"
+#include "io/provenance.h"
 #include "report/report_inside.h"
 
 #include <stdlib.h>
@@ -41,7 +42,8 @@ static const char *differing_number(const char *one, const char *other)
 static bool may_be_shards(const struct input *one, const struct input *other)
 {
     return !one->name[0] && !other->name[0] && one->is_log == other->is_log &&
-           one->is_seeker == other->is_seeker && one->first_run != other->first_run &&
+           one->has_light == other->has_light && one->has_model == other->has_model &&
+           ppl_is_same_study(one->study, other->study) && one->first_run != other->first_run &&
            memcmp(&one->layout, &other->layout, sizeof one->layout) == 0;
 }
 
@@ -120,7 +122,7 @@ ppl_status ppl_report_group(ppl_report *report, ppl_error *error)
         struct input *const input = &report->inputs[i];
         input->series = series_for(report, input, all_shards);
         const struct input *const first = report->series[input->series].first;
-        if (first->is_seeker != input->is_seeker)
+        if (first->has_light != input->has_light)
             return PPL_FAIL(error, PPL_E_ARGUMENT,
                             "%s and %s have one name, but only one is of a light seeker",
                             first->path, input->path);

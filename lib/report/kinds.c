@@ -1,93 +1,92 @@
 /* The kinds of figure, in the order of the page. A new one is a drawing function and a row. */
+#include "report/kinds.h"
+
 #include "base/c_locale.h"
-#include "base/check.h"
-#include "report/figure.h"
 
-struct kind {
-    const char *name;
-    bool is_of_seekers, needs_log;
-    const struct comparison *comparison; /* for all series at once, or else */
-    draw_fn *draw;                       /* for each */
-    const char *heading, *caption;
-};
-
-static const struct kind kinds[] = {
-    {"missing", false, true, &ppl_compare_missing, NULL, "Missing information against the truth",
+static const struct figure_kind kinds[] = {
+    {"missing", EXPLORERS, NULL, MISSING_TREND, false, "Missing information against the truth",
      "How far the model is from the true world, summed over every state and action."},
-    {"change", false, true, &ppl_compare_change, NULL, NULL,
+    {"change", EXPLORERS, NULL, CHANGE_TREND, false,
+     "Missing information between successive models",
      "How much the model still changes. It needs no truth, so it shows when a robot has learned "
      "what it can."},
-    {"loss", false, true, &ppl_compare_loss, NULL, "Surprise at each outcome",
+    {"loss", EXPLORERS, NULL, LOSS_TREND, false, "Surprise at each outcome",
      "The mean of −log2 of the probability that the explorer gave to what happened next."},
-    {"accuracy", false, true, &ppl_compare_accuracy, NULL, "Accuracy against prediction length",
+    {"accuracy", EXPLORERS, NULL, ACCURACY_TREND, false, "Accuracy against prediction length",
      "How often the model of the first half of a run names the state after several actions of the "
      "second half."},
-    {"unknown", false, false, NULL, ppl_draw_unknown, "What is still unknown",
+    {"unknown", EXPLORERS, ppl_draw_unknown, 0, true, "What is still unknown",
      "The information that one more try of each action is predicted to gain, cell by cell."},
-    {"path", false, true, NULL, ppl_draw_path, "The robot’s path",
+    {"path", EXPLORERS, ppl_draw_path, 0, false, "The robot’s path",
      "Where the robot truly was, which it cannot sense itself."},
-    {"gain-by-probability", false, true, NULL, ppl_draw_gain_by_probability,
+    {"gain-by-probability", EXPLORERS, ppl_draw_gain_by_probability, 0, false,
      "Predicted against actual gain, by the outcome’s probability",
      "Each point is a step. Unlikely outcomes teach more than predicted, and likely ones less."},
-    {"gain-by-action", false, true, NULL, ppl_draw_gain_by_action,
+    {"gain-by-action", EXPLORERS, ppl_draw_gain_by_action, 0, false,
      "Predicted against actual gain, by action", "The same steps, by the action taken."},
-    {"graph", false, false, NULL, ppl_draw_graphs, "Transition graphs",
+    {"graph", EXPLORERS, ppl_draw_graphs, 0, true, "Transition graphs",
      "One for each action, without rarely tried states or unlikely edges. An edge is as wide as it "
      "is likely. A RoMADS state is its four sensors from above, front at the top, black on tape."},
-    {"steps", true, false, &ppl_compare_steps, NULL, "Steps per trial",
+    {"steps", SEEKERS, NULL, STEPS_TREND, false, "Steps per trial",
      "The actions taken to reach the light. A flip shows as a trial that ends in another cell."},
-    {"visits", true, true, NULL, ppl_draw_visits, "Visits and policy",
+    {"visits", SEEKERS, ppl_draw_visits, 0, false, "Visits and policy",
      "An arrow is as long as the latest probability of going forward when facing that way."},
-    {"value", true, true, NULL, ppl_draw_value, "A Q-value and its three parts",
+    {"value", SEEKERS, ppl_draw_value, 0, false, "A Q-value and its three parts",
      "The value of one move in one pose, each time that it was made."},
-    {"chances", true, true, NULL, ppl_draw_chances, "Action probabilities against experience",
+    {"chances", SEEKERS, ppl_draw_chances, 0, false, "Action probabilities against experience",
      "How the choice in one pose settles, up to as many visits as half of the runs made."},
-    {"beliefs", true, true, NULL, ppl_draw_beliefs, "Beliefs about the light",
+    {"beliefs", SEEKERS, ppl_draw_beliefs, 0, false, "Beliefs about the light",
      "The Dirichlet density over the chances of the readings in one pose. A corner of a triangle "
      "is certainty of one reading; with other than three readings, each has a curve."},
-    {"situation", true, true, NULL, ppl_draw_situation, "The believed situation",
+    {"situation", SEEKERS, ppl_draw_situation, 0, false, "The believed situation",
      "Which of the situations that it remembers the agent takes to be the present one."},
+    {"trace", ALL_AGENTS, NULL, FIRST_TRACE_TREND, false, "What else the agents traced",
+     "Each column of an agent’s own that no figure above knows, by its name."},
 };
 
-static bool applies(const struct kind *kind, const struct series *series)
-{
-    return kind->is_of_seekers ? series->search != NULL : series->exploration != NULL;
-}
-
-static void draw_kind(struct figure *figure, const struct kind *kind)
+static void draw_kind(struct figure *figure, const struct figure_kind *kind)
 {
     const ppl_report *const report = figure->report;
-    const struct gallery *const gallery = figure->gallery;
-    char heading[NAME_SIZE];
-    if (kind->heading)
-        snprintf(heading, sizeof heading, "%s", kind->heading);
-    else
-        snprintf(heading, sizeof heading, "Missing information between models %u actions apart",
-                 report->config.apart);
-    if (gallery->begin_kind)
-        gallery->begin_kind(gallery->user, heading, kind->caption);
-    figure->kind = kind->name;
+    figure->drawing = (struct drawing){.kind = kind, .part = PPL_NONE};
     figure->series = NULL;
-    figure->part = PPL_NONE;
-    if (kind->comparison)
-        ppl_draw_comparison(figure, kind->comparison, heading);
-    for (size_t i = 0; kind->draw && i < report->series_count && figure->status == PPL_OK; i++) {
+    const uint32_t compared =
+        kind->compared == FIRST_TRACE_TREND ? ppl_labels_count(report->traces) : !kind->draw;
+    for (uint32_t i = 0; i < compared; i++)
+        ppl_draw_comparison(figure, kind->compared + i);
+    for (size_t i = 0; kind->draw && i < report->series_count; i++) {
         figure->series = &report->series[i];
-        if (!applies(kind, figure->series))
-            continue;
         const char *const lack =
-            kind->needs_log && !figure->series->logs ? NEEDS_LOG : kind->draw(figure);
-        if (lack && gallery->lack)
-            gallery->lack(gallery->user, figure->series, lack);
+            ppl_figure_suits(figure, figure->series) ? kind->draw(figure) : NULL;
+        if (lack)
+            ppl_figure_lack(figure, figure->series, lack);
     }
 }
 
-ppl_status ppl_draw_all(ppl_report *report, const struct gallery *gallery, ppl_error *error)
+ppl_status ppl_gallery_fill(struct gallery *gallery, ppl_error *error)
 {
-    struct figure figure = {.report = report, .gallery = gallery, .error = error};
+    struct figure figure = {.report = gallery->report, .gallery = gallery, .error = error};
+    figure.script = ppl_bytes_open(&figure.drawing.script);
+    figure.table = ppl_bytes_open(&figure.drawing.table);
+    if (!figure.script || !figure.table)
+        figure.status = PPL_OUT_OF_MEMORY(error);
     const locale_t host_locale = ppl_enter_c_locale();
     for (size_t i = 0; i < PPL_COUNT_OF(kinds) && figure.status == PPL_OK; i++)
         draw_kind(&figure, &kinds[i]);
     ppl_leave_c_locale(host_locale);
+    if (figure.script)
+        fclose(figure.script);
+    if (figure.table)
+        fclose(figure.table);
     return figure.status;
+}
+
+void ppl_gallery_clear(struct gallery *gallery)
+{
+    for (size_t i = 0; i < gallery->count; i++) {
+        free(gallery->drawings[i].script.start);
+        free(gallery->drawings[i].table.start);
+        for (size_t format = 0; format <= PPL_REPORT_PDF; format++)
+            free(gallery->drawings[i].pictures[format].start);
+    }
+    free(gallery->drawings);
 }

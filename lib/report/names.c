@@ -6,13 +6,13 @@
 
 const ppl_model *ppl_series_model(const struct series *series)
 {
-    return series->agent_is_shown ? ppl_explorer_model(series->agent) : series->exploration->model;
+    return series->lent_model ? series->lent_model : series->exploration->model;
 }
 
 /* A robot is never opened, so its checkpoint alone gives no names; but this one's are known. */
 static bool is_romads(const struct series *series)
 {
-    return strncmp(series->origin, "romads:", strlen("romads:")) == 0;
+    return series->saved && strncmp(series->saved->origin, "romads:", strlen("romads:")) == 0;
 }
 
 const char *ppl_series_state(const struct series *series, uint32_t state, char room[NAME_SIZE])

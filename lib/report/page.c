@@ -1,12 +1,6 @@
-/* The HTML page: a table of the series, the figures kind by kind, and what could not be drawn. */
-#include "base/check.h"
-#include "report/figure.h"
-#include "report/files.h"
+#include "report/page.h"
 
 #include <inttypes.h>
-#include <ppl/file.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const char HEAD[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -27,41 +21,11 @@ static const char HEAD[] =
     "th, td { text-align: left; padding: .25em 1.5em .25em 0; border-bottom: 1px solid #ddd }\n"
     "</style>\n";
 
-struct page {
-    FILE *file, *lacks;
-    char heading[NAME_SIZE];
-    const char *caption;
-    bool is_in_section;
-};
-
 static void write_between(FILE *file, const char *before, const char *text, const char *after)
 {
     fputs(before, file);
     ppl_write_text(file, MARKUP, text);
     fputs(after, file);
-}
-
-static void end_section(struct page *page)
-{
-    if (page->is_in_section)
-        fputs("</div></section>\n", page->file);
-    page->is_in_section = false;
-}
-
-static void begin_kind(void *user, const char *heading, const char *caption)
-{
-    struct page *const page = user;
-    end_section(page);
-    snprintf(page->heading, NAME_SIZE, "%s", heading);
-    page->caption = caption;
-}
-
-static void lack(void *user, const struct series *series, const char *reason)
-{
-    const struct page *const page = user;
-    fprintf(page->lacks, "<li><b>%s:</b> ", page->heading);
-    write_between(page->lacks, "", series->name, " ");
-    write_between(page->lacks, "", reason, ".\n");
 }
 
 /* As an image, an SVG keeps its ids to itself and can run no script. */
@@ -78,29 +42,48 @@ static void embed(FILE *file, struct bytes picture)
     fputs("'>\n", file);
 }
 
-static ppl_status take(void *user, const struct figure *figure, struct bytes picture,
-                       ppl_error *error)
+static void write_figures(FILE *file, const struct gallery *gallery)
 {
-    (void)error;
-    struct page *const page = user;
-    if (!page->is_in_section)
-        fprintf(page->file, "<section id=\"%s\"><h2>%s</h2>\n<p>%s</p>\n<div class=\"figures\">\n",
-                figure->kind, page->heading, page->caption);
-    page->is_in_section = true;
-    fputs(figure->is_wide ? "<figure class=\"wide\">" : "<figure>", page->file);
-    write_between(page->file, "<img alt=\"", figure->title, "\"");
-    embed(page->file, picture);
-    write_between(page->file, "<figcaption>", figure->note, "</figcaption></figure>\n");
-    return PPL_OK;
+    const struct figure_kind *section = NULL;
+    for (size_t i = 0; i < gallery->count; i++) {
+        const struct drawing *const drawing = &gallery->drawings[i];
+        const struct figure_kind *const kind = drawing->kind;
+        if (drawing->lack)
+            continue;
+        if (kind != section)
+            fprintf(file, "%s<section id=\"%s\"><h2>%s</h2>\n<p>%s</p>\n<div class=\"figures\">\n",
+                    section ? "</div></section>\n" : "", kind->name, kind->heading, kind->caption);
+        section = kind;
+        fputs(drawing->is_wide ? "<figure class=\"wide\">" : "<figure>", file);
+        write_between(file, "<img alt=\"", drawing->title, "\"");
+        embed(file, drawing->pictures[PPL_REPORT_SVG]);
+        write_between(file, "<figcaption>", drawing->note, "</figcaption></figure>\n");
+    }
+    fputs(section ? "</div></section>\n</main>\n" : "</main>\n", file);
+}
+
+static void write_lacks(FILE *file, const struct gallery *gallery)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < gallery->count; i++) {
+        const struct drawing *const drawing = &gallery->drawings[i];
+        if (!drawing->lack)
+            continue;
+        write_between(file, count++ ? "<li><b>" : "<h2>Not drawn</h2>\n<ul>\n<li><b>",
+                      drawing->kind->heading, ":</b> ");
+        write_between(file, "", drawing->series->name, " ");
+        write_between(file, "", drawing->lack, ".\n");
+    }
+    fputs(count ? "</ul>\n" : "", file);
 }
 
 static void write_agent(FILE *file, const struct series *series)
 {
     if (!series->agent) {
-        fputs(series->search ? "a light seeker" : "an explorer", file);
+        fputs(series->exploration ? "an explorer" : "a light seeker", file);
         return;
     }
-    fputs(ppl_agent_type_of(series->agent)->name, file);
+    ppl_write_text(file, MARKUP, ppl_agent_type_of(series->agent)->name);
     for (const ppl_setting *given = ppl_agent_settings(series->agent); given && given->name;
          given++) {
         write_between(file, ", ", given->name, " ");
@@ -112,7 +95,7 @@ static void write_series(FILE *file, const struct series *series)
 {
     write_between(file, "<tr><th scope=\"row\">", series->name, "<td>");
     write_agent(file, series);
-    write_between(file, "<td>", series->origin, "<td>");
+    write_between(file, "<td>", series->saved ? series->saved->origin : "", "<td>");
     fprintf(file, "%zu<td>%" PRIu64 "<td>", series->run_count, series->steps);
     if (series->run_count > 0)
         fprintf(file, "%" PRIu64, series->shown_run);
@@ -138,39 +121,12 @@ static void write_top(FILE *file, const ppl_report *report)
           file);
 }
 
-static ppl_status compose(ppl_report *report, struct page *page, const struct bytes *lacks,
-                          ppl_error *error)
+ppl_status ppl_page_print(void *gallery, FILE *file, ppl_error *error)
 {
-    write_top(page->file, report);
-    const struct gallery gallery = {PPL_REPORT_SVG, take, begin_kind, lack, page};
-    PPL_TRY(ppl_draw_all(report, &gallery, error));
-    end_section(page);
-    fputs("</main>\n", page->file);
-    if (fflush(page->lacks) != 0 || ferror(page->lacks))
-        return PPL_OUT_OF_MEMORY(error);
-    if (lacks->size > 0)
-        fprintf(page->file, "<h2>Not drawn</h2>\n<ul>\n%s</ul>\n", lacks->start);
-    fputs("</html>\n", page->file);
-    return fflush(page->file) != 0 || ferror(page->file) ? PPL_OUT_OF_MEMORY(error) : PPL_OK;
-}
-
-ppl_status ppl_report_write_page(ppl_report *report, const char *path, ppl_error *error)
-{
-    PPL_TRY(ppl_report_may_write(report, path, error));
-    PPL_TRY(ppl_report_read(report, error));
-    struct bytes whole = {0};
-    struct bytes lacks = {0};
-    struct page page = {.file = open_memstream(&whole.start, &whole.size),
-                        .lacks = open_memstream(&lacks.start, &lacks.size)};
-    ppl_status status =
-        page.file && page.lacks ? compose(report, &page, &lacks, error) : PPL_OUT_OF_MEMORY(error);
-    if (status == PPL_OK)
-        status = ppl_file_replace(path, whole.size, whole.start, error);
-    if (page.file)
-        fclose(page.file);
-    if (page.lacks)
-        fclose(page.lacks);
-    free(whole.start);
-    free(lacks.start);
-    return status;
+    (void)error;
+    write_top(file, ((const struct gallery *)gallery)->report);
+    write_figures(file, gallery);
+    write_lacks(file, gallery);
+    fputs("</html>\n", file);
+    return PPL_OK;
 }

@@ -10,6 +10,7 @@ enum { FIRST_PREDICTIONS = 2000, LATER_PREDICTIONS = 200, EVEN_COMPARISONS = 30 
 
 struct lesson {
     struct exploration *found;
+    struct trend *trends;
     const struct report_config *config;
     ppl_model *model, *earlier;
     ppl_accuracy *accuracy;
@@ -18,15 +19,14 @@ struct lesson {
 
 static const char *prior_for(const struct series *series, const struct report_config *config)
 {
-    if (!series->agent)
+    const ppl_model *const saved = series->agent ? ppl_agent_model(series->agent) : NULL;
+    if (!saved)
         return config->prior;
-    const char *prior = NULL;
-    for (const ppl_setting *given = ppl_agent_settings(series->agent); given && given->name;
-         given++)
-        if (strcmp(given->name, "prior") == 0)
-            prior = given->value;
     /* A control would need every run's true world. */
-    return ppl_model_prior(ppl_explorer_model(series->agent))->told_layout ? NULL : prior;
+    const ppl_prior_info *const prior = ppl_model_prior(saved);
+    return !prior || prior->told_layout
+               ? NULL
+               : ppl_settings_value(ppl_agent_settings(series->agent), "prior");
 }
 
 static ppl_status make_model(const struct series *series, const struct report_config *config,
@@ -41,10 +41,11 @@ static ppl_status make_model(const struct series *series, const struct report_co
         sizes = *ppl_agent_body_info(series->agent);
     if (found->actions > sizes.actions ||
         (sizes.states && (found->has_words || found->states > sizes.states)))
-        return PPL_FAIL(error, PPL_E_FORMAT,
-                        "%s: the log has states or actions that the checkpoint lacks, so they are "
-                        "not of one study; give them different names",
-                        series->name);
+        return PPL_FAIL(
+            error, PPL_E_FORMAT,
+            "%s has states or actions that %s lacks, so they are not of one study; give "
+            "them different names",
+            series->first->path, series->saved->path);
     return ppl_model_new(sizes.states, sizes.actions, prior_for(series, config), model, error);
 }
 
@@ -76,7 +77,7 @@ static ppl_status compare_models(struct lesson *lesson, uint64_t step, ppl_error
     if (step == lesson->next_comparison) {
         double bits = 0;
         PPL_TRY(ppl_model_missing_bits_from(lesson->earlier, lesson->model, &bits, error));
-        PPL_TRY(ppl_trend_add(&lesson->found->change, step, bits, error));
+        PPL_TRY(ppl_trend_add(&lesson->trends[CHANGE_TREND], step, bits, error));
         lesson->next_comparison += gap_after(lesson, step);
     }
     if (step + lesson->config->apart != lesson->next_comparison)
@@ -129,7 +130,7 @@ static ppl_status relearn(struct lesson *lesson, ppl_error *error)
     for (uint32_t length = 1; lesson->accuracy && length <= lesson->config->horizon; length++) {
         ppl_accuracy_score scored;
         PPL_TRY(ppl_accuracy_at(lesson->accuracy, length, &scored, error));
-        PPL_TRY(ppl_trend_add(&found->accuracy, length, scored.accuracy, error));
+        PPL_TRY(ppl_trend_add(&lesson->trends[ACCURACY_TREND], length, scored.accuracy, error));
     }
     found->relearned_runs++;
     found->relearned_steps += found->transition_count;
@@ -140,7 +141,7 @@ ppl_status ppl_exploration_end_run(struct series *series, const struct report_co
                                    bool is_shown, ppl_error *error)
 {
     struct exploration *const found = series->exploration;
-    struct lesson lesson = {.found = found, .config = config, .next_comparison = config->apart};
+    struct lesson lesson = {found, series->trends, config, .next_comparison = config->apart};
     ppl_status status = found->relearns ? make_model(series, config, &lesson.model, error) : PPL_OK;
     if (found->relearns && status == PPL_OK)
         status = relearn(&lesson, error);
@@ -150,11 +151,6 @@ ppl_status ppl_exploration_end_run(struct series *series, const struct report_co
         ppl_model_free(lesson.model);
     ppl_model_free(lesson.earlier);
     ppl_accuracy_free(lesson.accuracy);
-
     found->transition_count = 0;
-    ppl_trend_end_run(&found->missing);
-    ppl_trend_end_run(&found->loss);
-    ppl_trend_end_run(&found->change);
-    ppl_trend_end_run(&found->accuracy);
     return status;
 }

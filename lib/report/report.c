@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <ppl/checkpoint.h>
 #include <sys/stat.h>
 
 #define ROW(field, name, placeholder, fallback, type, min, max, help)                              \
@@ -68,11 +67,11 @@ static ppl_status read_pose(const char *list, struct pose *pose, ppl_error *erro
     return PPL_OK;
 }
 
-static ppl_status read_config(const ppl_setting *settings, struct report_config *config,
-                              ppl_error *error)
+static ppl_status read_config(const ppl_setting *settings, const ppl_registry *registry,
+                              struct report_config *config, ppl_error *error)
 {
-    *config = (struct report_config){
-        .action = PPL_NONE, .run = UNSET, .first_run = UNSET, .pose = {NAN, NAN, NAN}};
+    *config = (struct report_config){registry, .action = PPL_NONE, .run = UNSET, .first_run = UNSET,
+                                     .pose = {NAN, NAN, NAN}};
     PPL_TRY(ppl_settings_read(ppl_report_settings(), settings, config, error));
     for (const char *list = config->trials; list;) {
         char item[NAME_SIZE];
@@ -93,7 +92,7 @@ ppl_status ppl_report_configure(ppl_report *report, const ppl_setting *settings,
     ppl_setting *copy = NULL;
     PPL_TRY(ppl_settings_copy(settings, &copy, error));
     struct report_config config;
-    const ppl_status status = read_config(copy, &config, error);
+    const ppl_status status = read_config(copy, report->config.registry, &config, error);
     ppl_settings_free(status == PPL_OK ? report->settings : copy);
     PPL_TRY(status);
     report->settings = copy;
@@ -105,12 +104,12 @@ ppl_status ppl_report_configure(ppl_report *report, const ppl_setting *settings,
 ppl_status ppl_report_new(ppl_report **report, ppl_error *error)
 {
     *report = calloc(1, sizeof **report);
-    return *report ? read_config(NULL, &(*report)->config, error) : PPL_OUT_OF_MEMORY(error);
+    return *report ? read_config(NULL, NULL, &(*report)->config, error) : PPL_OUT_OF_MEMORY(error);
 }
 
 void ppl_report_use_registry(ppl_report *report, const ppl_registry *registry)
 {
-    report->registry = registry;
+    report->config.registry = registry;
 }
 
 void ppl_report_free(ppl_report *report)
@@ -118,41 +117,13 @@ void ppl_report_free(ppl_report *report)
     if (!report)
         return;
     ppl_report_forget(report);
-    for (size_t i = 0; i < report->input_count; i++)
+    for (size_t i = 0; i < report->input_count; i++) {
         free(report->inputs[i].path);
+        free(report->inputs[i].origin);
+    }
     free(report->inputs);
     ppl_settings_free(report->settings);
     free(report);
-}
-
-static ppl_status peek_at_log(struct input *input, const char *path, ppl_error *error)
-{
-    struct rows rows;
-    ppl_status status = ppl_rows_open(&rows, path, error);
-    if (status == PPL_OK) {
-        input->first_run = ppl_rows_next(&rows) ? rows.run : UNSET;
-        input->layout = rows.layout;
-        input->is_seeker =
-            rows.layout.at[TRIAL] != PPL_NONE && rows.layout.at[PREDICTED_BITS] == PPL_NONE;
-        status = rows.status;
-    }
-    ppl_csv_free(rows.csv);
-    return status;
-}
-
-static ppl_status peek_at_checkpoint(struct input *input, const char *path, ppl_error *error)
-{
-    ppl_checkpoint *checkpoint = NULL;
-    ppl_agent *agent = NULL;
-    PPL_TRY(ppl_checkpoint_read(path, &checkpoint, error));
-    const ppl_status status = ppl_checkpoint_load_agent(checkpoint, NULL, &agent, error);
-    if (status == PPL_OK) {
-        input->first_run = ppl_agent_seed(agent).run;
-        input->is_seeker = !ppl_explorer_model(agent);
-    }
-    ppl_agent_free(agent);
-    ppl_checkpoint_free(checkpoint);
-    return status;
 }
 
 /* Cuts the extension off a path, and the run that the programs put before it, as in m.run3.ppl. */
@@ -175,15 +146,18 @@ ppl_status ppl_report_add(ppl_report *report, const char *name, const char *path
         return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: %s", path, strerror(errno));
     if (!S_ISREG(about.st_mode))
         return PPL_FAIL(error, PPL_E_ARGUMENT, "%s is not a regular file", path);
-    struct input input = {.is_log = !ppl_checkpoint_is_at(path), .order = report->input_count};
-    PPL_TRY((input.is_log ? peek_at_log : peek_at_checkpoint)(&input, path, error));
-
     ppl_report_forget(report);
     PPL_TRY(PPL_GROW(report->inputs, report->input_capacity, report->input_count + 1, error));
     const size_t size = strlen(path) + 1;
-    if (!(input.path = malloc(2 * size)))
+    struct input input = {.path = malloc(2 * size), .order = report->input_count};
+    if (!input.path)
         return PPL_OUT_OF_MEMORY(error);
     input.stem = mempcpy(input.path, path, size);
+    const ppl_status status = ppl_input_identify(&input, report->config.registry, error);
+    if (status != PPL_OK) {
+        free(input.path);
+        return status;
+    }
     cut_to_stem(memcpy(input.stem, path, size), !input.is_log);
     snprintf(input.name, sizeof input.name, "%s", name ? name : "");
     report->inputs[report->input_count++] = input;

@@ -5,6 +5,8 @@
 #include "report/rows.h"
 #include "report/trend.h"
 
+#include <ppl/checkpoint.h>
+#include <ppl/outputs.h>
 #include <ppl/ppl.h>
 #include <ppl/report.h>
 
@@ -16,8 +18,23 @@ enum {
     SAMPLED_GAINS = 1500,
     RELEARNED_STEPS = 1000000, /* of one run, and of the runs before any other is relearned */
     RELEARNED_RUNS = 200,
+    MOST_TRACES = 32,
     MOVES = 3,
     Q_PARTS = 4 /* the value and its three parts */
+};
+
+/* The trends of a series. */
+enum {
+    MISSING_TREND,
+    CHANGE_TREND,
+    LOSS_TREND,
+    ACCURACY_TREND,
+    STEPS_TREND,
+    FIRST_TRACE_TREND, /* [MOST_TRACES] */
+    FEWEST_TREND = FIRST_TRACE_TREND + MOST_TRACES,
+    FIRST_CHOICE_TREND,                             /* [MOVES] */
+    FIRST_VALUE_TREND = FIRST_CHOICE_TREND + MOVES, /* [MOVES][Q_PARTS] of the run shown */
+    TRENDS = FIRST_VALUE_TREND + MOVES * Q_PARTS
 };
 
 #define UNSET UINT64_MAX
@@ -27,6 +44,7 @@ struct pose {
 };
 
 struct report_config {
+    const ppl_registry *registry;
     const char *title, *state, *trials, *prior;
     double state_cut, edge_cut;
     uint32_t most_states, action, horizon, apart;
@@ -41,10 +59,12 @@ struct report_config {
 struct input {
     char *path;
     char *stem;           /* the path without its extension, or a checkpoint's run */
+    char *origin;         /* what may be published of the spec of a checkpoint's body, or empty */
     char name[NAME_SIZE]; /* empty if none was given */
-    size_t order;         /* in which it was added */
-    bool is_log, is_seeker;
-    uint64_t first_run;
+    char study[PPL_STUDY_ID_SIZE]; /* of a log's first row; empty if unknown */
+    size_t order;                  /* in which it was added */
+    bool is_log, has_light, has_model;
+    uint64_t first_run, steps; /* steps only of a checkpoint */
     struct layout layout;
     size_t series;
 };
@@ -67,7 +87,6 @@ struct transition {
 
 /* What an explorer's logs came to. */
 struct exploration {
-    struct trend missing, loss, change, accuracy;
     struct gain gains[SAMPLED_GAINS];
     uint64_t gain_count;
     double predicted_bits, actual_bits;
@@ -101,9 +120,7 @@ struct snapshot {
 };
 
 /* What a light seeker's logs came to. */
-struct search {
-    struct trend steps, optimal, chances[MOVES];
-
+struct seeking {
     /* The present run. */
     struct pose pose; /* whose values and chances are followed */
     uint64_t trial, trial_steps, step_limit, visits;
@@ -111,7 +128,6 @@ struct search {
 
     /* The run that is shown. */
     struct pose shown_pose, belief_pose, lamp;
-    struct trend parts[MOVES][Q_PARTS];
     uint64_t taken[MOVES];
     double flip_trials[MOST_FLIPS], flip_steps[MOST_FLIPS];
     size_t flip_count;
@@ -134,25 +150,35 @@ struct series {
     bool goes_on; /* the present rows go on with a run that others have come after */
     uint64_t shown_run, shown_steps; /* the run that figures of a single run show */
 
+    ppl_labels *studies; /* that its logs' rows name: a resume can change the body's settings */
+    struct trend trends[TRENDS];
+
     /* From a checkpoint, or NULL. Unless that is of the shown run, it gives only the settings. */
+    const struct input *saved;
     ppl_agent *agent;
     ppl_body *body;
-    bool agent_is_shown;
-    char origin[NAME_SIZE];
+    const ppl_model *lent_model; /* of the shown run */
 
-    struct exploration *exploration; /* one of these two */
-    struct search *search;
+    struct exploration *exploration; /* one of these two, or both */
+    struct seeking *seeking;
 };
 
 struct ppl_report {
-    const ppl_registry *registry;
     ppl_setting *settings;
     struct report_config config;
     struct input *inputs;
     size_t input_count, input_capacity;
     struct series *series; /* NULL until the inputs are read */
     size_t series_count;
+    ppl_labels *traces; /* the names of traced columns that no figure knows */
 };
+
+/* inputs.c: loads a checkpoint and its agent. The caller frees both, even after a failure. */
+ppl_status ppl_input_load(const char *path, const ppl_registry *registry,
+                          ppl_checkpoint **checkpoint, ppl_agent **agent, ppl_error *error);
+
+/* Finds out what the file at input's path holds. The caller frees its origin. */
+ppl_status ppl_input_identify(struct input *input, const ppl_registry *registry, ppl_error *error);
 
 /* grouping.c: gives each input its series, and each series its name. */
 ppl_status ppl_report_group(ppl_report *report, ppl_error *error);
@@ -161,12 +187,17 @@ ppl_status ppl_report_group(ppl_report *report, ppl_error *error);
 ppl_status ppl_report_read(ppl_report *report, ppl_error *error);
 void ppl_report_forget(ppl_report *report);
 
-/* exploration.c and search.c take a run's rows in order, and are then told of its end. */
+/* logs.c */
+ppl_status ppl_series_add_run(struct series *series, uint64_t run, ppl_error *error);
+ppl_status ppl_series_read_log(struct series *series, const ppl_report *report, const char *path,
+                               ppl_error *error);
+
+/* exploration.c and seeking.c take a run's rows in order, and are then told of its end. */
 ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool starts_run);
-ppl_status ppl_search_row(struct series *series, const struct report_config *config,
-                          struct rows *rows, bool starts_run);
-ppl_status ppl_search_end_run(struct series *series, const struct report_config *config,
-                              bool is_shown, ppl_error *error);
+ppl_status ppl_seeking_row(struct series *series, const struct report_config *config,
+                           struct rows *rows, bool starts_run);
+ppl_status ppl_seeking_end_run(struct series *series, const struct report_config *config,
+                               bool is_shown, ppl_error *error);
 
 /* relearn.c: ends an explorer's run, by learning from its transitions again. */
 ppl_status ppl_exploration_end_run(struct series *series, const struct report_config *config,

@@ -1,16 +1,20 @@
 #include "report/tools.h"
 
-#include "base/check.h"
-
 #include <errno.h>
 #include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STREAMS = 3 };
+enum { STREAMS = 3, LONGEST_ENDING = 16 };
+
+/* The terminals measure fonts and points differently; these look alike. */
+static const struct {
+    const char *terminal, *ending;
+} formats[] = {
+    {"dot = 1; terminal = \"svg size width, height font 'sans-serif,13'\"\n", "</svg>"},
+    {"dot = 2.6; terminal = \"pngcairo size 2 * width, 2 * height font 'sans,18' lw 2\"\n", "IEND"},
+    {"dot = 0.9; terminal = \"pdfcairo size width / 96. in, height / 96. in font 'sans,12'\"\n",
+     "%%EOF"}};
 
 /* Returns 0, or the errno that kept the program from starting. */
 static int run(char *const *arguments, FILE *const streams[STREAMS], int *outcome)
@@ -42,37 +46,38 @@ static ppl_status read_whole(FILE *file, struct bytes *bytes, ppl_error *error)
 }
 
 /* The last line of what a tool said holds the cause. */
-static ppl_status complain(const char *program, FILE *said, ppl_error *error)
+static ppl_status complain(const char *program, FILE *said, int outcome, ppl_error *error)
 {
-    struct bytes words = {0};
-    ppl_status status = read_whole(said, &words, error);
-    if (status == PPL_OK) {
-        while (words.size > 0 && words.start[words.size - 1] == '\n')
-            words.start[--words.size] = '\0';
-        const char *const line = strrchr(words.start, '\n');
-        const char *const cause = line ? line + 1 : words.start;
-        status =
-            PPL_FAIL(error, PPL_E_SYSTEM, "%s failed: %s", program, cause + strspn(cause, " "));
-    }
-    free(words.start);
-    return status;
+    ppl_fail(error, PPL_E_SYSTEM, "%s failed: %s", program,
+             WIFSIGNALED(outcome) ? strsignal(WTERMSIG(outcome)) : "it gave no whole picture");
+    rewind(said);
+    for (char line[256]; !WIFSIGNALED(outcome) && fscanf(said, " %255[^\n]", line) == 1;)
+        ppl_fail(error, PPL_E_SYSTEM, "%s failed: %s", program, line);
+    return PPL_E_SYSTEM;
 }
 
 static ppl_status draw(enum tool tool, ppl_report_format format, FILE *const streams[STREAMS],
                        struct bytes *picture, ppl_error *error)
 {
-    /* With -d, gnuplot reads none of the user's own settings. */
     char programs[][8] = {"gnuplot", "dot"};
-    char options[][8] = {"-Tsvg", "-Tpng", "-Tpdf", "-d"};
-    char *const arguments[] = {programs[tool], options[tool == PLOTTER ? 3 : format], NULL};
+    char options[][8] = {"-Tsvg", "-Tpng", "-Tpdf", "-d"}; /* -d: none of the user's settings */
+    char resolutions[][12] = {"-Gdpi=72", "-Gdpi=144", "-Gdpi=72"};
+    char *const arguments[][4] = {{programs[PLOTTER], options[3]},
+                                  {programs[GRAPHER], options[format], resolutions[format]}};
     int outcome = 0;
-    const int failure = run(arguments, streams, &outcome);
+    const int failure = run(arguments[tool], streams, &outcome);
     if (failure)
         return PPL_FAIL(error, failure == ENOENT ? PPL_E_UNSUPPORTED : PPL_E_SYSTEM,
-                        "figures need the program %s (%s): install the package %s", arguments[0],
+                        "figures need the program %s (%s): install the package %s", programs[tool],
                         strerror(failure), tool == PLOTTER ? "gnuplot-nox" : "graphviz");
-    return outcome ? complain(arguments[0], streams[2], error)
-                   : read_whole(streams[1], picture, error);
+    PPL_TRY(read_whole(streams[1], picture, error));
+
+    /* Success proves little: a full disk leaves it unchanged, and a host may reap children. */
+    const char *const ending = formats[format].ending;
+    const size_t tail = picture->size < LONGEST_ENDING ? picture->size : LONGEST_ENDING;
+    if (outcome || !memmem(picture->start + picture->size - tail, tail, ending, strlen(ending)))
+        return complain(programs[tool], streams[2], outcome, error);
+    return PPL_OK;
 }
 
 ppl_status ppl_tool_run(enum tool tool, ppl_report_format format, struct bytes script,
@@ -82,6 +87,7 @@ ppl_status ppl_tool_run(enum tool tool, ppl_report_format format, struct bytes s
     FILE *const streams[STREAMS] = {tmpfile(), tmpfile(), tmpfile()};
     *picture = (struct bytes){0};
     const bool ready = streams[0] && streams[1] && streams[2] &&
+                       (tool == GRAPHER || fputs(formats[format].terminal, streams[0]) >= 0) &&
                        fwrite(script.start, 1, script.size, streams[0]) == script.size &&
                        fseek(streams[0], 0, SEEK_SET) == 0;
     const ppl_status status =
@@ -95,9 +101,9 @@ ppl_status ppl_tool_run(enum tool tool, ppl_report_format format, struct bytes s
 
 ppl_status ppl_report_check_tools(ppl_error *error)
 {
-    char scripts[][20] = {"set terminal svg\n", "digraph {}\n"};
+    char scripts[][32] = {"set terminal svg; plot x\n", "digraph {}\n"};
     for (enum tool tool = PLOTTER; tool <= GRAPHER; tool++) {
-        const struct bytes script = {scripts[tool], strlen(scripts[tool])};
+        const struct bytes script = {scripts[tool], strlen(scripts[tool]), 0};
         struct bytes picture;
         const ppl_status status = ppl_tool_run(tool, PPL_REPORT_SVG, script, &picture, error);
         free(picture.start);

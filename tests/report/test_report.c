@@ -1,31 +1,9 @@
+#include "report/recording.h"
 #include "report/report_inside.h"
 #include "support/faults.h"
-#include "support/testing.h"
 
 #include <math.h>
-#include <ppl/checkpoint.h>
-#include <ppl/log.h>
 #include <stdlib.h>
-
-/* Runs an agent, and keeps its log and its checkpoint. */
-static void record(const char *spec, const ppl_agent_type *type, uint64_t steps,
-                   const char *log_path, const char *checkpoint_path)
-{
-    const ppl_seed seed = {1, 0};
-    ppl_body *body = NULL;
-    ppl_agent *agent = NULL;
-    ppl_log *log = NULL;
-    assert_ok(ppl_body_open(spec, NULL, seed, NULL, &body, &why));
-    assert_ok(ppl_agent_new(type, ppl_body_describe(body), NULL, seed, &agent, &why));
-    assert_ok(ppl_log_open(log_path, agent, body, &log, &why));
-    const ppl_run_options options = {
-        .size = sizeof options, .steps = steps, .on_step = ppl_log_step, .user = log};
-    assert_ok(ppl_run(agent, body, &options, &why));
-    assert_ok(ppl_checkpoint_save(checkpoint_path, agent, body, NULL, &why));
-    ppl_log_free(log);
-    ppl_agent_free(agent);
-    ppl_body_free(body);
-}
 
 static ppl_status read_inputs(void *context)
 {
@@ -71,7 +49,7 @@ TEST(the_change_is_that_between_the_models_themselves)
     assert_ok(ppl_report_add(report, "a", log, &why));
     assert_ok(ppl_report_add(report, "a", saved[1], &why));
     assert_ok(ppl_report_read(report, &why));
-    assert_close(report->series->exploration->change.points[150].y.mean, bits, 1e-9);
+    assert_close(report->series->trends[CHANGE_TREND].points[150].y.mean, bits, 1e-9);
     ppl_report_free(report);
     ppl_agent_free(agents[0]);
     ppl_agent_free(agents[1]);

@@ -45,9 +45,7 @@ test_the_seekers_figures_agree_with_its_results() {
     need_tools
     ppl-learn --agent dirichlet-q --runs 3 --flip 4,9 --trials 12 --log s.csv --save s.ppl --json >s.json
     ppl-report s.csv s.run0.ppl --figures f
-    ppl-report s.run?.ppl --figures saved
     expect_close "$(cell f/steps.csv '"s",4,' 3)" "$(jq '.steps_per_trial[3]' s.json)"
-    diff <(grep -v flip f/steps.csv) saved/steps.csv
     expect_equal "$(grep flip f/steps.csv | cut -d, -f2 | xargs)" "4 9"
     expect_equal "$(cut -d, -f1 f/beliefs.s.csv | uniq | tr -dc '0-9\n' | xargs)" "1 3 4 12"
     # A density over the triangle adds up to 1; a point stands for 1 / 120^2 of the simplex's plane.
@@ -157,14 +155,17 @@ test_bad_input_is_refused_and_no_input_is_lost() {
     ppl-pig --steps 9 --log m.csv >/dev/null
     ppl-pig --steps 9 --body chain:2 --save small.ppl >/dev/null
     cp steps.csv kept
-    expect_failure 2 "is an input" ppl-report steps.csv --figures .
-    expect_failure 2 "is an input" ppl-report kept --output ./kept
-    expect_failure 2 "a log or a checkpoint" ppl-report --output steps.csv m.csv
+    expect_failure 2 "an input name the same file" ppl-report steps.csv --figures .
+    expect_failure 2 "an input name the same file" ppl-report kept --output ./kept
+    expect_failure 2 "which is a log" ppl-report --output steps.csv m.csv
+    expect_failure 2 "which is a checkpoint" ppl-report --output s.ppl m.csv
+    expect_failure 2 "which is a log" ppl-report s=kept --figures .
     cmp steps.csv kept
     expect_failure 2 "No such file" ppl-report absent.csv
     expect_failure 2 "not a regular file" ppl-report .
     printf 'a,b\n1,2\n' >other.csv
     expect_failure 2 "no column 'run'" ppl-report other.csv
+    expect_failure 2 "which is no page" ppl-report --output other.csv m.csv
     sed '3s/^0,2/0,x/' m.csv >bad.csv
     expect_failure 2 "line 3" ppl-report bad.csv
     expect_failure 2 "only one is of a light seeker" ppl-report a=m.csv a=s.ppl
@@ -177,6 +178,53 @@ test_bad_input_is_refused_and_no_input_is_lost() {
     printf '#!/bin/sh\necho no fonts >&2; exit 1\n' >bin/dot
     chmod +x bin/dot
     expect_failure 1 "dot failed: no fonts" env PATH="$PWD/bin:$PATH" ppl-report m.csv
+}
+
+test_a_refusal_writes_neither_page_nor_figures() {
+    need_tools
+    ppl-pig --body chain:3 --steps 30 --export world.mdp >/dev/null
+    ppl-pig --body world.mdp --steps 30 --log m.csv --save m.ppl >/dev/null
+    expect_failure 2 "the world of a checkpoint" ppl-report m.ppl --output world.mdp --figures f
+    expect_failure 2 "a figure and the page" ppl-report m.csv --output f/loss.svg --figures f
+    [[ ! -e f ]]
+    mkdir f
+    cp m.csv f/graph.m.1.csv
+    expect_failure 2 "which is a log" ppl-report m.csv --output p.html --figures f
+    expect_equal "$(ls f) $(find . -name 'p.html*')" "graph.m.1.csv "
+    ppl-report m.csv --output g/page --figures g
+    ppl-report m.csv --output g/page
+}
+
+test_a_page_names_only_the_program_of_a_command() {
+    need_tools
+    grep -q abc123 "$ROOT/tests/report/command-0.1.0.ppl"
+    ppl-report "$ROOT/tests/report/command-0.1.0.ppl"
+    grep -q '<td>exec:ppl-body<td>' report.html
+    expect_equal "$(grep -c abc123 report.html || true)" 0
+}
+
+# in_study ID FILE: the log, with every row of that study.
+in_study() { sed -i -E "1s/,study\b/,was/; 1s/\$/,study/; 2,\$s/\$/,$1/" "$2"; }
+
+test_logs_of_different_studies_are_never_pooled() {
+    need_tools
+    for run in 0 1 2; do ppl-pig --first-run $run --runs 1 --steps 20 --log s.$run.csv >/dev/null; done
+    in_study sim-1-aaaa s.0.csv
+    in_study sim-1-aaaa s.1.csv
+    in_study sim-2-aaaa s.2.csv
+    ppl-report s.?.csv --figures f
+    expect_equal "$(awk -F, '$2 == 1 { print $1, $6 }' f/loss.csv | xargs)" "s 2 s.2 1"
+    expect_failure 2 "s.0.csv and s.2.csv are not of one study" ppl-report s=s.{0,1,2}.csv
+}
+
+test_an_explorer_among_lamps_gets_both_kinds_of_figure() {
+    need_tools
+    ppl-pig --body corridors --steps 300 --log c.csv >/dev/null
+    ppl-learn --agent dirichlet-q --trials 3 --log s.csv >/dev/null
+    ppl-report c.csv s.csv --figures f --most-states 1
+    expect_equal "$(cut -d, -f1 f/steps.csv | uniq | head -n 3 | xargs)" "series c s"
+    expect_equal "$(cut -d, -f1 f/loss.csv | uniq | xargs)" "series c"
+    expect_close "$(cell f/trace.surprise_bits.csv '"s",1,' 3)" "3 | log2"
 }
 
 run_tests

@@ -1,0 +1,10 @@
+/* The HTML page: a table of the series, the figures kind by kind, and what could not be drawn. */
+#ifndef PPL_REPORT_PAGE_H
+#define PPL_REPORT_PAGE_H
+
+#include "report/figure.h"
+
+/* Prints a gallery whose pictures have been made as SVG. It is a fill for ppl_file_write. */
+ppl_status ppl_page_print(void *gallery, FILE *file, ppl_error *error);
+
+#endif

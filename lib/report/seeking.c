@@ -1,0 +1,197 @@
+/* What is kept of each row of a light seeker's log. */
+#include "base/grow.h"
+#include "report/report_inside.h"
+
+#include <math.h>
+
+enum { FARTHEST_CELL = 1 << 24, MOST_CELLS = 1 << 21 };
+
+static struct pose pose_at(struct rows *rows, enum column x)
+{
+    return (struct pose){ppl_rows_number(rows, x), ppl_rows_number(rows, x + 1),
+                         ppl_rows_number(rows, x + 2)};
+}
+
+static bool same_pose(struct pose one, struct pose other)
+{
+    return one.x == other.x && one.y == other.y && one.heading_degrees == other.heading_degrees;
+}
+
+/* Gives NULL for a place that is unknown, or past the limits. */
+static ppl_status find_cell(struct seeking *seeking, struct pose pose, struct visited_cell **cell,
+                            ppl_error *error)
+{
+    const uint32_t known = ppl_labels_count(seeking->cell_keys);
+    *cell = NULL;
+    if (!(fabs(pose.x) < FARTHEST_CELL && fabs(pose.y) < FARTHEST_CELL) || known == MOST_CELLS)
+        return PPL_OK;
+    /* Seven bits a byte, so that the key is a string. */
+    uint64_t bits = (uint64_t)(pose.x + FARTHEST_CELL) << 28 | (uint64_t)(pose.y + FARTHEST_CELL);
+    char key[9] = "";
+    for (size_t i = 0; i + 1 < sizeof key; i++, bits >>= 7)
+        key[i] = (char)(bits | 0x80);
+    uint32_t number = 0;
+    PPL_TRY(PPL_GROW(seeking->cells, seeking->cell_capacity, (size_t)known + 1, error));
+    PPL_TRY(ppl_labels_add(seeking->cell_keys, key, &number, error));
+    *cell = &seeking->cells[number];
+    if (number == known)
+        **cell = (struct visited_cell){.x = floor(pose.x), .y = floor(pose.y)};
+    return PPL_OK;
+}
+
+static ppl_status visit(struct seeking *seeking, struct rows *rows, struct pose pose)
+{
+    struct visited_cell *cell = NULL;
+    PPL_TRY(find_cell(seeking, pose, &cell, rows->error));
+    const double forward = ppl_rows_number(rows, P_FORWARD);
+    if (cell)
+        cell->visits++;
+    if (cell && pose.heading_degrees >= 0 && pose.heading_degrees < 360)
+        cell->forward[(int)(pose.heading_degrees / 90)] =
+            isnan(forward) ? rows->action == PPL_FORWARD : forward;
+    return PPL_OK;
+}
+
+/* A trial that ends in another cell than the one before shows that the lamps were flipped. */
+static ppl_status reach_lamp(struct seeking *seeking, const struct rows *rows, struct pose pose)
+{
+    struct visited_cell *cell = NULL;
+    PPL_TRY(find_cell(seeking, pose, &cell, rows->error));
+    if (!cell)
+        return PPL_OK;
+    cell->visits++;
+    cell->ends_trials = true;
+    const bool moved = pose.x != seeking->lamp.x || pose.y != seeking->lamp.y;
+    if (moved && !isnan(seeking->lamp.x) && seeking->flip_count < MOST_FLIPS) {
+        seeking->flip_trials[seeking->flip_count] = (double)seeking->trial;
+        seeking->flip_steps[seeking->flip_count++] =
+            (double)(rows->step - seeking->trial_steps + 1);
+    }
+    seeking->lamp = pose;
+    if (isnan(seeking->belief_pose.x))
+        seeking->belief_pose = pose;
+    return PPL_OK;
+}
+
+static void follow_situation(struct track *track, struct rows *rows)
+{
+    const double believed = ppl_rows_number(rows, SITUATION);
+    const double level = isfinite(believed) ? believed + 1 : 0;
+    if (track->count == 0 || track->points[track->count - 1][1] != level)
+        ppl_track_add(track, (double)rows->step, level);
+}
+
+static ppl_status follow_shown_run(struct series *series, struct rows *rows, struct pose pose,
+                                   bool ended)
+{
+    struct seeking *const seeking = series->seeking;
+    PPL_TRY(visit(seeking, rows, pose));
+    const struct pose reached = pose_at(rows, NEXT_X);
+    if (ended)
+        PPL_TRY(reach_lamp(seeking, rows, reached));
+    if (same_pose(reached, seeking->belief_pose)) {
+        seeking->categories = rows->layout.categories;
+        for (uint32_t i = 0; i < seeking->categories; i++)
+            seeking->now.alpha[i] = ppl_rows_number(rows, FIRST_ALPHA + i);
+    }
+    if (!seeking->situations.is_cut)
+        follow_situation(&seeking->situations, rows);
+    if (!same_pose(pose, seeking->pose) || rows->action >= MOVES)
+        return PPL_OK;
+    seeking->taken[rows->action]++;
+    struct trend *const parts = &series->trends[FIRST_VALUE_TREND + rows->action * Q_PARTS];
+    for (uint32_t part = 0; part < Q_PARTS; part++)
+        PPL_TRY(
+            ppl_trend_add(&parts[part], rows->step, ppl_rows_number(rows, Q + part), rows->error));
+    return PPL_OK;
+}
+
+static void keep_snapshot(struct seeking *seeking, const struct snapshot *snapshot)
+{
+    const size_t count = seeking->snapshot_count;
+    if (snapshot->alpha[0] > 0 && count < MOST_CHOSEN_TRIALS &&
+        (count == 0 || seeking->snapshots[count - 1].trial < snapshot->trial))
+        seeking->snapshots[seeking->snapshot_count++] = *snapshot;
+}
+
+static void take_snapshots(struct seeking *seeking, const struct report_config *config)
+{
+    seeking->now.trial = seeking->trial;
+    for (size_t i = 0; i < config->chosen_trial_count; i++)
+        if (config->chosen_trials[i] == seeking->trial)
+            keep_snapshot(seeking, &seeking->now);
+    if (config->trials)
+        return;
+    const bool is_first_flip =
+        seeking->flip_count > 0 && seeking->flip_trials[0] == (double)seeking->trial;
+    if (is_first_flip)
+        keep_snapshot(seeking, &seeking->before);
+    if (is_first_flip || seeking->snapshot_count == 0)
+        keep_snapshot(seeking, &seeking->now);
+    seeking->before.trial = seeking->trial;
+    memcpy(seeking->before.alpha, seeking->now.alpha, seeking->categories * sizeof(double));
+}
+
+static ppl_status end_trial(struct series *series, const struct report_config *config,
+                            bool is_shown, ppl_error *error)
+{
+    struct seeking *const seeking = series->seeking;
+    if (is_shown)
+        take_snapshots(seeking, config);
+    const double steps = (double)seeking->trial_steps;
+    seeking->trial_steps = 0;
+    PPL_TRY(ppl_trend_add(&series->trends[STEPS_TREND], seeking->trial, steps, error));
+    return ppl_trend_add(&series->trends[FEWEST_TREND], seeking->trial, seeking->fewest, error);
+}
+
+static void start_run(struct seeking *seeking, const struct report_config *config,
+                      struct pose start, bool is_shown)
+{
+    seeking->pose = config->state ? config->pose : start;
+    seeking->trial_steps = seeking->visits = 0;
+    if (is_shown) {
+        seeking->shown_pose = seeking->pose;
+        seeking->belief_pose = config->pose;
+        seeking->lamp = (struct pose){NAN, NAN, NAN};
+    }
+}
+
+ppl_status ppl_seeking_row(struct series *series, const struct report_config *config,
+                           struct rows *rows, bool starts_run)
+{
+    struct seeking *const seeking = series->seeking;
+    const bool is_shown = rows->run == series->shown_run;
+    const struct pose pose = pose_at(rows, X);
+    if (starts_run)
+        start_run(seeking, config, pose, is_shown && !series->goes_on);
+    if (seeking->trial_steps > 0 && rows->episode != seeking->trial) {
+        seeking->step_limit = seeking->trial_steps;
+        PPL_TRY(end_trial(series, config, is_shown, rows->error));
+    }
+    seeking->trial = rows->episode;
+    if (seeking->trial_steps++ == 0)
+        seeking->fewest = ppl_rows_number(rows, OPTIMAL);
+
+    /* The visits of a run that goes on after others are no longer known. */
+    const bool is_followed = !series->goes_on && same_pose(pose, seeking->pose);
+    seeking->visits += is_followed;
+    for (uint32_t move = 0; is_followed && move < MOVES; move++)
+        PPL_TRY(ppl_trend_add(&series->trends[FIRST_CHOICE_TREND + move], seeking->visits,
+                              ppl_rows_number(rows, P_FORWARD + move), rows->error));
+    const bool ended = ppl_rows_number(rows, ENDED) == 1;
+    if (is_shown)
+        PPL_TRY(follow_shown_run(series, rows, pose, ended));
+    return ended ? end_trial(series, config, is_shown, rows->error) : PPL_OK;
+}
+
+ppl_status ppl_seeking_end_run(struct series *series, const struct report_config *config,
+                               bool is_shown, ppl_error *error)
+{
+    struct seeking *const seeking = series->seeking;
+    /* A last trial without an end was interrupted, unless it is as long as one given up before. */
+    if (seeking->trial_steps > 0 && seeking->trial_steps == seeking->step_limit)
+        PPL_TRY(end_trial(series, config, is_shown, error));
+    if (is_shown && !config->trials)
+        keep_snapshot(seeking, &seeking->before);
+    return PPL_OK;
+}

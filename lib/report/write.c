@@ -1,0 +1,160 @@
+/* Writing a page and figures. All is drawn, and every file claimed, before the first is written. */
+#include "report/kinds.h"
+#include "report/page.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <ppl/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { SLUG_SIZE = 100 };
+
+struct job {
+    const char *page, *folder; /* either may be NULL */
+    ppl_report_format format;
+    ppl_outputs *outputs;
+    struct gallery gallery;
+};
+
+/* A name made safe for any folder and shell. */
+static const char *slug_of(const char *name, char slug[SLUG_SIZE])
+{
+    static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+    snprintf(slug, SLUG_SIZE, "%.*s", SLUG_SIZE - 1, name);
+    for (char *at = slug; *(at += strspn(at, safe));)
+        *at = '_';
+    return slug;
+}
+
+static const char *subject_at(const ppl_report *report, bool is_trace, uint32_t position)
+{
+    return is_trace ? ppl_labels_text(report->traces, position) : report->series[position].name;
+}
+
+/* As graph.maze.2: the kind, the series or trace, its position if two would be alike, the part. */
+static void name_file(const ppl_report *report, const struct drawing *drawing, char name[NAME_SIZE])
+{
+    int length = snprintf(name, NAME_SIZE, "%s", drawing->kind->name);
+    if (!drawing->series && !drawing->trace)
+        return;
+    const uint32_t position = drawing->trace ? ppl_labels_find(report->traces, drawing->trace)
+                                             : (uint32_t)(drawing->series - report->series);
+    char slug[SLUG_SIZE];
+    char other[SLUG_SIZE];
+    length +=
+        sprintf(name + length, ".%s", slug_of(subject_at(report, drawing->trace, position), slug));
+    uint32_t first = 0;
+    while (strcasecmp(slug_of(subject_at(report, drawing->trace, first), other), slug) != 0)
+        first++;
+    if (first < position)
+        length += sprintf(name + length, "+%u", position);
+    if (drawing->part != PPL_NONE)
+        sprintf(name + length, ".%u", drawing->part);
+}
+
+/* Claims each figure's picture and table, or else writes them. */
+static ppl_status put_figures(const struct job *job, bool only_claims, ppl_error *error)
+{
+    static const char *const extensions[] = {"svg", "png", "pdf"};
+    for (size_t i = 0; job->folder && i < 2 * job->gallery.count; i++) {
+        const struct drawing *const drawing = &job->gallery.drawings[i / 2];
+        if (drawing->lack)
+            continue;
+        const struct bytes bytes = i % 2 ? drawing->pictures[job->format] : drawing->table;
+        char name[NAME_SIZE];
+        char path[PATH_MAX];
+        name_file(job->gallery.report, drawing, name);
+        if (snprintf(path, sizeof path, "%s/%s.%s", job->folder, name,
+                     i % 2 ? extensions[job->format] : "csv") >= PATH_MAX)
+            return PPL_FAIL(error, PPL_E_ARGUMENT, "the path of the figures' folder is too long");
+        PPL_TRY(only_claims ? ppl_outputs_claim(job->outputs, "a figure", path, NULL, error)
+                            : ppl_file_replace(path, bytes.size, bytes.start, error));
+    }
+    return PPL_OK;
+}
+
+/* A forgotten name, as in --output *.csv, must not cost the first file of the list. */
+static bool may_become_page(const char *path)
+{
+    struct stat about;
+    const char *const dot = strrchr(path, '.');
+    if ((dot && strncasecmp(dot, ".htm", 4) == 0) || stat(path, &about) != 0 || !about.st_size)
+        return true;
+    FILE *const file = fopen(path, "rbe");
+    const bool is_markup = file && getc(file) == '<';
+    if (file)
+        fclose(file);
+    return is_markup;
+}
+
+static ppl_status claim_page(const ppl_report *report, const struct job *job, ppl_error *error)
+{
+    for (size_t i = 0; i < report->input_count; i++) {
+        const struct input *const input = &report->inputs[i];
+        const char *const colon = strchr(input->origin, ':');
+        const char *const role = "the world of a checkpoint";
+        PPL_TRY(ppl_outputs_spare(job->outputs, "an input", input->path, error));
+        PPL_TRY(ppl_outputs_spare(job->outputs, role, input->origin, error));
+        PPL_TRY(ppl_outputs_spare(job->outputs, role, colon ? colon + 1 : NULL, error));
+    }
+    PPL_TRY(ppl_outputs_claim(job->outputs, "the page", job->page, NULL, error));
+    if (job->page && !may_become_page(job->page))
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "the page would write over %s, which is no page",
+                        job->page);
+    return PPL_OK;
+}
+
+static ppl_status make_pictures(const struct job *job, ppl_report_format format, ppl_error *error)
+{
+    for (size_t i = 0; i < job->gallery.count; i++) {
+        struct drawing *const drawing = &job->gallery.drawings[i];
+        struct bytes *const picture = &drawing->pictures[format];
+        if (!drawing->lack && !picture->start)
+            PPL_TRY(ppl_tool_run(drawing->tool, format, drawing->script, picture, error));
+    }
+    return PPL_OK;
+}
+
+static ppl_status carry_out(ppl_report *report, struct job *job, ppl_error *error)
+{
+    PPL_TRY(ppl_outputs_new(&job->outputs, error));
+    PPL_TRY(claim_page(report, job, error));
+    PPL_TRY(ppl_report_read(report, error));
+    PPL_TRY(ppl_gallery_fill(&job->gallery, error));
+    PPL_TRY(put_figures(job, true, error));
+    if (job->page)
+        PPL_TRY(make_pictures(job, PPL_REPORT_SVG, error));
+    if (job->folder)
+        PPL_TRY(make_pictures(job, job->format, error));
+    PPL_TRY(put_figures(job, false, error));
+    return job->page ? ppl_file_write(job->page, ppl_page_print, &job->gallery, error) : PPL_OK;
+}
+
+ppl_status ppl_report_write(ppl_report *report, const char *page, const char *folder,
+                            ppl_report_format format, ppl_error *error)
+{
+    if ((unsigned)format > PPL_REPORT_PDF)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "the format must be SVG, PNG or PDF");
+    const bool makes_folder = folder && mkdir(folder, 0777) == 0;
+    if (folder && !makes_folder && errno != EEXIST)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "cannot make %s: %s", folder, strerror(errno));
+    struct job job = {page, folder, format, .gallery.report = report};
+    const ppl_status status = carry_out(report, &job, error);
+    ppl_gallery_clear(&job.gallery);
+    ppl_outputs_free(job.outputs);
+    if (status != PPL_OK && makes_folder)
+        rmdir(folder);
+    return status;
+}
+
+ppl_status ppl_report_write_page(ppl_report *report, const char *path, ppl_error *error)
+{
+    return ppl_report_write(report, path, NULL, PPL_REPORT_SVG, error);
+}
+
+ppl_status ppl_report_write_figures(ppl_report *report, const char *folder,
+                                    ppl_report_format format, ppl_error *error)
+{
+    return ppl_report_write(report, NULL, folder, format, error);
+}
