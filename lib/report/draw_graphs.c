@@ -155,7 +155,7 @@ const char *ppl_draw_graphs(struct figure *figure)
     const ppl_model *const model = ppl_series_model(figure->series);
     const uint32_t most = model ? most_tries(model) : 0;
     if (most == 0)
-        return figure->series->steps ? "needs the log, or an agent that lends its model"
+        return figure->series->steps ? "needs the log, or a model that lists its states"
                                      : "has taken no step";
     for (uint32_t action = 0; action < ppl_model_actions(model); action++) {
         if (action == MOST_GRAPHS)

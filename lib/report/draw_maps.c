@@ -175,7 +175,9 @@ const char *ppl_draw_unknown(struct figure *figure)
     const bool is_map =
         series->body ? scene.is_map
                      : series->exploration->path.count > 0 && !series->exploration->leaves_cells;
-    const uint32_t states = model && is_map ? ppl_model_states(model) : 0;
+    const uint32_t states = !model || !is_map            ? 0
+                            : ppl_model_is_hidden(model) ? ppl_model_states_seen(model)
+                                                         : ppl_model_states(model);
     double x = 0;
     double y = 0;
     for (uint32_t state = 0; state < states && !scene.count; state++)

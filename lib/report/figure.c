@@ -138,7 +138,7 @@ void ppl_plot_end_layer(struct figure *figure)
     ppl_figure_say(figure, "END\n");
 }
 
-const char *ppl_pose_text(struct pose pose, char room[NAME_SIZE])
+const char *ppl_pose_text(ppl_place pose, char room[NAME_SIZE])
 {
     static const char *const headings[] = {"north", "east", "south", "west"};
     const bool is_known = pose.heading_degrees >= 0 && pose.heading_degrees < 360;

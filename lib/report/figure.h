@@ -101,6 +101,6 @@ draw_fn ppl_draw_graphs, ppl_draw_gain_by_probability, ppl_draw_gain_by_action, 
 void ppl_draw_comparison(struct figure *figure, uint32_t compared);
 
 /* A pose for people, such as "0,3 facing east". */
-const char *ppl_pose_text(struct pose pose, char room[NAME_SIZE]);
+const char *ppl_pose_text(ppl_place pose, char room[NAME_SIZE]);
 
 #endif

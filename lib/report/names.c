@@ -15,7 +15,8 @@ static bool is_romads(const struct series *series)
     return series->saved && strncmp(series->saved->origin, "romads:", strlen("romads:")) == 0;
 }
 
-const char *ppl_series_state(const struct series *series, uint32_t state, char room[NAME_SIZE])
+static const char *observation_name(const struct series *series, uint32_t state,
+                                    char room[NAME_SIZE])
 {
     const struct exploration *const found = series->exploration;
     const ppl_labels *const words = ppl_model_labels(ppl_series_model(series));
@@ -32,6 +33,24 @@ const char *ppl_series_state(const struct series *series, uint32_t state, char r
     if (is_romads(series))
         snprintf(room, NAME_SIZE, "%u%u%u%u", state >> 3 & 1, state >> 2 & 1, state >> 1 & 1,
                  state & 1);
+    return room;
+}
+
+/* A hidden state goes by its likeliest observation and its own number, as in 0110#3. */
+const char *ppl_series_state(const struct series *series, uint32_t state, char room[NAME_SIZE])
+{
+    const ppl_model *const model = ppl_series_model(series);
+    if (!ppl_model_is_hidden(model))
+        return observation_name(series, state, room);
+    const ppl_labels *const words = ppl_model_labels(model);
+    const uint32_t count =
+        words ? ppl_labels_count(words) : ppl_agent_body_info(series->agent)->states;
+    uint32_t likeliest = 0;
+    for (uint32_t i = 1; i < count; i++)
+        if (ppl_model_emission(model, state, i) > ppl_model_emission(model, state, likeliest))
+            likeliest = i;
+    char seen[NAME_SIZE];
+    snprintf(room, NAME_SIZE, "%.200s#%" PRIu32, observation_name(series, likeliest, seen), state);
     return room;
 }
 

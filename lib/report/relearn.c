@@ -3,7 +3,6 @@
 #include "report/report_inside.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Predictions in the first run, in each later one, and comparisons before their spacing grows. */
 enum { FIRST_PREDICTIONS = 2000, LATER_PREDICTIONS = 200, EVEN_COMPARISONS = 30 };
@@ -46,7 +45,8 @@ static ppl_status make_model(const struct series *series, const struct report_co
             "%s has states or actions that %s lacks, so they are not of one study; give "
             "them different names",
             series->first->path, series->saved->path);
-    return ppl_model_new(sizes.states, sizes.actions, prior_for(series, config), model, error);
+    return ppl_model_new_with(config->registry, sizes.states, sizes.actions,
+                              prior_for(series, config), model, error);
 }
 
 static ppl_observation observation_of(const struct lesson *lesson, uint32_t state)
@@ -88,11 +88,10 @@ static ppl_status compare_models(struct lesson *lesson, uint64_t step, ppl_error
 }
 
 /* The model of the first half is scored on the second. */
-static ppl_status score(struct lesson *lesson, size_t index, const ppl_observation seen[2],
-                        ppl_error *error)
+static ppl_status score(struct lesson *lesson, size_t index, bool is_break,
+                        const ppl_observation seen[2], ppl_error *error)
 {
     const struct exploration *const found = lesson->found;
-    const struct transition *const step = &found->transitions[index];
     const size_t half = found->transition_count / 2;
     if (index < half || half == 0)
         return PPL_OK;
@@ -100,19 +99,10 @@ static ppl_status score(struct lesson *lesson, size_t index, const ppl_observati
     if (index == half)
         PPL_TRY(ppl_accuracy_new(lesson->model, lesson->config->horizon, half / wanted + 1,
                                  &lesson->accuracy, error));
-    if (index == half || step->starts_episode || step->state != step[-1].next)
+    if (index == half || is_break)
         PPL_TRY(ppl_accuracy_begin(lesson->accuracy, &seen[0], error));
-    return ppl_accuracy_observe(lesson->accuracy, step->action, &seen[1], error);
-}
-
-static ppl_status learn(ppl_model *model, uint32_t action, ppl_observation seen[2],
-                        ppl_error *error)
-{
-    if (!seen[0].label)
-        return ppl_model_observe(model, seen[0].state, action, seen[1].state, NULL, error);
-    PPL_TRY(ppl_model_meet(model, seen[0].label, &seen[0].state, error));
-    return ppl_model_observe_label(model, seen[0].state, action, seen[1].label, &seen[1].state,
-                                   NULL, error);
+    return ppl_accuracy_observe(lesson->accuracy, found->transitions[index].action, &seen[1],
+                                error);
 }
 
 static ppl_status relearn(struct lesson *lesson, ppl_error *error)
@@ -121,10 +111,13 @@ static ppl_status relearn(struct lesson *lesson, ppl_error *error)
     PPL_TRY(compare_models(lesson, 0, error));
     for (size_t i = 0; i < found->transition_count; i++) {
         const struct transition *const step = &found->transitions[i];
-        ppl_observation seen[] = {observation_of(lesson, step->state),
-                                  observation_of(lesson, step->next)};
-        PPL_TRY(score(lesson, i, seen, error));
-        PPL_TRY(learn(lesson->model, step->action, seen, error));
+        const ppl_observation seen[] = {observation_of(lesson, step->state),
+                                        observation_of(lesson, step->next)};
+        const bool is_break = i == 0 || step->starts_episode || step->state != step[-1].next;
+        PPL_TRY(score(lesson, i, is_break, seen, error));
+        if (is_break)
+            PPL_TRY(ppl_model_begin(lesson->model, &seen[0], error));
+        PPL_TRY(ppl_model_learn(lesson->model, step->action, &seen[1], NULL, error));
         PPL_TRY(compare_models(lesson, i + 1, error));
     }
     for (uint32_t length = 1; lesson->accuracy && length <= lesson->config->horizon; length++) {

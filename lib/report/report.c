@@ -53,7 +53,7 @@ static const char *take_item(const char **list, char room[NAME_SIZE])
     return room;
 }
 
-static ppl_status read_pose(const char *list, struct pose *pose, ppl_error *error)
+static ppl_status read_pose(const char *list, ppl_place *pose, ppl_error *error)
 {
     static const ppl_setting_info headings[] = {
         {"state", "north|east|south|west", NULL, "", 0, PPL_SETTING_CHOICE, 0, 0}, {0}};
@@ -82,7 +82,7 @@ static ppl_status read_config(const ppl_setting *settings, const ppl_registry *r
     }
     ppl_model *sample = NULL;
     if (config->prior)
-        PPL_TRY(ppl_model_new(4, 1, config->prior, &sample, error));
+        PPL_TRY(ppl_model_new_with(registry, 4, 1, config->prior, &sample, error));
     ppl_model_free(sample);
     return config->state ? read_pose(config->state, &config->pose, error) : PPL_OK;
 }

@@ -6,6 +6,7 @@
 #include "report/trend.h"
 
 #include <ppl/checkpoint.h>
+#include <ppl/model_type.h>
 #include <ppl/outputs.h>
 #include <ppl/ppl.h>
 #include <ppl/report.h>
@@ -39,10 +40,6 @@ enum {
 
 #define UNSET UINT64_MAX
 
-struct pose {
-    double x, y, heading_degrees;
-};
-
 struct report_config {
     const ppl_registry *registry;
     const char *title, *state, *trials, *prior;
@@ -51,7 +48,7 @@ struct report_config {
     uint64_t run, first_run, runs;
 
     /* Read from state and trials. */
-    struct pose pose;
+    ppl_place pose;
     uint64_t chosen_trials[MOST_CHOSEN_TRIALS];
     size_t chosen_trial_count;
 };
@@ -122,12 +119,12 @@ struct snapshot {
 /* What a light seeker's logs came to. */
 struct seeking {
     /* The present run. */
-    struct pose pose; /* whose values and chances are followed */
+    ppl_place pose; /* whose values and chances are followed */
     uint64_t trial, trial_steps, step_limit, visits;
     double fewest;
 
     /* The run that is shown. */
-    struct pose shown_pose, belief_pose, lamp;
+    ppl_place shown_pose, belief_pose, lamp;
     uint64_t taken[MOVES];
     double flip_trials[MOST_FLIPS], flip_steps[MOST_FLIPS];
     size_t flip_count;
@@ -157,7 +154,7 @@ struct series {
     const struct input *saved;
     ppl_agent *agent;
     ppl_body *body;
-    const ppl_model *lent_model; /* of the shown run */
+    const ppl_model *lent_model; /* of the shown run, if it can list its states */
 
     struct exploration *exploration; /* one of these two, or both */
     struct seeking *seeking;

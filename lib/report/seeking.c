@@ -6,19 +6,19 @@
 
 enum { FARTHEST_CELL = 1 << 24, MOST_CELLS = 1 << 21 };
 
-static struct pose pose_at(struct rows *rows, enum column x)
+static ppl_place pose_at(struct rows *rows, enum column x)
 {
-    return (struct pose){ppl_rows_number(rows, x), ppl_rows_number(rows, x + 1),
-                         ppl_rows_number(rows, x + 2)};
+    return (ppl_place){ppl_rows_number(rows, x), ppl_rows_number(rows, x + 1),
+                       ppl_rows_number(rows, x + 2)};
 }
 
-static bool same_pose(struct pose one, struct pose other)
+static bool same_pose(ppl_place one, ppl_place other)
 {
     return one.x == other.x && one.y == other.y && one.heading_degrees == other.heading_degrees;
 }
 
 /* Gives NULL for a place that is unknown, or past the limits. */
-static ppl_status find_cell(struct seeking *seeking, struct pose pose, struct visited_cell **cell,
+static ppl_status find_cell(struct seeking *seeking, ppl_place pose, struct visited_cell **cell,
                             ppl_error *error)
 {
     const uint32_t known = ppl_labels_count(seeking->cell_keys);
@@ -39,7 +39,7 @@ static ppl_status find_cell(struct seeking *seeking, struct pose pose, struct vi
     return PPL_OK;
 }
 
-static ppl_status visit(struct seeking *seeking, struct rows *rows, struct pose pose)
+static ppl_status visit(struct seeking *seeking, struct rows *rows, ppl_place pose)
 {
     struct visited_cell *cell = NULL;
     PPL_TRY(find_cell(seeking, pose, &cell, rows->error));
@@ -53,7 +53,7 @@ static ppl_status visit(struct seeking *seeking, struct rows *rows, struct pose 
 }
 
 /* A trial that ends in another cell than the one before shows that the lamps were flipped. */
-static ppl_status reach_lamp(struct seeking *seeking, const struct rows *rows, struct pose pose)
+static ppl_status reach_lamp(struct seeking *seeking, const struct rows *rows, ppl_place pose)
 {
     struct visited_cell *cell = NULL;
     PPL_TRY(find_cell(seeking, pose, &cell, rows->error));
@@ -81,12 +81,12 @@ static void follow_situation(struct track *track, struct rows *rows)
         ppl_track_add(track, (double)rows->step, level);
 }
 
-static ppl_status follow_shown_run(struct series *series, struct rows *rows, struct pose pose,
+static ppl_status follow_shown_run(struct series *series, struct rows *rows, ppl_place pose,
                                    bool ended)
 {
     struct seeking *const seeking = series->seeking;
     PPL_TRY(visit(seeking, rows, pose));
-    const struct pose reached = pose_at(rows, NEXT_X);
+    const ppl_place reached = pose_at(rows, NEXT_X);
     if (ended)
         PPL_TRY(reach_lamp(seeking, rows, reached));
     if (same_pose(reached, seeking->belief_pose)) {
@@ -144,15 +144,15 @@ static ppl_status end_trial(struct series *series, const struct report_config *c
     return ppl_trend_add(&series->trends[FEWEST_TREND], seeking->trial, seeking->fewest, error);
 }
 
-static void start_run(struct seeking *seeking, const struct report_config *config,
-                      struct pose start, bool is_shown)
+static void start_run(struct seeking *seeking, const struct report_config *config, ppl_place start,
+                      bool is_shown)
 {
     seeking->pose = config->state ? config->pose : start;
     seeking->trial_steps = seeking->visits = 0;
     if (is_shown) {
         seeking->shown_pose = seeking->pose;
         seeking->belief_pose = config->pose;
-        seeking->lamp = (struct pose){NAN, NAN, NAN};
+        seeking->lamp = (ppl_place){NAN, NAN, NAN};
     }
 }
 
@@ -161,7 +161,7 @@ ppl_status ppl_seeking_row(struct series *series, const struct report_config *co
 {
     struct seeking *const seeking = series->seeking;
     const bool is_shown = rows->run == series->shown_run;
-    const struct pose pose = pose_at(rows, X);
+    const ppl_place pose = pose_at(rows, X);
     if (starts_run)
         start_run(seeking, config, pose, is_shown && !series->goes_on);
     if (seeking->trial_steps > 0 && rows->episode != seeking->trial) {

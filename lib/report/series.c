@@ -126,7 +126,8 @@ static ppl_status read_checkpoint(struct series *series, const ppl_registry *reg
     ppl_checkpoint *checkpoint = NULL;
     ppl_status status = ppl_input_load(input->path, registry, &checkpoint, &series->agent, error);
     if (status == PPL_OK && is_shown) {
-        series->lent_model = ppl_agent_model(series->agent);
+        const ppl_model *const model = ppl_agent_model(series->agent);
+        series->lent_model = model && ppl_model_states_seen(model) > 0 ? model : NULL;
         /* A robot, or a map that has since been moved, only leaves the figures without a body. */
         if (ppl_checkpoint_open_body_with(checkpoint, registry, &series->body, NULL) ==
             PPL_E_MEMORY)
@@ -173,7 +174,7 @@ static bool are_of_one_run(const struct series *logged, const struct series *sav
         logged->first->has_light != checkpoint->has_light || !admits(logged, checkpoint->study) ||
         logged->shown_run != checkpoint->first_run || logged->shown_steps != checkpoint->steps)
         return false;
-    if (!logged->exploration || !saved->lent_model)
+    if (!logged->exploration || !saved->lent_model || ppl_model_is_hidden(saved->lent_model))
         return logged->first->has_model == checkpoint->has_model;
     const ppl_model *const relearned = logged->exploration->model;
     for (uint32_t i = 0; relearned && i < ppl_model_states_seen(relearned); i++) {
