@@ -1,10 +1,11 @@
 /**
  * ppl/csv.h - reading a CSV file row by row, as people and spreadsheets save it
  *
- * The reader works out from the start of the file whether commas, semicolons or tabs part the
- * fields, where the table starts, and whether it has a header. It passes over a byte order mark,
- * a title above the table, empty rows, and spaces round a field. Its memory does not grow with
- * the file. Every message names the file and, where there is one, the line.
+ * The reader works out from the start of the file whether commas, semicolons, tabs or spaces part
+ * the fields, where the table starts, and whether it has a header or row names. It passes over a
+ * byte order mark, a title above the table, a serial monitor's time stamps, empty rows, and spaces
+ * round a field. Its memory does not grow with the file. Every message names the file and, where
+ * there is one, the line.
  *
  *     ppl_csv_open("run.csv", NULL, &csv, &error);
  *     ppl_csv_find(csv, "actual_bits", &column, &error);
@@ -57,7 +58,7 @@ PPL_API const char *ppl_csv_name(const ppl_csv *csv, uint32_t column);
 
 /**
  * Gives the column, counted from 0, that a name in any letter case or a number from 1 stands for.
- * A refusal lists the columns. Cost: O(columns).
+ * Spaces, hyphens and underscores match each other. A refusal lists the columns. Cost: O(columns).
  */
 PPL_API ppl_status ppl_csv_find(const ppl_csv *csv, const char *name, uint32_t *column,
                                 ppl_error *error);
@@ -82,9 +83,22 @@ PPL_API ppl_status ppl_csv_next(ppl_csv *csv, const char *const **fields, ppl_er
 PPL_API const char *ppl_csv_label(const ppl_csv *csv, uint32_t column);
 
 /**
- * Reads a field of the present row as a number, with a decimal point or comma. An empty field,
- * NA or NaN gives NaN, and inf gives infinity. One such as 1,234 is refused unless the file shows
- * which mark is its decimal one. Cost: O(length).
+ * As ppl_csv_label, but a number has one spelling: 1.0 and 1e+00 give 1. Bare digits such as 007,
+ * and a field with an apostrophe, stay as they are. It is borrowed until the next such call, or
+ * row. Cost: O(length).
+ */
+PPL_API const char *ppl_csv_plain(ppl_csv *csv, uint32_t column);
+
+/**
+ * Tells whether the file ends in the middle of the row just read, or refused: it has no line end,
+ * and fewer fields than is usual. Cost: O(1).
+ */
+PPL_API bool ppl_csv_is_cut_short(const ppl_csv *csv);
+
+/**
+ * Reads a field of the present row as a number, with a decimal point or comma. A missing value,
+ * such as an empty field, NA or null, gives NaN, and inf gives infinity. One such as 1,234 is
+ * refused unless the file shows which mark is its decimal one. Cost: O(length).
  */
 PPL_API ppl_status ppl_csv_real(const ppl_csv *csv, uint32_t column, double *value,
                                 ppl_error *error);
@@ -102,8 +116,10 @@ PPL_API uint64_t ppl_csv_line(const ppl_csv *csv);
 /** Returns how many bytes of the file end with the present row, or the header. Cost: O(1). */
 PPL_API uint64_t ppl_csv_offset(const ppl_csv *csv);
 
-/** Goes back to before the first row. A pipe needs the option rewinds, and must have been read to
- * its end. Cost: O(1). */
+/**
+ * Goes back to before the first row. A pipe needs the option rewinds, and is first read to its
+ * end. Cost: O(1) for a file.
+ */
 PPL_API ppl_status ppl_csv_rewind(ppl_csv *csv, ppl_error *error);
 
 #endif

@@ -15,23 +15,20 @@ static const char *const names[FIRST_ALPHA] = {
     "state_name", "next_name", "action_name", "study"};
 // clang-format on
 
-/* A heading that was tidied for people, as Predicted Bits, still names its column. */
-static bool is_heading_for(const char *heading, const char *name)
+/* A column that the log lacks is PPL_NONE; one that it has twice is refused. */
+static ppl_status find(struct rows *rows, const char *name, uint32_t column)
 {
-    for (; *name; heading++, name++) {
-        const int letter = *heading >= 'A' && *heading <= 'Z' ? *heading - 'A' + 'a' : *heading;
-        if (letter != *name && !(*name == '_' && (letter == ' ' || letter == '-')))
-            return false;
-    }
-    return !*heading;
-}
-
-static uint32_t find(const ppl_csv *csv, const char *name)
-{
-    for (uint32_t column = 0; column < ppl_csv_columns(csv); column++)
-        if (ppl_csv_name(csv, column) && is_heading_for(ppl_csv_name(csv, column), name))
-            return column;
-    return PPL_NONE;
+    rows->layout.at[column] = PPL_NONE;
+    const ppl_status status = ppl_csv_find(rows->csv, name, &rows->layout.at[column], NULL);
+    if (status == PPL_E_FORMAT)
+        return PPL_FAIL(rows->error, status, "%s has several columns called '%s'",
+                        ppl_csv_path(rows->csv), name);
+    if (status != PPL_OK && column <= NEXT)
+        return PPL_FAIL(rows->error, PPL_E_FORMAT,
+                        "%s is neither a checkpoint nor a log: it has no column '%s'; "
+                        "ppl-pig --replay FILE --log makes a log of other recordings",
+                        ppl_csv_path(rows->csv), name);
+    return PPL_OK;
 }
 
 ppl_status ppl_rows_open(struct rows *rows, const char *path, ppl_error *error)
@@ -42,16 +39,13 @@ ppl_status ppl_rows_open(struct rows *rows, const char *path, ppl_error *error)
     PPL_TRY(ppl_csv_open(path, &options, &rows->csv, error));
 
     struct layout *const layout = &rows->layout;
-    for (int column = 0; column < FIRST_ALPHA; column++)
-        if ((layout->at[column] = find(rows->csv, names[column])) == PPL_NONE && column <= NEXT)
-            return PPL_FAIL(error, PPL_E_FORMAT,
-                            "%s is neither a checkpoint nor a log: it has no column '%s'; "
-                            "ppl-pig --replay FILE --log makes a log of other recordings",
-                            path, names[column]);
+    for (uint32_t column = 0; column < FIRST_ALPHA; column++)
+        PPL_TRY(find(rows, names[column], column));
     for (; layout->categories < PPL_MAX_CATEGORIES; layout->categories++) {
         char name[32];
         snprintf(name, sizeof name, "alpha_%" PRIu32, layout->categories + 1);
-        if ((layout->at[FIRST_ALPHA + layout->categories] = find(rows->csv, name)) == PPL_NONE)
+        PPL_TRY(find(rows, name, FIRST_ALPHA + layout->categories));
+        if (layout->at[FIRST_ALPHA + layout->categories] == PPL_NONE)
             break;
     }
     return PPL_OK;
@@ -66,35 +60,25 @@ static ppl_status read_counts(struct rows *rows)
     PPL_TRY(ppl_csv_whole(rows->csv, at[STEP], INT64_MAX, &rows->step, rows->error));
     PPL_TRY(ppl_csv_whole(rows->csv, at[ACTION], PPL_MAX_ACTIONS - 1, &action, rows->error));
     rows->action = (uint32_t)action;
+    if (!*ppl_csv_label(rows->csv, at[STATE]) || !*ppl_csv_label(rows->csv, at[NEXT]))
+        return PPL_FAIL(rows->error, PPL_E_FORMAT, "%s: line %" PRIu64 " lacks a state",
+                        ppl_csv_path(rows->csv), ppl_csv_line(rows->csv));
     return episode == PPL_NONE
                ? PPL_OK
                : ppl_csv_whole(rows->csv, episode, INT64_MAX, &rows->episode, rows->error);
 }
 
-/* Whether the row that could not be read is a last one that a crash cut short. */
-static bool was_cut_short(const struct rows *rows)
-{
-    const char *const *fields = NULL;
-    if (ppl_csv_next(rows->csv, &fields, NULL) != PPL_OK || fields)
-        return false;
-    FILE *const file = fopen(ppl_csv_path(rows->csv), "rbe");
-    if (!file)
-        return false;
-    const bool lacks_newline = fseek(file, -1, SEEK_END) == 0 && getc(file) != '\n';
-    fclose(file);
-    return lacks_newline;
-}
-
 bool ppl_rows_next(struct rows *rows)
 {
     const char *const *fields = NULL;
-    if (rows->status == PPL_OK)
-        rows->status = ppl_csv_next(rows->csv, &fields, rows->error);
-    if (fields && (rows->status = read_counts(rows)) == PPL_OK)
-        return true;
-    if (rows->status == PPL_E_FORMAT && was_cut_short(rows))
-        rows->status = PPL_OK;
-    return false;
+    if (rows->status != PPL_OK)
+        return false;
+    const ppl_status status = ppl_csv_next(rows->csv, &fields, rows->error);
+    /* A crash leaves the last row unfinished. */
+    if (ppl_csv_is_cut_short(rows->csv))
+        return false;
+    rows->status = fields ? read_counts(rows) : status;
+    return fields && rows->status == PPL_OK;
 }
 
 double ppl_rows_number(struct rows *rows, uint32_t column)

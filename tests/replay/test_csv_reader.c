@@ -64,6 +64,10 @@ TEST(reads_a_table_however_it_was_saved)
         "The \"big\" run, day 2, by me\n\nx,turn\n1.5,left\n2.25,right\n-3,left\n",
         "Day 2;\n;\nx;turn\n1,5;left\n2,25;right\n-3;left\n",
         "sep=;\nx;turn;\n1,5;left;\n2,25;right;\n-3;left;\n",
+        "x turn\n  1.5   left\n2.25 right \n-3 \"left\"\n",
+        "# made today by me\n# x turn\n1.5e+00 left\n# 7 up\n2.25e+00 right\n-3e+00 left\n",
+        "9:00:01.100 -> x,turn\n9:00:01.200 -> 1.5,left\n9:00:02.100 -> 2.25,right\n-3,left\n",
+        "[2026-01-02 09:00:01] x turn\n[2026-01-02 09:00:02] 1.5 left\n2.25 right\n-3 left\n",
         "x,turn\n15e-1,left,\nx,turn\n+2.25,right,\n-3.000000000000000000,left,\n",
     };
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
@@ -94,6 +98,27 @@ TEST(a_header_of_words_above_words_must_show_itself)
     csv = opened("s,a\nx,l\ny,r\nx,l\ny,r\nx,l\ny,r\nx,l\ny,r\nx,l\ny,r\nx,l\n", "1");
     assert_string_equal(ppl_csv_name(csv, 0), "s");
     ppl_csv_free(csv);
+}
+
+TEST(row_names_are_the_first_column)
+{
+    static const char *const files[] = {
+        "\"room\" \"turn\"\n\"1\" \"hall\" \"left\"\n\"2\" \"great hall\" \"\"\n",
+        "room\tturn\n1\thall\tleft\n2\tden\tleft\n",
+        ",room,turn\n0,hall,left\n1,den,right\n",
+        "\"\",\"room\",\"turn\"\n\"one\",\"hall\",\"left\"\n\"two\",\"den\",\"left\"\n",
+    };
+    for (size_t i = 0; i < 2 * sizeof files / sizeof *files; i++) {
+        ppl_csv *const csv = opened(files[i / 2], i % 2 ? "2" : "room");
+        assert_string_equal(ppl_csv_name(csv, 1), "room");
+        assert_string_equal(next_row(csv)[1], "hall");
+        ppl_csv_free(csv);
+    }
+    ppl_csv *csv = opened("room\nliving room\nliving area\n", "room");
+    assert_string_equal(next_row(csv)[0], "living room");
+    ppl_csv_free(csv);
+    assert_refused(open_text("0,1,2\n5,1,0\n", "1", PPL_CSV_HEADER_AUTO, &csv), PPL_E_FORMAT,
+                   "could be a header or data");
 }
 
 TEST(lines_are_counted_as_an_editor_counts_them)
@@ -261,6 +286,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_a_table_however_it_was_saved),
         cmocka_unit_test(a_header_of_words_above_words_must_show_itself),
+        cmocka_unit_test(row_names_are_the_first_column),
         cmocka_unit_test(lines_are_counted_as_an_editor_counts_them),
         cmocka_unit_test(bad_files_are_refused_with_the_cause),
         cmocka_unit_test(columns_are_found_by_name_or_number),

@@ -5,7 +5,7 @@
  * A move either arrives or does not, under Jeffreys' prior, so its PIG falls each time it is made.
  */
 #include "base/grow.h"
-#include "io/replay_inside.h"
+#include "io/replay/inside.h"
 
 #include <math.h>
 #include <ppl/explorer.h>
@@ -149,7 +149,7 @@ static void judge_move(ppl_replay *replay, const struct ppl_replay_event *event)
 void ppl_replay_judge(ppl_replay *replay)
 {
     const struct ppl_replay_event *const event = &replay->place.event;
-    if (replay->action == PPL_NONE)
+    if (!replay->action)
         judge_move(replay, event);
     else
         compare(&replay->sums, replay->info.actions, replay->gains, event->from->action);

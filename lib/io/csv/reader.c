@@ -1,5 +1,5 @@
 /* Opening a CSV file, finding its columns and reading its rows. */
-#include "io/csv_reader.h"
+#include "io/csv/inside.h"
 
 #include "base/check.h"
 #include "base/sized.h"
@@ -33,9 +33,7 @@ static ppl_status start(ppl_csv *csv, const char *path, const ppl_csv_options *o
     if (memchr(csv->buffer, 0, csv->size < 1024 ? csv->size : 1024))
         return PPL_FAIL(error, PPL_E_FORMAT,
                         "%s: the file is binary or UTF-16; save it as CSV in UTF-8", path);
-    PPL_TRY(ppl_csv_find_layout(csv, options, error));
-    csv->extent = 0;
-    return PPL_OK;
+    return ppl_csv_find_layout(csv, options, error);
 }
 
 ppl_status ppl_csv_open(const char *path, const ppl_csv_options *options, ppl_csv **csv,
@@ -104,21 +102,6 @@ uint64_t ppl_csv_offset(const ppl_csv *csv)
     return csv->passed + csv->at;
 }
 
-/* Not tolower, which follows the host's locale. */
-static int lower(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-bool ppl_csv_is_named(const char *field, const char *name)
-{
-    if (field[0] == '#' && field[1] == ' ' && name[0] != '#') /* as NumPy writes a header */
-        field += 2;
-    for (; *field && lower(*field) == lower(*name); field++)
-        name++;
-    return !*field && !*name;
-}
-
 static ppl_status refuse_name(const ppl_csv *csv, const char *name, ppl_error *error)
 {
     if (!csv->names)
@@ -126,14 +109,13 @@ static ppl_status refuse_name(const ppl_csv *csv, const char *name, ppl_error *e
                         "%s: no column \"%.40s\": the file has no header, so give a number from 1 "
                         "to %" PRIu32,
                         csv->path, name, csv->columns);
-    char list[256] = "";
-    size_t length = 0;
-    for (uint32_t column = 0; column < csv->columns && length < sizeof list; column++)
-        length += (size_t)snprintf(list + length, sizeof list - length, "%s%.40s",
-                                   column ? ", " : "", csv->names[column]);
-    return PPL_FAIL(error, PPL_E_ARGUMENT,
-                    "%s: no column \"%.40s\": give a number from 1 to %" PRIu32 " or one of %s",
-                    csv->path, name, csv->columns, list);
+    ppl_fail(error, PPL_E_ARGUMENT,
+             "%s: no column \"%.40s\": give a number from 1 to %" PRIu32 " or one of ", csv->path,
+             name, csv->columns);
+    for (uint32_t column = 0; error && column < csv->columns; column++)
+        ppl_fail(error, PPL_OK, "%s%s%.40s", error->message, column ? ", " : "",
+                 csv->names[column]);
+    return PPL_E_ARGUMENT;
 }
 
 /* Counts the columns of a name, and gives the last. */
@@ -160,7 +142,8 @@ ppl_status ppl_csv_find(const ppl_csv *csv, const char *name, uint32_t *column, 
     uint32_t count = count_named(csv, name, true, &found);
     if (count == 0)
         count = count_named(csv, name, false, &found);
-    if (count == 0)
+    /* Whoever means pandas' column 0 would go on to mean its column 1, which is not ours. */
+    if (count == 0 || strcmp(name, "0") == 0)
         return refuse_name(csv, name, error);
     if (count > 1)
         return PPL_FAIL(error, PPL_E_FORMAT,
@@ -188,34 +171,37 @@ static bool repeats_header(const ppl_csv *csv)
 ppl_status ppl_csv_next(ppl_csv *csv, const char *const **fields, ppl_error *error)
 {
     *fields = NULL;
+    bool is_comment = false;
     do {
         PPL_TRY(ppl_csv_read_record(csv, error));
         if (csv->extent == 0)
             return PPL_OK;
-        if (csv->extent > csv->columns)
+        is_comment = csv->is_comment && csv->delimiter == ' ';
+        if (csv->extent > csv->columns && !is_comment)
             return PPL_FAIL(error, PPL_E_FORMAT,
                             "%s: line %" PRIu64 " has %" PRIu32
                             " fields, but the table has %" PRIu32 " columns%s",
                             csv->path, csv->line, csv->extent, csv->columns,
                             csv->delimiter == ',' ? "; a field with a comma needs quotes" : "");
-        for (; csv->width < csv->columns; csv->width++)
-            csv->fields[csv->width] = "";
-    } while (repeats_header(csv));
+        for (uint32_t column = csv->width; column < csv->columns; column++)
+            csv->fields[column] = "";
+    } while (is_comment || repeats_header(csv));
     *fields = csv->fields;
     return PPL_OK;
 }
 
-const char *ppl_csv_label(const ppl_csv *csv, uint32_t column)
+bool ppl_csv_is_cut_short(const ppl_csv *csv)
 {
-    if (csv->extent == 0 || column >= csv->columns || column >= csv->width)
-        return NULL;
-    const char *const field = csv->fields[column];
-    return field + (field[0] == '\'' && field[1] != '\0');
+    return csv->lacks_line_end && csv->width < csv->usual_width;
 }
 
 ppl_status ppl_csv_rewind(ppl_csv *csv, ppl_error *error)
 {
-    if (csv->copy && csv->at_end) {
+    while (csv->copy && !csv->at_end) {
+        csv->at = csv->size;
+        PPL_TRY(ppl_csv_fill(csv, PPL_CSV_SAMPLE_BYTES, error));
+    }
+    if (csv->copy) {
         if (dup3(fileno(csv->copy), csv->file, O_CLOEXEC) < 0)
             return PPL_FAIL(error, PPL_E_SYSTEM, "%s: %s", csv->path, strerror(errno));
         fclose(csv->copy);
@@ -225,7 +211,7 @@ ppl_status ppl_csv_rewind(ppl_csv *csv, ppl_error *error)
         return PPL_FAIL(error, PPL_E_UNSUPPORTED, "%s: a pipe cannot be read twice", csv->path);
     ppl_csv_restart(csv, 0, csv->lines_before);
     csv->passed = csv->first_byte;
-    csv->size = csv->extent = 0;
+    csv->buffer[csv->size = 0] = '\0';
     csv->at_end = false;
     return PPL_OK;
 }

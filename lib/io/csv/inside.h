@@ -1,6 +1,6 @@
-/* The inside of a CSV reader: records, the layout of the table, and numbers. */
-#ifndef PPL_IO_CSV_READER_H
-#define PPL_IO_CSV_READER_H
+/* The inside of a CSV reader: records, the layout of the table, and values. */
+#ifndef PPL_IO_CSV_INSIDE_H
+#define PPL_IO_CSV_INSIDE_H
 
 #include <csv.h>
 #include <ppl/csv.h>
@@ -21,8 +21,7 @@ struct ppl_csv {
     uint64_t passed; /* bytes of the file before the buffer */
     bool at_end;     /* the file has no more */
     bool sampling;   /* the buffer holds the start of the file, and must keep it */
-    bool after_cr;   /* so an LF ends no further line */
-    uint64_t lines;  /* ended so far */
+    uint64_t lines;  /* read so far */
 
     /* The present record. */
     struct csv_parser parser;
@@ -31,47 +30,51 @@ struct ppl_csv {
     const char **fields; /* [PPL_CSV_MAX_COLUMNS] */
     uint32_t width;      /* fields, of which some may not have fitted */
     uint32_t extent;     /* up to the last that is not empty */
-    bool complete;
+    bool complete, is_comment, lacks_line_end;
     uint64_t line;
+    char spelling[32]; /* the latest number that ppl_csv_plain wrote */
 
     /* The layout. */
     unsigned char delimiter;
-    uint32_t columns;
+    uint32_t columns, usual_width;
     uint32_t needed; /* columns, or 0 for all */
     char **names;    /* [columns], in one block with their text; NULL without a header */
     size_t first_byte;
     uint64_t lines_before;
-    bool has_decimal_comma, has_decimal_point; /* beyond doubt, in the sample */
+    bool has_stamps, has_decimal_comma, has_decimal_point; /* beyond doubt, in the sample */
+    const char *doubt; /* a guess about the layout that the user should hear of, or NULL */
 };
 
-/* What a field looks like. */
-typedef enum ppl_csv_kind {
-    PPL_CSV_MISSING,
-    PPL_CSV_TEXT,
-    PPL_CSV_NUMBER,
-} ppl_csv_kind;
-
-struct ppl_csv_number {
-    double value;
+/* What a field holds. */
+struct ppl_csv_value {
+    enum { PPL_CSV_MISSING, PPL_CSV_TEXT, PPL_CSV_NUMBER } kind;
+    double number;         /* NaN for the other kinds */
     char mark;             /* its decimal point or comma, or 0 */
-    bool may_be_thousands; /* such as 1,234 */
+    bool may_be_thousands; /* such as 1,234, unless the file shows that mark to be decimal */
 };
 
-ppl_csv_kind ppl_csv_classify(const char *field, struct ppl_csv_number *number);
-
-/* Reads until the buffer holds wanted bytes or the file ends, in place of what it held. */
+/* records.c */
+/* Reads up to wanted bytes more, and drops from the buffer what has been parsed. */
 ppl_status ppl_csv_fill(ppl_csv *csv, size_t wanted, ppl_error *error);
-
 /* Goes to a record's first byte in the buffer, after so many lines. */
 void ppl_csv_restart(ppl_csv *csv, size_t at, uint64_t lines);
-
 /* Reads the next record that is not empty. At the end, its extent is 0. */
 ppl_status ppl_csv_read_record(ppl_csv *csv, ppl_error *error);
 
-/* Works out the layout from the buffer, and goes to the first row. */
-ppl_status ppl_csv_find_layout(ppl_csv *csv, const ppl_csv_options *options, ppl_error *error);
-
-/* Tells whether a header's field is this name, in any letter case. */
+/* values.c */
+struct ppl_csv_value ppl_csv_classify(const ppl_csv *csv, const char *field);
+/* Tells whether text is among the words of a list that ends with NULL. */
+bool ppl_csv_is_among(const char *text, const char *const *words);
+/* Tells whether a field is this name, but for letter case and what parts its words. */
 bool ppl_csv_is_named(const char *field, const char *name);
+
+/* Not tolower, which follows the host's locale. */
+static inline char ppl_csv_lower(char letter)
+{
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
+/* layout.c: works out the layout from the buffer, and goes to the first row. */
+ppl_status ppl_csv_find_layout(ppl_csv *csv, const ppl_csv_options *options, ppl_error *error);
 
 #endif

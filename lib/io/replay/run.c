@@ -1,7 +1,7 @@
 /* Teaching an explorer the events of a file. */
 #include "base/check.h"
 #include "base/sized.h"
-#include "io/replay_inside.h"
+#include "io/replay/inside.h"
 
 #include <ppl/explorer.h>
 

@@ -1,0 +1,232 @@
+/*
+ * The inside of a replay. Each file calls only those before it:
+ *
+ *     column, bins   a cell's meaning        rows     a row's cells, and its episode
+ *     events         which state follows which, for choices and run
+ *     doubts         what the user is told   survey   the first reading of the file
+ *     notes          what a later file needs
+ */
+#ifndef PPL_IO_REPLAY_INSIDE_H
+#define PPL_IO_REPLAY_INSIDE_H
+
+#include "base/check.h"
+#include "io/csv/inside.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <ppl/replay.h>
+
+enum {
+    PPL_REPLAY_MAX_COLUMNS = 64, /* in one setting */
+    PPL_REPLAY_MAX_BINS = 256,
+    PPL_REPLAY_MAX_MOVES = 64, /* from one state, for them to be compared */
+    PPL_REPLAY_NOTICES = 12,   /* more than there are kinds */
+};
+
+/* A cell is the number of one of its column's labels, or one of these. */
+#define PPL_CELL_MISSING PPL_NONE
+#define PPL_CELL_MISFIT (PPL_NONE - 1) /* not of the column's type */
+
+enum ppl_column_type { PPL_COLUMN_KEPT, PPL_COLUMN_CUT, PPL_COLUMN_NUMBERS, PPL_COLUMN_WORDS };
+
+/* A row holds a state, and may hold the next. */
+enum ppl_side { PPL_BEFORE, PPL_AFTER };
+
+/* A column of the state with its twin for the next state, or the action's column. */
+struct ppl_column {
+    uint32_t at[2]; /* in the file, for each side; or PPL_NONE */
+    char name[48];  /* for messages */
+    enum ppl_column_type type;
+    uint32_t cell[2]; /* in the present row */
+    double value[2];  /* NaN if that is no number */
+
+    /* Each label, as first spelt, and what all its spellings have in common. */
+    ppl_labels *labels, *keys;
+    struct ppl_label_record {
+        double value;    /* NaN if it is no number */
+        uint32_t number; /* in the order met in whole rows, or PPL_NONE */
+    } * records;
+    size_t record_capacity;
+    ppl_labels *spellings; /* of cells already understood */
+    uint32_t *meanings;
+    size_t meaning_capacity;
+
+    /* If the labels are the numbers of bound states or actions, counted from first. */
+    uint32_t bound, first;
+
+    uint32_t cut_count;
+    double cuts[PPL_REPLAY_MAX_BINS - 1]; /* rising; a value's level is how many it reaches */
+
+    /* From the survey. */
+    uint64_t fits, misfits, rises, falls;
+    uint32_t met; /* distinct labels */
+    double lowest, highest, latest;
+    bool has_names, has_fractions;
+    double *sample;
+    size_t sample_capacity;
+};
+
+/* A column that names episodes, or flags their ends. */
+struct ppl_marker {
+    uint32_t at;
+    bool ends;
+    uint64_t spelling, name; /* hashes of its latest cell */
+    enum ppl_flag { PPL_FLAG_NO, PPL_FLAG_YES, PPL_FLAG_OTHER } flag;
+    uint64_t rows[3], raisings; /* with each flag, and changes to yes */
+    bool has_words, starts_raised, was_raised;
+};
+
+/* A state in the file, and the action taken in it. */
+struct ppl_spot {
+    uint32_t state;  /* PPL_NONE if it is missing; 0 if it goes by label */
+    uint32_t action; /* PPL_NONE if it is missing */
+    uint64_t row;
+    char label[PPL_MAX_LABEL + 1];
+};
+
+/* What a row means for the learner. */
+struct ppl_replay_event {
+    bool is_pending;
+    bool starts_run;
+    bool is_skipped;
+    bool begins;                      /* an episode, at from */
+    const struct ppl_spot *from, *to; /* to is NULL if there is no step */
+};
+
+/* Where the file has got to. A rewind clears it. */
+struct ppl_replay_place {
+    uint64_t rows, run;
+    uint64_t episode; /* a hash of its name */
+    bool is_row, starts_run, switches, ends, follows_end;
+    const char *fault;             /* why the present row is none of the table's, or NULL */
+    uint64_t faults, latest_fault; /* how many such rows, and the last */
+    struct ppl_spot spots[3];      /* in rotation */
+    const struct ppl_spot *last;   /* that awaits an outcome, or NULL */
+    uint32_t turn;
+    struct ppl_replay_event event;
+};
+
+/* How often something was found in the file, and the first case. */
+struct ppl_finding {
+    uint64_t times;
+    ppl_error first;
+};
+
+/* A move that the file shows from some state. */
+struct ppl_move_record {
+    uint32_t next;
+    uint32_t sibling; /* the position of the state's next move plus 1, or 0 */
+    uint64_t times;   /* made so far */
+    double pig_bits;
+};
+
+/* The moves out of each state, which stand in for actions where the file has none. */
+struct ppl_moves {
+    ppl_labels *labels; /* numbers for the states, if they have none */
+    struct ppl_exits {
+        uint32_t first; /* position plus 1, or 0 */
+        uint32_t count;
+    } * exits;
+    size_t exit_count, exit_capacity;
+    struct ppl_move_record *records;
+    size_t record_count, record_capacity;
+};
+
+/* Sums over the choices that were compared. */
+struct ppl_choice_sums {
+    uint64_t choices, agreements;
+    double chance, variance, chosen_bits, random_bits, best_bits;
+};
+
+struct ppl_replay {
+    ppl_csv *csv;
+    ppl_body_info info;
+    ppl_labels *action_names; /* empty if actions go by number */
+    ppl_setting *notes;
+    ppl_error notices[PPL_REPLAY_NOTICES];
+    uint32_t notice_count;
+
+    struct ppl_column *columns; /* [state_count + 1] the state's, and then the action's */
+    struct ppl_column *action;  /* NULL if there is none */
+    struct ppl_marker markers[2 * PPL_REPLAY_MAX_COLUMNS];
+    uint32_t state_count, column_count, marker_count;
+    uint32_t run, step; /* columns, or PPL_NONE */
+    uint32_t least_width;
+    bool has_next, is_own_log, is_exact, is_interleaved, is_resumed, guesses_cuts;
+
+    /* From the survey. */
+    bool is_surveyed, has_totals;
+    uint64_t rows, runs, cut_line;
+    struct ppl_finding incomplete, faulty, respelt;
+    uint64_t stretches, long_stretches; /* of rows in one episode; of more than one row */
+    uint64_t returns;                   /* to an earlier episode */
+    ppl_labels *episodes;
+    struct ppl_spot *parked; /* [episodes] the latest row of each, if they are interleaved */
+    struct ppl_moves moves;
+
+    struct ppl_replay_place place;
+
+    /* Of the present run. */
+    bool has_started;
+    uint64_t run_number, skipped;
+    struct ppl_choice_sums sums;
+    double gains[PPL_MAX_ACTIONS];
+};
+
+/* These put the file, and the present line or nothing more, before a cause or a notice. */
+#define PPL_FAIL_AT_LINE(replay, error, status, format, ...)                                       \
+    PPL_FAIL(error, status, "%s: line %" PRIu64 ": " format, (replay)->csv->path,                  \
+             (replay)->csv->line, __VA_ARGS__)
+#define PPL_TELL(replay, format, ...)                                                              \
+    ppl_fail((replay)->notices + (replay)->notice_count++, PPL_OK, "%s: " format,                  \
+             (replay)->csv->path, __VA_ARGS__)
+
+/* column.c */
+/* What a cell says of its column's type: PPL_CSV_MISSING if it would do in any. */
+int ppl_column_vote(const ppl_csv *csv, uint32_t at);
+/* Gives the number of a label, or of one that differs from it only in spelling. */
+ppl_status ppl_column_add(const ppl_replay *replay, struct ppl_column *column, const char *label,
+                          uint32_t *cell, ppl_error *error);
+/* Sets the column's cell and value from the present row. Only the survey takes memory. */
+ppl_status ppl_column_read(ppl_replay *replay, struct ppl_column *column, enum ppl_side side,
+                           ppl_error *error);
+
+/* bins.c */
+/* Offers the present value to the sample, given a draw from 0 to 1. */
+ppl_status ppl_column_sample(struct ppl_column *column, double draw, ppl_error *error);
+void ppl_column_cut(struct ppl_column *column, uint32_t bins);
+
+/* rows.c */
+ppl_status ppl_replay_rewind(ppl_replay *replay, ppl_error *error);
+bool ppl_replay_is_short(const ppl_replay *replay);
+bool ppl_replay_is_total(const ppl_replay *replay);
+/* Reads a row into the place and the columns. */
+ppl_status ppl_replay_read_row(ppl_replay *replay, ppl_error *error);
+/* Gives the present episode's number among those kept, or PPL_NONE. */
+ppl_status ppl_replay_episode(ppl_replay *replay, bool adds, uint32_t *number, ppl_error *error);
+
+/* events.c: reads the next event, unless one is pending. At the end of the file none is. */
+ppl_status ppl_replay_read_event(ppl_replay *replay, ppl_error *error);
+
+/* doubts.c: refuses, or adds notices of, what the survey found amiss. */
+ppl_status ppl_replay_doubt_rows(ppl_replay *replay, ppl_error *error);
+ppl_status ppl_replay_doubt_states(ppl_replay *replay, ppl_error *error);
+
+/* survey.c: with bins, cuts are found. The sizes in info are found where they are PPL_NONE. */
+ppl_status ppl_replay_survey(ppl_replay *replay, uint32_t bins, ppl_error *error);
+
+/* notes.c */
+/* Returns the value that an earlier replay had for a setting, or NULL. */
+const char *ppl_replay_noted(const ppl_setting *notes, const char *name);
+ppl_status ppl_replay_read_notes(ppl_replay *replay, const ppl_setting *notes, ppl_error *error);
+ppl_status ppl_replay_write_notes(ppl_replay *replay, const ppl_setting *settings,
+                                  ppl_error *error);
+
+/* choices.c */
+ppl_status ppl_replay_find_moves(ppl_replay *replay, ppl_error *error);
+/* Starts the counts of moves from what an explorer has learned already. */
+void ppl_replay_recall_moves(ppl_replay *replay, const ppl_agent *agent);
+/* Compares the pending step's choice with the others, of which the explorer's gains are given. */
+void ppl_replay_judge(ppl_replay *replay);
+
+#endif
