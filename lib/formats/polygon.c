@@ -98,7 +98,7 @@ static ppl_status read_corners(ppl_line *line, bool decimal_comma, ppl_polygon *
         if (row.has_error)
             return PPL_FAIL(error, PPL_E_FORMAT, "'%.*s' holds a spreadsheet's error, not a corner",
                             ppl_quoted_length(line->length), line->start);
-        if (row.has_unit || (strcmp(row.text[0], "y") == 0 && strcmp(row.text[1], "x") == 0))
+        if (row.has_unit || (strspn(row.text[0], "yY") == 1 && strchr("_([", row.text[0][1])))
             return PPL_FAIL(error, PPL_E_FORMAT, "the columns must be x and then y, in metres");
         if (row.fields == 0 || (polygon->count == 0 && is_heading(&row)))
             continue;

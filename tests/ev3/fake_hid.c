@@ -11,7 +11,7 @@ struct fake_hid fake_hid;
 void build_usb_stage(const ppl_setting *settings)
 {
 #ifndef PPL_HAVE_HIDAPI
-    skip();
+    skip_because("this build has no hidapi");
 #endif
     fake_hid = (struct fake_hid){.ms_per_report = 300, .report_size = EV3_MAX_FRAME};
     build_stage(settings);

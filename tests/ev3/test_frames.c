@@ -1,4 +1,7 @@
-/* The driver's frames and the emulator's answers, against the published test vectors. */
+/*
+ * The driver's frames and the emulator's answers, against frames derived from the
+ * firmware's source, and against those captured from real bricks, which are in ../shared.
+ */
 #include "ev3/session.h"
 #include "stage.h"
 
@@ -26,9 +29,17 @@ static bool next_vector(FILE *file, vector *row)
     return false;
 }
 
+static FILE *open_vectors(bool captured)
+{
+    FILE *const file =
+        fopen(captured ? shared_path("ev3-packets.tsv") : "tests/ev3/frames.tsv", "r");
+    assert_non_null(file);
+    return file;
+}
+
 static vector find(const char *name, const char *direction)
 {
-    FILE *file = fopen(shared_path("ev3-packets.tsv"), "r");
+    FILE *file = open_vectors(strncmp(name, "cap_", 4) == 0);
     vector row = {0};
     bool found = false;
     while (!found && next_vector(file, &row))
@@ -54,17 +65,13 @@ static void assert_encodes(const char *name)
 
 TEST(pings_and_tones_are_encoded_exactly)
 {
-    const char *const pings[] = {"nop", "nop_counter_1234", "cap_nop"};
-    for (int i = 0; i < 3; i++) {
+    const char *const pings[] = {"nop", "nop_counter_1234"};
+    for (int i = 0; i < 2; i++) {
         ppl_ev3_add_nop(&frame);
         assert_encodes(pings[i]);
     }
     ppl_ev3_add_tone(&frame, 2, 1000, 200);
     assert_encodes("tone");
-    ppl_ev3_add_tone(&frame, 1, 440, 1000);
-    assert_encodes("cap_tone_440");
-    ppl_ev3_add_tone(&frame, 100, 250, 1000);
-    assert_encodes("cap_tone_250");
 }
 
 TEST(moves_and_stops_are_encoded_exactly)
@@ -82,16 +89,12 @@ TEST(moves_and_stops_are_encoded_exactly)
 
     ppl_ev3_add_stop(&frame, b_and_c, true);
     assert_encodes("stop_brake");
-    ppl_ev3_add_stop(&frame, (ppl_ev3_mask){2}, false);
-    assert_encodes("cap_stop");
 }
 
 TEST(questions_are_encoded_exactly)
 {
     ppl_ev3_add_test(&frame, b_and_c);
     assert_encodes("test");
-    ppl_ev3_add_test(&frame, (ppl_ev3_mask){2});
-    assert_encodes("cap_test_busy");
     ppl_ev3_add_get_count(&frame, wiring.wheels[0]);
     ppl_ev3_add_get_count(&frame, wiring.wheels[1]);
     assert_encodes("get_counts");
@@ -104,11 +107,6 @@ TEST(questions_are_encoded_exactly)
     assert_encodes("ambient_si");
     ppl_ev3_add_typemode(&frame, 3);
     assert_encodes("typemode");
-    for (int first = 0; first <= 16; first += 16) {
-        for (int port = 0; port < 4; port++)
-            ppl_ev3_add_typemode(&frame, first + port);
-        assert_encodes(first ? "cap_typemode_motors" : "cap_typemode_inputs");
-    }
     ppl_ev3_add_sample(&frame, &wiring);
     assert_encodes("observe");
 
@@ -116,6 +114,7 @@ TEST(questions_are_encoded_exactly)
     ppl_ev3_add_battery(&frame);
     assert_int_equal(frame.code_size, 3);
     assert_memory_equal(frame.bytes + 7, find("battery", "request").bytes + 7, 3);
+    frame = (ppl_ev3_frame){0};
 }
 
 static double float_in(const char *name)
@@ -130,14 +129,33 @@ TEST(values_are_decoded_exactly)
     assert_true(isnan(float_in("us_unplugged")));
     assert_true(float_in("ambient_si") == 12);
     assert_true(float_in("battery") == 7.5);
-    assert_true(float_in("cap_motor_angle") == -33);
-    assert_close(float_in("cap_battery"), 7.532, 1e-4);
 
     const ppl_ev3_sample sample =
         ppl_ev3_decode_sample(find("observe", "reply").bytes + EV3_REPLY_HEADER);
     assert_true(sample.distance_cm == 100.5 && sample.light_percent == 7 && !sample.moving);
     assert_int_equal(sample.odometers[EV3_LEFT], 720);
     assert_int_equal(sample.odometers[EV3_RIGHT], 718);
+}
+
+TEST(captured_frames_are_encoded_and_decoded_exactly)
+{
+    ppl_ev3_add_nop(&frame);
+    assert_encodes("cap_nop");
+    ppl_ev3_add_tone(&frame, 1, 440, 1000);
+    assert_encodes("cap_tone_440");
+    ppl_ev3_add_tone(&frame, 100, 250, 1000);
+    assert_encodes("cap_tone_250");
+    ppl_ev3_add_stop(&frame, (ppl_ev3_mask){2}, false);
+    assert_encodes("cap_stop");
+    ppl_ev3_add_test(&frame, (ppl_ev3_mask){2});
+    assert_encodes("cap_test_busy");
+    for (int first = 0; first <= 16; first += 16) {
+        for (int port = 0; port < 4; port++)
+            ppl_ev3_add_typemode(&frame, first + port);
+        assert_encodes(first ? "cap_typemode_motors" : "cap_typemode_inputs");
+    }
+    assert_true(float_in("cap_motor_angle") == -33);
+    assert_close(float_in("cap_battery"), 7.532, 1e-4);
 }
 
 static ppl_status send_nothing(void *self, size_t size, const uint8_t *bytes, double deadline,
@@ -165,10 +183,10 @@ static void close_nothing(void *self)
     (void)self;
 }
 
-TEST(every_reply_passes_through_the_session_a_byte_at_a_time)
+static void pass_replies(bool captured)
 {
     const ppl_ev3_transport canned = {NULL, send_nothing, receive_a_byte, close_nothing};
-    FILE *file = fopen(shared_path("ev3-packets.tsv"), "r");
+    FILE *file = open_vectors(captured);
     int replies = 0;
     for (vector row, request = {0}; next_vector(file, &row); request = row) {
         if (strcmp(row.direction, "reply") != 0)
@@ -190,12 +208,12 @@ TEST(every_reply_passes_through_the_session_a_byte_at_a_time)
         replies++;
     }
     fclose(file);
-    assert_true(replies >= 45);
+    assert_true(replies >= (captured ? 45 : 16));
 }
 
-TEST(the_emulator_takes_every_request_as_a_brick_does)
+static void take_requests(bool captured)
 {
-    FILE *file = fopen(shared_path("ev3-packets.tsv"), "r");
+    FILE *file = open_vectors(captured);
     build_stage(NULL);
     ppl_ev3_firmware *firmware = &stage.emulator->firmware;
     ppl_ev3_machine *machine = &stage.emulator->machine;
@@ -221,7 +239,23 @@ TEST(the_emulator_takes_every_request_as_a_brick_does)
         }
     }
     fclose(file);
-    assert_true(requests >= 65);
+    assert_true(requests >= (captured ? 65 : 37));
+}
+
+TEST(every_reply_passes_through_the_session_a_byte_at_a_time)
+{
+    pass_replies(false);
+}
+
+TEST(the_emulator_takes_every_request_as_a_brick_does)
+{
+    take_requests(false);
+}
+
+TEST(the_session_and_the_emulator_take_captured_frames_too)
+{
+    pass_replies(true);
+    take_requests(true);
 }
 
 TEST(the_wifi_messages_are_exact)
@@ -280,6 +314,8 @@ int main(void)
         cmocka_unit_test(values_are_decoded_exactly),
         cmocka_unit_test(every_reply_passes_through_the_session_a_byte_at_a_time),
         STAGED(the_emulator_takes_every_request_as_a_brick_does),
+        cmocka_unit_test(captured_frames_are_encoded_and_decoded_exactly),
+        STAGED(the_session_and_the_emulator_take_captured_frames_too),
         cmocka_unit_test(the_wifi_messages_are_exact),
         cmocka_unit_test(constants_take_the_shortest_form_that_keeps_their_sign),
     };

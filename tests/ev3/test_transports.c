@@ -157,7 +157,7 @@ TEST(bluetooth_dials_channel_1_of_the_address)
 
 TEST(bluetooth_dials_channel_1_of_the_address)
 {
-    skip();
+    skip_because("this build has no BlueZ");
 }
 
 #endif
@@ -165,7 +165,7 @@ TEST(bluetooth_dials_channel_1_of_the_address)
 TEST(a_build_without_a_library_says_so)
 {
 #if defined(PPL_HAVE_HIDAPI) && defined(PPL_HAVE_BLUEZ)
-    skip();
+    skip_because("this build has every library");
 #endif
     build_stage(NULL);
 #ifndef PPL_HAVE_HIDAPI

@@ -182,7 +182,7 @@ TEST(a_stubborn_command_is_ended_with_all_that_it_started)
 {
     /* Orphans come to this process, so that it can see how they ended. */
     if (prctl(PR_SET_CHILD_SUBREAPER, 1))
-        skip();
+        skip_because("this process cannot adopt orphans");
     ppl_stream *stream = NULL;
     assert_ok(
         ppl_stream_open_command("trap '' TERM; sleep 60 & echo $!; wait", NULL, &stream, &why));

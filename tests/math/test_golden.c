@@ -70,7 +70,7 @@ static void check_row(const ppl_kernels *path, char *line)
 
 PATH_TEST(golden_values_hold)
 {
-    FILE *const file = fopen(shared_path("golden.tsv"), "r");
+    FILE *const file = fopen("tests/math/golden.tsv", "r");
     assert_non_null(file);
     char line[4096];
     size_t rows = 0;

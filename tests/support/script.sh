@@ -7,7 +7,7 @@ SHARED=$ROOT/../shared
 PATH=$BUILD/bin:$PATH
 
 fail() { echo "$*" >&2; exit 1; }
-skip() { echo "$*" >&2; exit 77; }
+skip() { echo "[  BECAUSE ] $*" >&2; exit 77; }
 need_shared() { [[ -d $SHARED/data ]] || skip "../shared is absent"; }
 need_program() { command -v "$1" >/dev/null || skip "$1 is not installed"; }
 

@@ -38,7 +38,7 @@ const char *shared_path(const char *relative)
     static char path[512];
     snprintf(path, sizeof path, "../shared/%s", relative);
     if (access("../shared/data", R_OK) != 0)
-        skip();
+        skip_because("../shared is absent");
     return path;
 }
 

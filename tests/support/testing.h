@@ -27,6 +27,9 @@ void check_status(ppl_status actual, ppl_status expected, const char *words, con
 void check_close(double actual, double expected, double relative, const char *file, int line);
 void check_between(double actual, double low, double high, const char *file, int line);
 
+/* Skips the test, and tells tests/run why. */
+#define skip_because(reason) (print_message("[  BECAUSE ] %s\n", reason), skip())
+
 /* The path of a file in ../shared, valid until the next call. Skips the test if it is absent. */
 const char *shared_path(const char *relative);
 

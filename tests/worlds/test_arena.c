@@ -210,7 +210,7 @@ TEST(a_bad_polygon_gets_its_name_line_and_cause)
         {"0,0\n1,#DIV/0!\n1,1\n0,1", "a spreadsheet's error"},
         {"0,0\n#####,0\n1,1\n0,1", "a spreadsheet's error"},
         {"x (cm),y (cm)\n0,0\n80,0\n0,60", "in metres"},
-        {"y,x\n0,0\n1,0\n0,1", "x and then y"},
+        {"Y (m),X (m)\n0,0\n1,0\n0,1", "x and then y"},
         {"0 0\n1-1\n1 1", "expected a corner"},
         {"0 0\n1 1\n1 0\n0 1",
          "floor.txt:3: the wall from this corner crosses the one from line 1"},
