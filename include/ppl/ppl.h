@@ -34,6 +34,7 @@
 #include <ppl/model.h>
 #include <ppl/model_type.h>
 #include <ppl/prediction.h>
+#include <ppl/prior.h>
 #include <ppl/q_table.h>
 #include <ppl/random.h>
 #include <ppl/registry.h>

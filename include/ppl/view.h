@@ -40,8 +40,8 @@ typedef struct ppl_wide_row {
 typedef struct ppl_edge {
     uint32_t slot;
     uint32_t count;
-    float weight;                 /* times the row's scale, its probability */
-    uint32_t head, chain, former; /* the model's own */
+    float weight;    /* times the row's scale, its probability */
+    uint32_t former; /* the model's own */
 } ppl_edge;
 
 /** What one action does in one state. It fills a cache line, and zeros are a valid row. */

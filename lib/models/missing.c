@@ -73,13 +73,8 @@ static double true_row_nats(const struct side *guess, const ppl_outcomes *truth,
 static ppl_status score_by_body(struct side *guess, ppl_body *body, double *bits, ppl_error *error)
 {
     const ppl_body_info *const info = ppl_body_describe(body);
-    const ppl_body_info *const own = &guess->model->info;
-    if (info->states == 0)
-        return PPL_FAIL(error, PPL_E_UNSUPPORTED, "the body's true outcomes are unknown");
-    if (info->states != own->states || info->actions != own->actions)
-        return PPL_FAIL(error, PPL_E_ARGUMENT,
-                        "the body has %u states and %u actions, but the model has %u and %u",
-                        info->states, info->actions, own->states, own->actions);
+    PPL_TRY(
+        ppl_model_check_truth(body, guess->model->info.states, guess->model->info.actions, error));
     double nats = 0;
     for (uint32_t state = 0; state < info->states; state++)
         for (uint32_t action = 0; action < info->actions; action++) {

@@ -1,51 +1,124 @@
-/* The Chinese restaurant process with a fixed theta. */
-#include "priors/restaurant.h"
+/*
+ * The Chinese restaurant process. After n tries an outcome seen c times has the probability
+ * c / (n + theta), and the U unseen ones share theta / (n + theta) equally. That is no Dirichlet
+ * distribution, since a new outcome leaves its share to the others, so the PIG has its own form.
+ */
+#include "priors/crp.h"
 
-enum { TABLED_OUTCOMES = 16 };
+#include "math/gain.h"
+#include "priors/types.h"
 
-/* With a bound on the states, PIG is a Dirichlet's but for the term of the unseen outcomes. */
-struct crp {
-    struct ppl_u_table total_u;
-    double unseen_term[TABLED_OUTCOMES]; /* by the number of outcomes seen */
-    uint32_t tabled;
+/*
+ * The gain from an outcome that the row has not seen. It comes to weigh 1 + kept, the other unseen
+ * ones share left, and each weighed theta / unseen before.
+ */
+static double new_outcome_nats(double tries, double unseen, double theta, double kept, double left)
+{
+    const double after = tries + 1 + kept + left;
+    const double each = theta / unseen;
+    const double others = left > 0 ? left * log(left / ((unseen - 1) * each)) : 0;
+    return log1p((theta - 1 - kept - left) / after) +
+           ((1 + kept) * log((1 + kept) / each) + others) / after;
+}
+
+/* PIG, given theta as it is, as it will be after a repeat, and after a new outcome. */
+static double moving_theta_nats(const ppl_prior *prior, const ppl_prior_row *row, double seen_u,
+                                double theta, double after_repeat, double after_new)
+{
+    const double tries = row->tries;
+    const uint32_t unseen = row->outcomes - row->seen;
+    if (unseen == 0)
+        return ppl_pig_nats(seen_u, tries);
+
+    const double after = tries + 1 + after_repeat;
+    const double rescaled = after_repeat == theta ? 0 : after_repeat * log(after_repeat / theta);
+    double sum = tries * log1p((theta - 1 - after_repeat) / after) +
+                 (tries * rescaled + seen_u + tries) / after;
+
+    /* The states yet to be met are one outcome, which keeps its share when one of them comes. */
+    const uint32_t named = prior->states ? unseen : unseen - 1;
+    if (named > 0)
+        sum += theta / unseen * named *
+               new_outcome_nats(tries, unseen, theta, 0, unseen > 1 ? after_new : 0);
+    if (!prior->states)
+        sum +=
+            theta / unseen *
+            new_outcome_nats(tries, unseen, theta, after_new / unseen, after_new * named / unseen);
+    return sum > 0 ? sum / (tries + theta) : 0;
+}
+
+void ppl_crp_pseudo_counts(const ppl_prior_row *row, double theta, ppl_pseudo_counts *to)
+{
+    to->seen = 0;
+    to->unseen = row->seen < row->outcomes ? theta / (row->outcomes - row->seen) : 0;
+}
+
+/*
+ * With a bound on the states, and two or more unseen, the PIG is a Dirichlet's in which they add
+ * theta (ln(U / theta) - theta ln(1 - 1/U) - 1) to the sum of u.
+ */
+double ppl_crp_nats(const ppl_prior *prior, const ppl_prior_row *row, double theta, double seen_u)
+{
+    if (row->seen + 1 >= prior->states)
+        return moving_theta_nats(prior, row, seen_u, theta, theta, theta);
+    const double unseen = prior->states - row->seen;
+    const double unseen_u = theta * (log(unseen / theta) - theta * log(1 - 1 / unseen) - 1);
+    return ppl_pig_nats(seen_u + unseen_u, row->tries + theta);
+}
+
+static void fixed_counts(const ppl_prior *prior, const ppl_prior_row *row, ppl_pseudo_counts *to)
+{
+    ppl_crp_pseudo_counts(row, prior->parameter, to);
+    to->steady = row->seen + 1 < prior->states;
+}
+
+static double fixed_nats(const ppl_prior *prior, const ppl_prior_row *row,
+                         const ppl_pseudo_counts *pseudo, double seen_u)
+{
+    (void)pseudo;
+    return ppl_crp_nats(prior, row, prior->parameter, seen_u);
+}
+
+const ppl_prior_type ppl_prior_crp = {
+    .size = sizeof(ppl_prior_type),
+    .name = "crp",
+    .usage = "crp[:THETA]",
+    .summary = "Chinese restaurant process: outcomes not yet seen share THETA (0.25)",
+    .parameter = 0.25,
+    .pseudo_counts = fixed_counts,
+    .pig_nats = fixed_nats,
 };
 
-static void start(struct ppl_counts *model)
+/*
+ * The empirical Bayes theta of Mobin, Arnemann and Sommer (2014): the outcomes seen over the n-th
+ * harmonic number, as they approximate it. Any theta predicts alike in an untried row.
+ */
+static double theta_of(double seen, double n)
 {
-    struct crp *const self = model->self;
-    const double theta = model->parameter;
-    ppl_u_table_fill(&model->count_u, 0);
-    ppl_u_table_fill(&self->total_u, theta);
-    for (; self->tabled < TABLED_OUTCOMES && self->tabled + 1 < model->states; self->tabled++) {
-        const double unseen = model->states - self->tabled;
-        self->unseen_term[self->tabled] =
-            theta * (log(unseen / theta) - theta * log1p(-1 / unseen) - 1);
-    }
+    return seen > 0 ? seen / (log(n) + 0.5772 + 1 / (2 * n) - 1 / (12 * n * n)) : 1;
 }
 
-static void forecast(const struct ppl_counts *model, struct ppl_forecast *forecast)
+static void empirical_counts(const ppl_prior *prior, const ppl_prior_row *row,
+                             ppl_pseudo_counts *to)
 {
-    ppl_restaurant_forecast(forecast, model->parameter);
-    forecast->steady = forecast->row->seen + 1 < model->states;
+    (void)prior;
+    ppl_crp_pseudo_counts(row, theta_of(row->seen, row->tries), to);
 }
 
-static double pig_nats(const struct ppl_counts *model, const struct ppl_forecast *forecast)
+static double empirical_nats(const ppl_prior *prior, const ppl_prior_row *row,
+                             const ppl_pseudo_counts *pseudo, double seen_u)
 {
-    const struct crp *const self = model->self;
-    const struct ppl_row *const row = forecast->row;
-    const double theta = model->parameter;
-    if (row->seen >= self->tabled)
-        return ppl_restaurant_nats(model, forecast, theta, theta, theta);
-    return ppl_pig_nats_given(ppl_forecast_seen_u(model, forecast) + self->unseen_term[row->seen],
-                              ppl_u_shifted(&self->total_u, row->tries, theta), forecast->total);
+    (void)pseudo;
+    const double each = theta_of(1, row->tries + 1.0);
+    return moving_theta_nats(prior, row, seen_u, theta_of(row->seen, row->tries),
+                             row->tries ? row->seen * each : 1, (row->seen + 1) * each);
 }
 
-const struct ppl_prior ppl_prior_crp = {
-    .info = {"crp", "crp[:THETA]",
-             "Chinese restaurant process: outcomes not yet seen share THETA (0.25)", false},
-    .fallback = 0.25,
-    .size = sizeof(struct crp),
-    .forecast = forecast,
-    .pig_nats = pig_nats,
-    .start = start,
+const ppl_prior_type ppl_prior_eb_crp = {
+    .size = sizeof(ppl_prior_type),
+    .name = "eb-crp",
+    .usage = "eb-crp",
+    .summary = "as crp, with THETA estimated for each row from its outcomes",
+    .pseudo_counts = empirical_counts,
+    .pig_nats = empirical_nats,
 };

@@ -1,224 +1,242 @@
 /*
- * Each level's pseudo-counts are ratios between the kinds times one scale, and both come from
- * running sums. The ratios follow from which kind a new outcome was, among those on offer. The
- * scale follows from the odds of a new outcome against a seen one, by Mantel and Haenszel's
- * estimator. Evidence spills over to the levels on either side.
+ * Empirical Bayes for the learned prior, from running sums. At each level an outcome of kind k has
+ * the pseudo-count s r_k, a scale times a ratio. The N far states share one such pseudo-count.
+ * For the row of a step, as it was beforehand, let
  *
- * So many constants would be noise in a world that has no structure to find. A few symmetric
- * Dirichlet priors therefore compete with them, and all are blended by their posterior odds.
+ *     n_k  be its unseen outcomes of kind k, where a far state counts as 1 / N,
+ *     R    = sum over k of n_k r_k,
+ *     S    be the counts and pseudo-counts of its seen outcomes, added up.
+ *
+ * Ratios. A new outcome is of kind k with probability n_k r_k / R, which is Luce's choice model.
+ * Its minorise-maximise update, under a gamma prior of strength a about the guess g_k, is
+ *
+ *     r_k = (W_k + a) / (E_k + a / g_k),    W_k = the new outcomes of kind k,
+ *                                           E_k = sum over new outcomes of n_k / R.
+ *
+ * Scale. The odds of a new outcome against a repeat are s R to S. Mantel and Haenszel's estimator
+ * of such a common odds ratio, with a prior of strength b about the guess h, is
+ *
+ *     s = (C + b) / (sum over k of D_k r_k + b / h),    C   = sum over new outcomes of S / (S + 1),
+ *                                                       D_k = sum over repeats of n_k / (S + 1).
+ *
+ * Pooling. The sums of a level that is d levels away count as well, times POOLING^d.
+ *
+ * Model averaging. So many constants would be noise in a world that has no structure to find. A few
+ * symmetric Dirichlet priors therefore compete with the fit. After one try, a model m with
+ * pseudo-counts alpha_m that add up to A_m predicts (count + alpha_m) / (1 + A_m). Their mixture
+ * predicts as one Dirichlet does whose pseudo-counts are the mean of alpha_m with the weights
+ * belief_m / (1 + A_m), and those are the ones used.
  */
 #include "priors/learned_fit.h"
 
-#include "math/gain.h"
+/* These span sparse rows to nearly uniform ones. Each costs a division a step until ruled out. */
+static const double SYMMETRIC_ALPHA[PPL_SYMMETRIC_PRIORS] = {0.25, 0.5, 1, 2, 4, 16};
+enum { FITTED = PPL_SYMMETRIC_PRIORS, MODELS };
 
-#include <string.h>
+/* The guesses g and h decide only a world's first few outcomes. Just the ratios of g matter. */
+static const double RATIO_GUESS[PPL_KINDS] = {
+    0.9,  0.12, 0.12, 0.03, /* all far states together; back, stay, hub */
+    0.15, 0.15, 0.15, 0.15, /* where another action has led, place is not presumed to matter */
+    0.15, 0.15, 0.15, 0.15, /* nor where two have */
+    0.5,                    /* novel states */
+};
+static const double SCALE_GUESS = 0.3; /* at level 0; each level's scale is the next one's guess */
 
-enum { FITTED = PPL_PLAIN_PRIORS };
+/* a and b, in observations. More would steady the first fits, and slow the leaving of a bad guess.
+ */
+static const double RATIO_STRENGTH = 0.75;
+static const double SCALE_STRENGTH = 0.3;
 
-/* Where the fit starts. The ratios and the scale count as less than one observation each. */
-static const double PLAIN_ALPHA[PPL_PLAIN_PRIORS] = {0.25, 0.5, 1, 2, 4, 16};
-static const double FIRST_BELIEF[PPL_PLAIN_PRIORS + 1] = {0.04, 0.06, 0.65, 0.02, 0.01, 0.01, 0.21};
-static const double FIRST_RATIO[PPL_KINDS] = {0.9,  0.12, 0.12, 0.03, 0.15, 0.15, 0.15,
-                                              0.15, 0.15, 0.15, 0.15, 0.15, 0.5};
-static const double FIRST_SCALE = 0.3;
-static const double RATIO_WORTH = 0.75;
-static const double SCALE_WORTH = 0.3;
+/* More would fill thin levels sooner, and blur how a row's prospects change with its level. */
+static const double POOLING = 0.35;
 
-static const double SPILL = 0.35;      /* the weight of evidence from the next level */
-static const double RULED_OUT = 1e-12; /* the belief at which the plain priors are dropped */
+/* Below this belief the symmetric priors are dropped for good, which saves their divisions. */
+static const double RULED_OUT = 1e-12;
+
+/* Bounds that keep every product finite and above 0, and that a checkpoint must keep to. */
 static const double LEAST = 1e-30;
 static const double MOST = 1e6;
-
-void ppl_fit_start(struct ppl_fit *fit, uint32_t outcomes)
-{
-    memcpy(fit->belief, FIRST_BELIEF, sizeof fit->belief);
-    fit->levels = 1;
-    ppl_fit_update(fit, outcomes);
-}
+static const double MOST_SUM = 1e60;
 
 static double clamp(double x)
 {
     return x < LEAST ? LEAST : x > MOST ? MOST : x;
 }
 
-static void weigh_beliefs(double *belief, const struct ppl_forecast *before, uint32_t count,
-                          double fitted_chance)
+void ppl_fit_start(struct ppl_fit *fit, uint32_t outcomes)
 {
-    double sum = belief[FITTED] = clamp(belief[FITTED] * fitted_chance);
-    for (uint32_t i = 0; i < PPL_PLAIN_PRIORS; i++) {
-        const double alpha = PLAIN_ALPHA[i];
-        const double chance = (count + alpha) / (before->row->tries + alpha * before->outcomes);
-        sum += belief[i] = clamp(belief[i] * chance);
+    for (uint32_t m = 0; m < MODELS; m++)
+        fit->belief[m] = 1.0 / MODELS;
+    fit->levels = 1;
+    ppl_fit_update(fit, outcomes);
+}
+
+/* Bayes' rule over the models, given the probability that the fit had for the outcome. */
+static void update_beliefs(double *belief, const ppl_prior_row *row, uint32_t count, double fitted)
+{
+    double sum = belief[FITTED] = clamp(belief[FITTED] * fitted);
+    for (uint32_t m = 0; m < PPL_SYMMETRIC_PRIORS; m++) {
+        const double alpha = SYMMETRIC_ALPHA[m];
+        const double likelihood = (count + alpha) / (row->tries + alpha * row->outcomes);
+        sum += belief[m] = clamp(belief[m] * likelihood);
     }
     const bool settled = belief[FITTED] > sum * (1 - RULED_OUT);
-    for (uint32_t i = 0; i < PPL_PLAIN_PRIORS; i++)
-        belief[i] = settled ? 0 : belief[i] / sum;
-    belief[FITTED] = settled ? 1 : belief[FITTED] / sum;
+    for (uint32_t m = 0; m < MODELS; m++)
+        belief[m] = settled ? m == FITTED : belief[m] / sum;
 }
 
-/* The outcomes that a row had not seen, and the weight of those that it had. */
-struct offer {
-    uint32_t kind[PPL_MAX_FAVOURITES]; /* of each such favourite */
+/* The n_k of a row, as a list, since most are 0. */
+struct unseen {
+    uint32_t kind[PPL_MAX_FAVOURITES]; /* of each unseen favourite */
     uint32_t favourites;
-    double far; /* as a share of all outcomes */
-    double seen_weight;
+    double far;
 };
 
-static void find_offer(const struct ppl_forecast *before, const double *fitted, struct offer *offer)
+/* Lists the unseen outcomes of a row, and returns S. */
+static double split_row(const ppl_prior_row *row, const double *fitted, struct unseen *unseen)
 {
-    uint32_t unseen = 0;
-    double weight = before->row->tries;
-    for (uint32_t i = 0; i < before->favourites; i++) {
-        const struct ppl_favourite *const favourite = &before->favourite[i];
-        offer->kind[unseen] = favourite->kind;
-        unseen += favourite->count == 0;
-        weight += (favourite->count > 0) * fitted[favourite->kind];
+    uint32_t favourites = 0;
+    uint32_t far_seen = row->seen;
+    double seen = row->tries;
+    for (uint32_t i = 0; i < row->favourites; i++) {
+        const uint32_t kind = unseen->kind[favourites] = ppl_kind_of(&row->favourite[i]);
+        const bool is_seen = row->favourite[i].count > 0;
+        const bool is_near_and_seen = is_seen & (kind != PPL_FAR);
+        favourites += !is_seen;
+        far_seen -= is_near_and_seen;
+        seen += is_near_and_seen * fitted[kind];
     }
-    const double share = 1.0 / before->outcomes;
-    const uint32_t listed = before->row->seen + unseen;
-    offer->favourites = unseen;
-    offer->far = (before->outcomes - listed) * share;
-    offer->seen_weight = weight + (listed - before->favourites) * share * fitted[PPL_FAR];
+    const double share = 1.0 / row->outcomes;
+    unseen->favourites = favourites;
+    unseen->far = (row->outcomes - row->seen - favourites) * share;
+    return seen + far_seen * share * fitted[PPL_FAR];
 }
 
-static double weigh_offer(const struct offer *offer, const double *by_kind)
+/* The sum over k of n_k x_k. */
+static double dot(const struct unseen *n, const double *x)
 {
-    double sum = offer->far * by_kind[PPL_FAR];
-    for (uint32_t i = 0; i < offer->favourites; i++)
-        sum += by_kind[offer->kind[i]];
+    double sum = n->far * x[PPL_FAR];
+    for (uint32_t i = 0; i < n->favourites; i++)
+        sum += x[n->kind[i]];
     return sum;
 }
 
-static void tally_offer(const struct offer *offer, double weight, double *by_kind)
+/* Adds n_k times weight to each x_k. */
+static void add_to(double *x, const struct unseen *n, double weight)
 {
-    by_kind[PPL_FAR] += offer->far * weight;
-    for (uint32_t i = 0; i < offer->favourites; i++)
-        by_kind[offer->kind[i]] += weight;
+    x[PPL_FAR] += n->far * weight;
+    for (uint32_t i = 0; i < n->favourites; i++)
+        x[n->kind[i]] += weight;
 }
 
-void ppl_fit_observe(struct ppl_fit *fit, const struct ppl_forecast *before, uint32_t level,
+void ppl_fit_observe(struct ppl_fit *fit, const ppl_prior_row *before, uint32_t level,
                      uint32_t kind, uint32_t count)
 {
     const double *const fitted = fit->level[level].fitted;
-    struct offer offer;
-    find_offer(before, fitted, &offer);
+    struct unseen n;
+    const double seen = split_row(before, fitted, &n);
     if (fit->belief[FITTED] < 1) {
         const double own = count + fitted[kind] / (kind == PPL_FAR ? before->outcomes : 1);
-        weigh_beliefs(fit->belief, before, count,
-                      own / (offer.seen_weight + weigh_offer(&offer, fitted)));
+        update_beliefs(fit->belief, before, count, own / (seen + dot(&n, fitted)));
     }
 
-    struct ppl_evidence *const evidence = &fit->evidence[level];
-    const double weight = 1 / (offer.seen_weight + 1);
+    struct ppl_fit_sums *const sums = &fit->sums[level];
     if (count > 0) {
-        tally_offer(&offer, weight, evidence->spurned);
+        add_to(sums->repeats, &n, 1 / (seen + 1));
     } else {
-        evidence->chosen[kind]++;
-        evidence->escaped += offer.seen_weight * weight;
-        tally_offer(&offer, 1 / weigh_offer(&offer, fit->level[level].ratio), evidence->offered);
+        sums->wins[kind]++;
+        add_to(sums->exposure, &n, 1 / dot(&n, fit->level[level].ratio));
+        sums->novelties += seen / (seen + 1);
     }
     if (level >= fit->levels)
         fit->levels = level + 1;
 }
 
-/* Sets sum to own and a share of more. */
-static void add_evidence(struct ppl_evidence *sum, const struct ppl_evidence *own,
-                         const struct ppl_evidence *more)
+/* Sets to = own + POOLING x more. */
+static void pool(struct ppl_fit_sums *to, const struct ppl_fit_sums *own,
+                 const struct ppl_fit_sums *more)
 {
-    for (uint32_t kind = 0; kind < PPL_KINDS; kind++) {
-        sum->chosen[kind] = own->chosen[kind] + SPILL * more->chosen[kind];
-        sum->offered[kind] = own->offered[kind] + SPILL * more->offered[kind];
-        sum->spurned[kind] = own->spurned[kind] + SPILL * more->spurned[kind];
+    for (uint32_t k = 0; k < PPL_KINDS; k++) {
+        to->wins[k] = own->wins[k] + POOLING * more->wins[k];
+        to->exposure[k] = own->exposure[k] + POOLING * more->exposure[k];
+        to->repeats[k] = own->repeats[k] + POOLING * more->repeats[k];
     }
-    sum->escaped = own->escaped + SPILL * more->escaped;
+    to->novelties = own->novelties + POOLING * more->novelties;
 }
 
-/* Returns the level's scale, which is in turn the guess for the next level. */
-static double fit_level(struct ppl_level *level, const struct ppl_evidence *evidence, double guess)
+/* Sets the ratios and the fitted pseudo-counts, and returns the scale. */
+static double estimate(struct ppl_fit_level *level, const struct ppl_fit_sums *sums, double guess)
 {
-    double spurned = SCALE_WORTH / guess;
-    for (uint32_t kind = 0; kind < PPL_KINDS; kind++) {
-        level->ratio[kind] = clamp((evidence->chosen[kind] + RATIO_WORTH) /
-                                   (evidence->offered[kind] + RATIO_WORTH / FIRST_RATIO[kind]));
-        spurned += evidence->spurned[kind] * level->ratio[kind];
+    double repeats = SCALE_STRENGTH / guess;
+    for (uint32_t k = 0; k < PPL_KINDS; k++) {
+        level->ratio[k] = clamp((sums->wins[k] + RATIO_STRENGTH) /
+                                (sums->exposure[k] + RATIO_STRENGTH / RATIO_GUESS[k]));
+        repeats += sums->repeats[k] * level->ratio[k];
     }
-    const double scale = (evidence->escaped + SCALE_WORTH) / spurned;
-    for (uint32_t kind = 0; kind < PPL_KINDS; kind++)
-        level->fitted[kind] = clamp(level->ratio[kind] * scale);
+    const double scale = (sums->novelties + SCALE_STRENGTH) / repeats;
+    for (uint32_t k = 0; k < PPL_KINDS; k++)
+        level->fitted[k] = clamp(level->ratio[k] * scale);
     return clamp(scale);
 }
 
-/* Chooses the pseudo-counts that predict as the mixture of the priors would after one try. */
-static void blend_level(struct ppl_level *level, const double *belief, uint32_t outcomes)
+/* The fit's total differs from row to row, so that of a state with one way in stands for all. */
+static void average_models(struct ppl_fit_level *level, const double *belief, uint32_t outcomes)
 {
     const double *const fitted = level->fitted;
-    const double typical_total = fitted[PPL_FAR] + fitted[PPL_BACK] + fitted[PPL_STAY];
-    double own = belief[FITTED] / (1 + typical_total);
+    const double own = belief[FITTED] / (1 + fitted[PPL_FAR] + fitted[PPL_BACK] + fitted[PPL_STAY]);
     double sum = own;
-    double plain = 0;
-    for (uint32_t i = 0; i < PPL_PLAIN_PRIORS; i++) {
-        const double weight = belief[i] / (1 + PLAIN_ALPHA[i] * outcomes);
+    double symmetric = 0;
+    for (uint32_t m = 0; m < PPL_SYMMETRIC_PRIORS; m++) {
+        const double weight = belief[m] / (1 + SYMMETRIC_ALPHA[m] * outcomes);
         sum += weight;
-        plain += weight * PLAIN_ALPHA[i];
+        symmetric += weight * SYMMETRIC_ALPHA[m];
     }
-    own /= sum;
-    plain /= sum;
-    for (uint32_t kind = 0; kind < PPL_KINDS; kind++)
-        level->pseudo_count[kind] = plain + own * fitted[kind] / (kind == PPL_FAR ? outcomes : 1);
-}
-
-static void tabulate_u(struct ppl_level *level)
-{
-    for (uint32_t kind = 0; kind < PPL_KINDS; kind++)
-        level->u[kind] = ppl_gain_u(level->pseudo_count[kind]);
+    for (uint32_t k = 0; k < PPL_KINDS; k++)
+        level->pseudo_count[k] =
+            (symmetric + own * fitted[k] / (k == PPL_FAR ? outcomes : 1)) / sum;
 }
 
 void ppl_fit_update(struct ppl_fit *fit, uint32_t outcomes)
 {
-    struct ppl_evidence from[PPL_LEVELS + 1]; /* each level with those above it */
-    from[fit->levels] = (struct ppl_evidence){0};
+    struct ppl_fit_sums above[PPL_FIT_LEVELS + 1]; /* each level pooled with those above it */
+    above[fit->levels] = (struct ppl_fit_sums){0};
     for (uint32_t i = fit->levels; i-- > 1;)
-        add_evidence(&from[i], &fit->evidence[i], &from[i + 1]);
+        pool(&above[i], &fit->sums[i], &above[i + 1]);
 
-    struct ppl_evidence up_to = {0};
-    double scale = FIRST_SCALE;
+    struct ppl_fit_sums below = {0}; /* level i pooled with those below it */
+    double scale = SCALE_GUESS;
     for (uint32_t i = 0; i < fit->levels; i++) {
-        struct ppl_evidence all;
-        add_evidence(&up_to, &fit->evidence[i], &up_to);
-        add_evidence(&all, &up_to, &from[i + 1]);
-        scale = fit_level(&fit->level[i], &all, scale);
-        blend_level(&fit->level[i], fit->belief, outcomes);
-        tabulate_u(&fit->level[i]);
+        struct ppl_fit_sums all;
+        pool(&below, &fit->sums[i], &below);
+        pool(&all, &below, &above[i + 1]);
+        scale = estimate(&fit->level[i], &all, scale);
+        average_models(&fit->level[i], fit->belief, outcomes);
     }
-    for (uint32_t i = fit->levels; i < PPL_LEVELS; i++)
+    for (uint32_t i = fit->levels; i < PPL_FIT_LEVELS; i++)
         fit->level[i] = fit->level[i - 1];
 }
 
 static void transfer_kinds(ppl_archive *archive, double *by_kind, double least, double most)
 {
-    for (uint32_t kind = 0; kind < PPL_KINDS; kind++)
-        ppl_archive_real(archive, &by_kind[kind], least, most);
+    for (uint32_t k = 0; k < PPL_KINDS; k++)
+        ppl_archive_real(archive, &by_kind[k], least, most);
 }
 
 void ppl_fit_transfer(struct ppl_fit *fit, ppl_archive *archive)
 {
-    for (uint32_t i = 0; i < PPL_LEVELS; i++) {
-        struct ppl_level *const level = &fit->level[i];
-        transfer_kinds(archive, level->pseudo_count, LEAST * LEAST, 2 * MOST);
-        transfer_kinds(archive, level->fitted, LEAST, MOST);
-        transfer_kinds(archive, level->ratio, LEAST, MOST);
-        if (ppl_archive_is_reading(archive))
-            tabulate_u(level);
-        struct ppl_evidence *const evidence = &fit->evidence[i];
-        transfer_kinds(archive, evidence->chosen, 0, 1e60);
-        transfer_kinds(archive, evidence->offered, 0, 1e60);
-        transfer_kinds(archive, evidence->spurned, 0, 1e60);
-        ppl_archive_real(archive, &evidence->escaped, 0, 1e60);
+    for (uint32_t i = 0; i < PPL_FIT_LEVELS; i++) {
+        transfer_kinds(archive, fit->level[i].pseudo_count, LEAST * LEAST, 2 * MOST);
+        transfer_kinds(archive, fit->level[i].fitted, LEAST, MOST);
+        transfer_kinds(archive, fit->level[i].ratio, LEAST, MOST);
+        transfer_kinds(archive, fit->sums[i].wins, 0, MOST_SUM);
+        transfer_kinds(archive, fit->sums[i].exposure, 0, MOST_SUM);
+        transfer_kinds(archive, fit->sums[i].repeats, 0, MOST_SUM);
+        ppl_archive_real(archive, &fit->sums[i].novelties, 0, MOST_SUM);
     }
-    for (uint32_t i = 0; i <= PPL_PLAIN_PRIORS; i++)
-        ppl_archive_real(archive, &fit->belief[i], i == FITTED ? LEAST / 2 : 0, 1);
+    for (uint32_t m = 0; m < MODELS; m++)
+        ppl_archive_real(archive, &fit->belief[m], m == FITTED ? LEAST / 2 : 0, 1);
     int32_t levels = (int32_t)fit->levels;
-    ppl_archive_i32(archive, &levels, 1, PPL_LEVELS);
+    ppl_archive_i32(archive, &levels, 1, PPL_FIT_LEVELS);
     if (ppl_archive_is_reading(archive))
         fit->levels = (uint32_t)levels;
 }

@@ -4,143 +4,129 @@
  * neighbour. The others keep a trace of weight, in case the world changes.
  */
 #include "base/grow.h"
-#include "models/counts/inside.h"
+#include "priors/support.h"
+#include "priors/types.h"
 
-static const double STRAY = 1e-9;
+static const double STRAY = 1e-9; /* that trace: too little to show, yet a finite loss */
 
 struct layout {
-    uint32_t *end;       /* [states] where each state's neighbours end; NULL until told */
+    uint32_t *first;     /* [states + 1] where each state's neighbours start; NULL until told */
     uint32_t *neighbour; /* in rising order for each state */
     size_t capacity;
-    bool strayed; /* some row has an outcome that is no neighbour */
+    bool strayed; /* some row may have an outcome that is no neighbour */
 };
 
-static void free_layout(struct layout *layout)
+static void release(ppl_prior *prior)
 {
-    free(layout->end);
+    const struct layout *const layout = prior->data;
+    free(layout->first);
     free(layout->neighbour);
 }
 
-static void release(struct ppl_counts *model)
+static void find_support(const struct layout *layout, uint32_t state, ppl_pseudo_counts *to)
 {
-    free_layout(model->self);
+    to->support = layout->neighbour + layout->first[state];
+    to->supported = layout->first[state + 1] - layout->first[state];
 }
 
-static uint32_t count_strays(const struct ppl_counts *model, const struct ppl_forecast *forecast)
+static uint32_t count_strays(const ppl_prior *prior, uint32_t index, uint32_t action,
+                             const ppl_pseudo_counts *pseudo)
 {
     uint32_t strays = 0;
-    for (uint32_t i = 0; i < forecast->row->seen; i++) {
-        const uint32_t slot = ppl_row_slot(&model->rows, forecast->row, i);
-        strays += !ppl_forecast_supports(forecast, model->slot[slot].state);
-    }
+    for (uint32_t i = 0, next;
+         (next = prior->outcome_at(prior, index, action, i, NULL)) != PPL_NONE; i++)
+        strays += !ppl_supports(pseudo, next);
     return strays;
 }
 
-static void forecast(const struct ppl_counts *model, struct ppl_forecast *forecast)
+static void pseudo_counts(const ppl_prior *prior, const ppl_prior_row *row, ppl_pseudo_counts *to)
 {
-    const struct layout *const layout = model->self;
-    const uint32_t state = forecast->state;
-    const uint32_t seen = forecast->row->seen;
-    forecast->offset = forecast->unseen = model->parameter;
-    if (layout->end && state != PPL_NONE) {
-        const uint32_t first = state ? layout->end[state - 1] : 0;
-        forecast->support = layout->neighbour + first;
-        forecast->supported = layout->end[state] - first;
-        forecast->awaited =
-            forecast->supported + (layout->strayed ? count_strays(model, forecast) : 0) - seen;
-        forecast->unseen *= STRAY / forecast->outcomes;
+    const struct layout *const layout = prior->data;
+    to->seen = to->unseen = prior->parameter;
+    to->steady = true;
+    if (!layout->first || row->state == PPL_NONE)
+        return;
+    find_support(layout, row->state, to);
+    const uint32_t strays = layout->strayed ? count_strays(prior, row->index, row->action, to) : 0;
+    to->awaited = to->supported + strays - row->seen;
+    to->unseen *= STRAY / row->outcomes;
+}
+
+static bool learn(ppl_prior *prior, const ppl_prior_step *step)
+{
+    struct layout *const layout = prior->data;
+    if (layout->first && step->count == 0) {
+        ppl_pseudo_counts pseudo;
+        find_support(layout, step->before->state, &pseudo);
+        layout->strayed |= !ppl_supports(&pseudo, step->next);
     }
-    forecast->unseen_u = ppl_gain_u(forecast->unseen);
-    forecast->steady = true;
-    const uint32_t listed = seen + forecast->awaited;
-    forecast->total = forecast->row->tries + listed * forecast->offset +
-                      (forecast->outcomes - listed) * forecast->unseen;
+    return false;
 }
 
-static void learn(struct ppl_counts *model, const struct ppl_latest *latest)
+/* Takes up a layout, whole or not at all, and finds whether the rows hold outcomes that it lacks.
+ */
+static ppl_status adopt(ppl_prior *prior, struct layout *layout, ppl_status status)
 {
-    struct layout *const layout = model->self;
-    if (layout->end && latest->count == 0)
-        layout->strayed |= !ppl_forecast_supports(&latest->before, model->slot[latest->next].state);
-}
-
-/* Finds whether the rows hold outcomes that a new layout lacks. */
-static void look_for_strays(struct ppl_counts *model)
-{
-    struct layout *const layout = model->self;
-    layout->strayed = false;
-    for (uint32_t slot = 0; layout->end && slot < model->rows.slots; slot++)
-        for (uint32_t action = 0; action < model->rows.actions; action++) {
-            struct ppl_forecast forecast;
-            ppl_forecast_state(model, model->slot[slot].state, action, &forecast);
-            layout->strayed |= count_strays(model, &forecast) > 0;
-        }
-}
-
-static int compare_states(const void *left, const void *right)
-{
-    const uint32_t a = *(const uint32_t *)left;
-    const uint32_t b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+    release(status == PPL_OK ? prior : &(ppl_prior){.data = layout});
+    if (status != PPL_OK)
+        return status;
+    for (uint32_t index = 0; layout->first && index < prior->met; index++) {
+        ppl_pseudo_counts pseudo;
+        find_support(layout, prior->state_at(prior, index), &pseudo);
+        for (uint32_t action = 0; action < prior->actions; action++)
+            layout->strayed |= count_strays(prior, index, action, &pseudo) > 0;
+    }
+    *(struct layout *)prior->data = *layout;
+    return PPL_OK;
 }
 
 static ppl_status grow_layout(struct layout *layout, uint64_t needed, ppl_error *error)
 {
-    if (needed > UINT32_MAX)
+    if (needed >= UINT32_MAX)
         return PPL_FAIL(error, PPL_E_LIMIT, "the layout has too many neighbours");
-    return PPL_GROW(layout->neighbour, layout->capacity, (size_t)needed, error);
+    return PPL_GROW(layout->neighbour, layout->capacity, (size_t)needed + 1, error);
 }
 
 static ppl_status survey_state(struct layout *layout, ppl_body *body, uint32_t state,
                                ppl_error *error)
 {
-    const uint32_t first = state ? layout->end[state - 1] : 0;
+    const uint32_t first = layout->first[state];
     uint32_t end = first;
     for (uint32_t action = 0; action < ppl_body_describe(body)->actions; action++) {
         ppl_outcomes outcomes;
         PPL_TRY(ppl_body_outcomes(body, state, action, &outcomes, error));
-        PPL_TRY(grow_layout(layout, (uint64_t)end + outcomes.count + 1, error));
+        PPL_TRY(grow_layout(layout, (uint64_t)end + outcomes.count, error));
         for (uint32_t i = 0; i < outcomes.count; i++)
             layout->neighbour[end++] = outcomes.states[i];
     }
-    uint32_t kept = first;
     if (end > first)
-        qsort(layout->neighbour + first, end - first, sizeof(uint32_t), compare_states);
+        qsort(layout->neighbour + first, end - first, sizeof(uint32_t), ppl_compare_states);
+    uint32_t kept = first;
     for (uint32_t i = first; i < end; i++)
         if (kept == first || layout->neighbour[i] != layout->neighbour[kept - 1])
             layout->neighbour[kept++] = layout->neighbour[i];
-    layout->end[state] = kept;
+    layout->first[state + 1] = kept;
     return PPL_OK;
 }
 
-static ppl_status reveal(struct ppl_counts *model, ppl_body *body, ppl_error *error)
+static ppl_status reveal(ppl_prior *prior, ppl_body *body, ppl_error *error)
 {
-    struct layout layout = {.end = malloc(model->states * sizeof *layout.end)};
-    ppl_status status = layout.end ? PPL_OK : PPL_OUT_OF_MEMORY(error);
-    for (uint32_t state = 0; status == PPL_OK && state < model->states; state++)
+    struct layout layout = {.first = calloc(prior->states + 1, sizeof *layout.first)};
+    ppl_status status = layout.first ? PPL_OK : PPL_OUT_OF_MEMORY(error);
+    for (uint32_t state = 0; status == PPL_OK && state < prior->states; state++)
         status = survey_state(&layout, body, state, error);
-    if (status != PPL_OK) {
-        free_layout(&layout);
-        return status;
-    }
-    release(model);
-    *(struct layout *)model->self = layout;
-    look_for_strays(model);
-    return PPL_OK;
+    return adopt(prior, &layout, status);
 }
 
-static void transfer_state(struct layout *layout, uint32_t states, uint32_t state, bool reading,
-                           ppl_archive *archive)
+static ppl_status transfer_state(struct layout *layout, uint32_t states, uint32_t state,
+                                 ppl_archive *archive)
 {
-    const uint32_t first = state ? layout->end[state - 1] : 0;
-    uint32_t count = reading ? 0 : layout->end[state] - first;
+    const uint32_t first = layout->first[state];
+    uint32_t count = ppl_archive_is_reading(archive) ? 0 : layout->first[state + 1] - first;
     ppl_archive_count(archive, &count, states);
-    if (reading) {
-        const ppl_status status = grow_layout(layout, (uint64_t)first + count + 1, NULL);
-        ppl_archive_fail(archive, status, ppl_status_message(status));
-        if (status != PPL_OK)
-            return;
-        layout->end[state] = first + count;
+    if (ppl_archive_is_reading(archive)) {
+        PPL_TRY(grow_layout(layout, (uint64_t)first + count, NULL));
+        layout->first[state + 1] = first + count;
         memset(layout->neighbour + first, 0, count * sizeof(uint32_t));
     }
     for (uint32_t i = first; i < first + count; i++) {
@@ -148,43 +134,36 @@ static void transfer_state(struct layout *layout, uint32_t states, uint32_t stat
         if (i > first && layout->neighbour[i] <= layout->neighbour[i - 1])
             ppl_archive_fail(archive, PPL_E_FORMAT, "a state's neighbours are out of order");
     }
+    return ppl_archive_status(archive, NULL);
 }
 
-static void transfer(struct ppl_counts *model, ppl_archive *archive)
+static void transfer(ppl_prior *prior, ppl_archive *archive)
 {
-    struct layout *const layout = model->self;
     const bool reading = ppl_archive_is_reading(archive);
-    bool told = layout->end != NULL;
+    struct layout layout = *(struct layout *)prior->data;
+    bool told = !reading && layout.first;
     ppl_archive_bool(archive, &told);
-    if (reading) {
-        free_layout(layout);
-        *layout = (struct layout){.end = told ? calloc(model->states, sizeof(uint32_t)) : NULL};
-        if (told && !layout->end)
-            ppl_archive_fail(archive, PPL_E_MEMORY, "out of memory");
-    }
-    for (uint32_t state = 0; layout->end && state < model->states; state++) {
-        transfer_state(layout, model->states, state, reading, archive);
-        if (ppl_archive_status(archive, NULL) != PPL_OK)
-            return;
-    }
     if (reading)
-        look_for_strays(model);
+        layout =
+            (struct layout){.first = told ? calloc(prior->states + 1, sizeof(uint32_t)) : NULL};
+    ppl_status status = told && !layout.first ? PPL_E_MEMORY : PPL_OK;
+    for (uint32_t state = 0; told && status == PPL_OK && state < prior->states; state++)
+        status = transfer_state(&layout, prior->states, state, archive);
+    ppl_archive_fail(archive, status, ppl_status_message(status));
+    if (reading)
+        adopt(prior, &layout, status);
 }
 
-static void start(struct ppl_counts *model)
-{
-    ppl_u_table_fill(&model->count_u, model->parameter);
-}
-
-const struct ppl_prior ppl_prior_neighbours = {
-    .info = {"neighbours", "neighbours[:ALPHA]",
-             "ALPHA (0.25) on each true neighbour: a control, for simulations only", true},
-    .fallback = 0.25,
+const ppl_prior_type ppl_prior_neighbours = {
+    .size = sizeof(ppl_prior_type),
+    .name = "neighbours",
+    .usage = "neighbours[:ALPHA]",
+    .summary = "ALPHA (0.25) on each true neighbour: a control, for simulations only",
+    .told_layout = true,
     .needs_bound = true,
-    .size = sizeof(struct layout),
-    .forecast = forecast,
-    .pig_nats = ppl_dirichlet_forecast_nats,
-    .start = start,
+    .parameter = 0.25,
+    .data_size = sizeof(struct layout),
+    .pseudo_counts = pseudo_counts,
     .release = release,
     .learn = learn,
     .reveal = reveal,

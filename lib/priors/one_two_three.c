@@ -1,24 +1,23 @@
 /*
  * The exact posterior for 1-2-3 worlds (Little and Sommer, 2013). Action number a - 1 leads with
- * equal chances to a targets, among which is state 0 with probability 1 - 0.75^a.
+ * equal probability to a targets, among which is state 0 with probability 1 - 0.75^a.
  *
  * Other worlds must not give it an infinite loss, or trap an explorer. So a row with all of its
  * targets keeps a trace of doubt, and once any row shows what a 1-2-3 world cannot, all of them
  * fall back on a Chinese restaurant process.
  */
-#include "priors/restaurant.h"
+#include "priors/crp.h"
+#include "priors/types.h"
+
+#include <math.h>
 
 enum { ABSORBING = 0 };
 
 /* The pseudo-count of a target, so large that no count makes a difference. */
 static const double CERTAIN = 0x1p90;
-static const double DOUBT = 1e-9;
-static const double FALLBACK_THETA = 0.5;
-static const double INCREDIBLE_NATS = 30;
-
-struct verdict {
-    bool refuted;
-};
+static const double DOUBT = 1e-9; /* too little to show in a 1-2-3 world, yet a finite loss */
+static const double FALLBACK_THETA = 0.5; /* between what mazes and dense worlds would like */
+static const double INCREDIBLE_NATS = 30; /* less would refute sooner, and at times falsely */
 
 /* The probabilities in a row that has shown some of its targets. */
 struct posterior {
@@ -46,47 +45,44 @@ static struct posterior posterior(uint32_t states, uint32_t targets, uint32_t se
     return p;
 }
 
-static bool is_refuted(const struct ppl_counts *model, const struct ppl_forecast *forecast)
-{
-    const struct verdict *const verdict = model->self;
-    /* The last test is for damaged checkpoints: learn finds such a row at once. */
-    return verdict->refuted || model->rows.actions > model->states ||
-           forecast->row->seen > forecast->action + 1;
-}
-
 /* A row refutes the prior by having too many targets, or too few after many tries. */
-static void learn(struct ppl_counts *model, const struct ppl_latest *latest)
+static bool learn(ppl_prior *prior, const ppl_prior_step *step)
 {
-    struct verdict *const verdict = model->self;
-    const uint32_t targets = latest->before.action + 1;
-    const struct ppl_row *const row = ppl_rows_of(&model->rows, latest->before.slot) + targets - 1;
-    if (verdict->refuted || row->seen == targets)
-        return;
-    if (row->seen > targets || row->tries * log((double)targets / row->seen) > INCREDIBLE_NATS) {
-        verdict->refuted = true;
-        ppl_counts_next_epoch(model);
-    }
+    bool *const refuted = prior->data;
+    const uint32_t targets = step->before->action + 1;
+    const uint32_t seen = step->before->seen + (step->count == 0);
+    if (*refuted || seen == targets)
+        return false;
+    *refuted = seen > targets || step->tries * log((double)targets / seen) > INCREDIBLE_NATS;
+    return *refuted;
 }
 
-static void transfer(struct ppl_counts *model, ppl_archive *archive)
+static void transfer(ppl_prior *prior, ppl_archive *archive)
 {
-    ppl_archive_bool(archive, &((struct verdict *)model->self)->refuted);
+    ppl_archive_bool(archive, prior->data);
 }
 
-static void forecast(const struct ppl_counts *model, struct ppl_forecast *forecast)
+/* The absorbing state, or none once the prior is refuted. */
+static uint32_t favourites(const ppl_prior *prior, const ppl_prior_row *row, ppl_favourite *to)
 {
-    if (is_refuted(model, forecast)) {
-        ppl_restaurant_forecast(forecast, FALLBACK_THETA);
+    const bool *const refuted = prior->data;
+    to[0].state = ABSORBING;
+    /* The last test is for damaged checkpoints: learn finds such a row at once. */
+    return *refuted || prior->actions > prior->states || row->seen > row->action + 1 ? 0 : 1;
+}
+
+static void pseudo_counts(const ppl_prior *prior, const ppl_prior_row *row, ppl_pseudo_counts *to)
+{
+    if (row->favourites == 0) {
+        ppl_crp_pseudo_counts(row, FALLBACK_THETA, to);
         return;
     }
-    struct ppl_favourite *const absorbing = &forecast->favourite[forecast->favourites++];
-    ppl_favourite_locate(absorbing, ppl_counts_key(model, ABSORBING), &model->rows, forecast->row);
-    const struct posterior p = posterior(forecast->outcomes, forecast->action + 1,
-                                         forecast->row->seen, absorbing->count > 0);
-    forecast->total = CERTAIN / p.target;
-    forecast->offset = CERTAIN;
-    forecast->unseen = p.other * forecast->total;
-    absorbing->pseudo_count = absorbing->count ? CERTAIN : p.absorbing * forecast->total;
+    const bool absorbed = row->favourite[0].count > 0;
+    const struct posterior p = posterior(prior->states, row->action + 1, row->seen, absorbed);
+    const double total = CERTAIN / p.target;
+    to->seen = CERTAIN;
+    to->unseen = p.other * total;
+    to->favourite[0] = absorbed ? CERTAIN : p.absorbing * total;
 }
 
 static double term(double after, double before)
@@ -94,25 +90,26 @@ static double term(double after, double before)
     return after > 0 ? after * log(after / before) : 0;
 }
 
-/* The gain from a new target whose probability was chance. */
-static double gain_nats(struct posterior before, struct posterior after, uint32_t seen,
-                        double chance)
+/* The gain from a new target whose probability was p. */
+static double gain_nats(struct posterior before, struct posterior after, uint32_t seen, double p)
 {
-    return seen * term(after.target, before.target) + term(after.target, chance) +
+    return seen * term(after.target, before.target) + term(after.target, p) +
            term(after.absorbing, before.absorbing) + after.others * term(after.other, before.other);
 }
 
-static double pig_nats(const struct ppl_counts *model, const struct ppl_forecast *forecast)
+static double pig_nats(const ppl_prior *prior, const ppl_prior_row *row,
+                       const ppl_pseudo_counts *pseudo, double seen_u)
 {
-    if (forecast->favourites == 0) /* It was made after the prior was refuted. */
-        return ppl_restaurant_nats(model, forecast, FALLBACK_THETA, FALLBACK_THETA, FALLBACK_THETA);
-    const uint32_t states = forecast->outcomes;
-    const uint32_t targets = forecast->action + 1;
-    const uint32_t seen = forecast->row->seen;
+    (void)pseudo;
+    if (row->favourites == 0)
+        return ppl_crp_nats(prior, row, FALLBACK_THETA, seen_u);
+    const uint32_t states = prior->states;
+    const uint32_t targets = row->action + 1;
+    const uint32_t seen = row->seen;
     if (seen == targets) /* The doubt, which fades with tries, keeps an explorer moving. */
-        return seen < states ? DOUBT / forecast->row->tries : 0;
+        return seen < states ? DOUBT / row->tries : 0;
 
-    const bool absorbed = forecast->favourite[0].count > 0;
+    const bool absorbed = row->favourite[0].count > 0;
     const struct posterior now = posterior(states, targets, seen, absorbed);
     double nats = 0;
     if (!absorbed)
@@ -124,12 +121,16 @@ static double pig_nats(const struct ppl_counts *model, const struct ppl_forecast
     return fmax(nats, 0);
 }
 
-const struct ppl_prior ppl_prior_123 = {
-    .info = {"123", "123", "the exact posterior for 1-2-3 worlds", false},
+const ppl_prior_type ppl_prior_123 = {
+    .size = sizeof(ppl_prior_type),
+    .name = "123",
+    .usage = "123",
+    .summary = "the exact posterior for 1-2-3 worlds",
     .needs_bound = true,
     .tells_actions_apart = true,
-    .size = sizeof(struct verdict),
-    .forecast = forecast,
+    .data_size = sizeof(bool), /* whether it is refuted */
+    .favourites = favourites,
+    .pseudo_counts = pseudo_counts,
     .pig_nats = pig_nats,
     .learn = learn,
     .transfer = transfer,

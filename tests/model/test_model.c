@@ -4,6 +4,7 @@
 #include "models/counts/inside.h"
 #include "models/handle/handle.h"
 
+#include <math.h>
 #include <ppl/information.h>
 #include <string.h>
 
@@ -19,7 +20,7 @@ TEST(bad_arguments_are_refused)
     assert_refused(ppl_model_new(4, 0, NULL, &model, &why), PPL_E_ARGUMENT, "action");
     assert_refused(ppl_model_new(PPL_MAX_STATES + 1, 1, NULL, &model, &why), PPL_E_LIMIT, "most");
     assert_refused(ppl_model_new(4, PPL_MAX_ACTIONS + 1, NULL, &model, &why), PPL_E_LIMIT, "most");
-    assert_refused(ppl_model_new(4, 2, "cr", &model, &why), PPL_E_ARGUMENT, "crp[:THETA], eb-crp");
+    assert_refused(ppl_model_new(4, 2, "cr", &model, &why), PPL_E_ARGUMENT, "crp, eb-crp");
     assert_refused(ppl_model_new(4, 2, "learned:1", &model, &why), PPL_E_ARGUMENT, "no parameter");
     assert_refused(ppl_model_new(0, 3, "123", &model, &why), PPL_E_ARGUMENT, "number of states");
     const char *const bad[] = {"crp:", "crp:0", "crp:-1", "crp:nan", "dirichlet:inf", "crp:1x", ""};
@@ -132,7 +133,7 @@ static void check_cache(const ppl_model *model, uint32_t from, uint32_t action)
         ppl_rows_of(rows, ppl_counts_slot(model->self, from)) + action;
     assert_int_equal((uintptr_t)row % PPL_CACHE_LINE, 0);
     /* Between these tries, the cache lacks what the learned prior has had from other rows. */
-    if (((struct ppl_counts *)model->self)->prior == &ppl_prior_learned &&
+    if (strcmp(ppl_model_prior(model)->name, "learned") == 0 &&
         (row->tries & (row->tries - 1)) != 0)
         return;
     ppl_model_row exact;

@@ -64,7 +64,8 @@ static void assert_rivals_fixed_priors(const struct study *study)
 
 TEST(learned_rivals_the_best_fixed_prior_in_generated_worlds)
 {
-    assert_rivals_fixed_priors(&(struct study){"dense", NULL, 40, {10, 30, 100, 400, 3200}});
+    assert_rivals_fixed_priors(&(struct study){"dense", NULL, 400, {10, 30, 100}});
+    assert_rivals_fixed_priors(&(struct study){"dense", NULL, 40, {100, 400, 3200}});
     assert_rivals_fixed_priors(&(struct study){"dense:40x2", NULL, 2, {100, 2000, 30000}});
     assert_rivals_fixed_priors(&(struct study){"123", NULL, 40, {10, 30, 100, 400, 3200}});
     assert_rivals_fixed_priors(&(struct study){"123", NULL, 10, {30000}});

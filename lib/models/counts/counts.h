@@ -8,26 +8,6 @@
 
 struct ppl_counts;
 
-/* Each of these does what ppl/model.h says of the call that it is named after. */
-ppl_status ppl_counts_new(uint32_t states, uint32_t actions, const char *prior,
-                          struct ppl_counts **model, ppl_error *error);
-void ppl_counts_free(struct ppl_counts *model);
-ppl_status ppl_counts_reserve(struct ppl_counts *model, uint32_t states, uint32_t transitions,
-                              ppl_error *error);
-ppl_status ppl_counts_adapt(struct ppl_counts *model, ppl_error *error);
-ppl_status ppl_counts_reveal(struct ppl_counts *model, ppl_body *body, ppl_error *error);
-const ppl_prior_info *ppl_counts_prior(const struct ppl_counts *model);
-ppl_status ppl_counts_meet(struct ppl_counts *model, const char *label, uint32_t *state,
-                           ppl_error *error);
-ppl_status ppl_counts_observe(struct ppl_counts *model, uint32_t state, uint32_t action,
-                              uint32_t next, double *probability, ppl_error *error);
-ppl_status ppl_counts_observe_label(struct ppl_counts *model, uint32_t state, uint32_t action,
-                                    const char *label, uint32_t *next, double *probability,
-                                    ppl_error *error);
-void ppl_counts_latest_gain(const struct ppl_counts *model, double *predicted_bits,
-                            double *actual_bits);
-void ppl_counts_transfer(struct ppl_counts *model, ppl_archive *archive);
-
 /* The model's rows. The pointer holds for the model's life; the arrays behind it move. */
 const struct ppl_rows *ppl_counts_rows(const struct ppl_counts *model);
 

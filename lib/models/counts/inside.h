@@ -1,14 +1,14 @@
-/* The inside of a transition model, shared by its parts and its priors. */
-#ifndef PPL_MODEL_INSIDE_H
-#define PPL_MODEL_INSIDE_H
+/* The inside of the counts, shared by their parts. */
+#ifndef PPL_MODELS_COUNTS_INSIDE_H
+#define PPL_MODELS_COUNTS_INSIDE_H
 
 #include "models/counts/counts.h"
 #include "models/counts/storage.h"
-#include "priors/prior.h"
 
-enum { PPL_U_TABLE = 128 };
+#include <ppl/model_type.h>
+#include <ppl/prior.h>
 
-struct ppl_slot {
+struct ppl_met_state {
     uint32_t state;
     uint32_t epoch; /* of the model when all of its rows were last cached; 0 if they are stale */
     uint64_t tries; /* summed over its rows */
@@ -20,51 +20,58 @@ struct ppl_watch {
     uint32_t last; /* the position of the latest outcome */
 };
 
+/* A row's predictive distribution, in O(1) space: see predictive.h. */
+struct ppl_predictive {
+    const struct ppl_row *counts; /* an empty row if the state has not been met */
+    double total;                 /* of the weights */
+    uint32_t listed;              /* outcomes that are seen, favourites or in the support */
+    ppl_prior_row row;
+    ppl_pseudo_counts pseudo;
+    uint32_t position[PPL_MAX_FAVOURITES]; /* of each favourite whose count is above 0 */
+};
+
 /* The latest observation, from which its gains can be worked out if anyone asks. */
 struct ppl_latest {
-    struct ppl_forecast before; /* points to row */
-    struct ppl_row row;         /* as it was */
-    uint32_t key;               /* of the outcome, as it was */
-    uint32_t next;              /* its slot */
-    uint32_t position;          /* where the row now has it */
-    uint32_t count;             /* as it was */
-    double weight;              /* likewise */
+    struct ppl_predictive before; /* points to row */
+    struct ppl_row row;           /* as it was */
+    ppl_prior_step step;          /* the outcome, as the prior is told it */
+    uint32_t next_slot;
+    uint32_t position; /* of the outcome in the row */
+    double weight;     /* of the outcome, as it was */
     bool softened;
     bool valid;
 };
 
-/* u(n + shift) for small whole n, which spares fixed priors their logarithms. */
-struct ppl_u_table {
-    double shift;
-    double u[PPL_U_TABLE];
-};
-
 struct ppl_counts {
+    ppl_prior prior; /* first, so that its accessors can find the rest */
     struct ppl_rows rows;
-    struct ppl_slot *slot;   /* [slots] */
-    uint32_t *slot_after;    /* [states] 1 + the slot of each state met; NULL if unbounded */
-    ppl_labels *labels;      /* by slot; NULL if bounded */
-    struct ppl_watch *watch; /* [slots][actions + 1] if adaptive; the last is the state's */
+    struct ppl_met_state *slot; /* [slots] */
+    uint32_t *slot_after;       /* [states] 1 + the slot of each state met; NULL if unbounded */
+    ppl_labels *labels;         /* by slot; NULL if bounded */
+    struct ppl_watch *watch;    /* [slots][actions + 1] if adaptive; the last is the state's */
     uint32_t states;
     uint32_t capacity; /* slots that every array has room for */
     bool adaptive;
 
-    const struct ppl_prior *prior;
-    double parameter;
-    void *self;     /* the prior's own data */
-    void *per_slot; /* [slots] and that for each state */
-    struct ppl_u_table count_u;
+    const ppl_prior_type *declared;
+    ppl_prior_type type; /* the same, with zeros for what its version lacks */
 
-    /* The epoch moves on when every row's forecast may have changed; a sweep then catches up. */
+    /* The epoch moves on when every row's prediction may have changed; a sweep then catches up. */
     uint32_t epoch;
     uint32_t sweep;
     uint32_t sweep_end;
-    uint64_t steps;
     struct ppl_latest latest;
 };
 
-ppl_status ppl_counts_create(uint32_t states, uint32_t actions, const struct ppl_prior *prior,
-                             double parameter, struct ppl_counts **model, ppl_error *error);
+/* Each of these does what ppl/model_type.h or ppl/model.h says of the call of that name. */
+ppl_status ppl_counts_create(const ppl_model_setup *setup, const char *argument, void **self,
+                             ppl_error *error);
+void ppl_counts_destroy(void *self);
+ppl_status ppl_counts_reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error);
+ppl_status ppl_counts_adapt(struct ppl_counts *model, ppl_error *error);
+ppl_status ppl_counts_reveal(void *self, ppl_body *body, ppl_error *error);
+void ppl_counts_latest_gain(const void *self, double *predicted_bits, double *actual_bits);
+void ppl_counts_transfer(void *self, ppl_archive *archive);
 
 /* Makes room for one more state. */
 ppl_status ppl_counts_make_room(struct ppl_counts *model, ppl_error *error);
@@ -72,29 +79,12 @@ ppl_status ppl_counts_make_room(struct ppl_counts *model, ppl_error *error);
 /* Adds a state, for which there is room, with its rows not yet cached. Returns its slot. */
 uint32_t ppl_counts_add_slot(struct ppl_counts *model, uint32_t state);
 
-/* Caches all of a state's rows for planners. */
-void ppl_counts_cache_state(struct ppl_counts *model, uint32_t slot);
-
 /* Divides a row's counts, during an observation in its state. */
-void ppl_counts_soften(struct ppl_counts *model, uint32_t slot, uint32_t action, uint32_t divisor);
+void ppl_counts_soften(struct ppl_counts *model, uint32_t action, uint32_t divisor);
 
-/* Weighs an outcome that is yet to be counted, and softens the rows that seem to have changed. */
-void ppl_counts_watch(struct ppl_counts *model, const struct ppl_latest *latest);
-
-/* Refuses a state or an action that the model lacks. */
-ppl_status ppl_counts_check_row(const struct ppl_counts *model, uint32_t state, uint32_t action,
-                                ppl_error *error);
-
-/* Refuses a body whose sizes differ from the model's, or that has no bound. */
-ppl_status ppl_counts_check_body(const struct ppl_counts *model, const ppl_body *body,
-                                 ppl_error *error);
-
-void ppl_u_table_fill(struct ppl_u_table *table, double shift);
-
-static inline double ppl_u_shifted(const struct ppl_u_table *table, uint32_t n, double shift)
-{
-    return n < PPL_U_TABLE && shift == table->shift ? table->u[n] : ppl_gain_u(n + shift);
-}
+/* Weighs the latest outcome before it is counted, and softens the rows that seem to have changed.
+ */
+void ppl_counts_watch(struct ppl_counts *model);
 
 static inline struct ppl_watch *ppl_watches_of(const struct ppl_counts *model, uint32_t slot)
 {
@@ -106,65 +96,17 @@ static inline void ppl_counts_next_epoch(struct ppl_counts *model)
     model->epoch = model->epoch % UINT32_MAX + 1;
 }
 
-/* Slots are states in an unbounded model, and PPL_NONE is its own key. */
-static inline uint32_t ppl_counts_key(const struct ppl_counts *model, uint32_t state)
+/* PPL_NONE unless the state has been met. In an unbounded model, states are slots. */
+static inline uint32_t ppl_counts_slot_of(const struct ppl_counts *model, uint32_t state)
 {
-    if (!model->slot_after || state == PPL_NONE)
-        return state;
-    const uint32_t after = model->slot_after[state];
-    return after ? after - 1 : PPL_UNMET + state;
-}
-
-static inline uint32_t ppl_counts_state_of(const struct ppl_counts *model, uint32_t key)
-{
-    if (key < PPL_UNMET)
-        return model->slot[key].state;
-    return key == PPL_NONE ? PPL_NONE : key - PPL_UNMET;
+    if (state < model->states)
+        return model->slot_after[state] - 1;
+    return state < model->rows.slots ? state : PPL_NONE;
 }
 
 static inline uint32_t ppl_counts_outcome_count(const struct ppl_counts *model)
 {
     return model->states ? model->states : model->rows.slots + 1;
-}
-
-static inline void ppl_forecast_row(const struct ppl_counts *model, const struct ppl_row *row,
-                                    uint32_t slot, uint32_t state, uint32_t action,
-                                    struct ppl_forecast *forecast)
-{
-    forecast->row = row;
-    forecast->slot = slot;
-    forecast->state = state;
-    forecast->action = action;
-    forecast->outcomes = ppl_counts_outcome_count(model);
-    forecast->steady = false;
-    forecast->support = NULL;
-    forecast->supported = forecast->awaited = forecast->favourites = 0;
-    model->prior->forecast(model, forecast);
-}
-
-/* Sets a favourite's key, and finds its position and count in a row. */
-static inline void ppl_favourite_locate(struct ppl_favourite *favourite, uint32_t key,
-                                        const struct ppl_rows *rows, const struct ppl_row *row)
-{
-    uint32_t position = 0;
-    uint32_t count = 0;
-    if (ppl_row_is_wide(row)) {
-        position = ppl_wide_position(rows, row, key);
-        count = position == PPL_NONE ? 0 : ppl_row_count(rows, row, position);
-    } else {
-        /* A spare lane that matches has no count, and comes after any true match. */
-        position = ppl_narrow_match(row, key) % PPL_ROW_LANES;
-        count = row->narrow.count[position] & -(uint32_t)(row->narrow.slot[position] == key);
-    }
-    favourite->key = key;
-    favourite->position = position;
-    favourite->count = count;
-}
-
-/* Whether a wide row's sums are due to be built afresh, which costs O(1) a step on average. */
-static inline bool ppl_row_is_due(const struct ppl_row *row)
-{
-    return row->wide.steps > row->seen / 2 + 16;
 }
 
 #endif

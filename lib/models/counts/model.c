@@ -1,71 +1,91 @@
 /* Making a model, growing it and freeing it. */
 #include "base/check.h"
 #include "base/pages.h"
-#include "models/counts/inside.h"
+#include "base/sized.h"
+#include "models/counts/cache.h"
+#include "models/handle/handle.h"
+#include "priors/priors.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-ppl_status ppl_counts_create(uint32_t states, uint32_t actions, const struct ppl_prior *prior,
-                             double parameter, struct ppl_counts **model, ppl_error *error)
+/* What a prior may read of the model, whose first member it is. */
+static uint32_t state_at(const ppl_prior *prior, uint32_t index)
 {
-    struct ppl_counts *const made = calloc(1, sizeof *made + prior->size);
+    return index < prior->met ? ((const struct ppl_counts *)prior)->slot[index].state : PPL_NONE;
+}
+
+static uint32_t index_of(const ppl_prior *prior, uint32_t state)
+{
+    return ppl_counts_slot_of((const struct ppl_counts *)prior, state);
+}
+
+static uint32_t outcome_at(const ppl_prior *prior, uint32_t index, uint32_t action,
+                           uint32_t position, uint32_t *count)
+{
+    const struct ppl_rows *const rows = &((const struct ppl_counts *)prior)->rows;
+    if (index >= rows->slots || action >= rows->actions)
+        return PPL_NONE;
+    const struct ppl_row *const row = ppl_rows_of(rows, index) + action;
+    if (position >= row->seen)
+        return PPL_NONE;
+    if (count)
+        *count = ppl_row_count(rows, row, position);
+    return state_at(prior, ppl_row_slot(rows, row, position));
+}
+
+static ppl_status start(struct ppl_counts *model, const ppl_model_setup *setup, ppl_error *error)
+{
+    PPL_TRY(ppl_prior_parse(setup->registry, setup->prior, &model->declared,
+                            &model->prior.parameter, error));
+    ppl_copy_sized(&model->type, sizeof model->type, model->declared);
+    if (model->type.needs_bound && model->states == 0)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "the prior %s needs a known number of states",
+                        model->type.name);
+    if (!model->states)
+        PPL_TRY(ppl_labels_new(&model->labels, error));
+    else if (!(model->slot_after = calloc(model->states, sizeof *model->slot_after)))
+        return PPL_OUT_OF_MEMORY(error);
+    model->prior.data = calloc(1, model->type.data_size + 1);
+    if (!model->prior.data)
+        return PPL_OUT_OF_MEMORY(error);
+    return model->type.start ? model->type.start(&model->prior, error) : PPL_OK;
+}
+
+ppl_status ppl_counts_create(const ppl_model_setup *setup, const char *argument, void **self,
+                             ppl_error *error)
+{
+    if (argument)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "the model counts takes no argument");
+    struct ppl_counts *const made = calloc(1, sizeof *made);
     if (!made)
         return PPL_OUT_OF_MEMORY(error);
-    made->rows.actions = actions;
-    made->states = states;
-    made->prior = prior;
-    made->parameter = parameter;
-    made->self = made + 1;
-    made->count_u.shift = -1;
+    made->prior = (ppl_prior){.state_at = state_at, .index_of = index_of, .outcome_at = outcome_at};
+    made->states = made->prior.states = setup->info->states;
+    made->rows.actions = made->prior.actions = setup->info->actions;
+    made->rows.here = PPL_NONE;
+    made->adaptive = setup->adapts;
     made->epoch = 1;
-
-    ppl_status status = PPL_OK;
-    if (states) {
-        made->slot_after = calloc(states, sizeof *made->slot_after);
-        status = made->slot_after ? PPL_OK : PPL_OUT_OF_MEMORY(error);
-    } else {
-        status = ppl_labels_new(&made->labels, error);
-    }
-    if (status != PPL_OK) {
-        free(made);
-        return status;
-    }
-    if (prior->start)
-        prior->start(made);
-    *model = made;
-    return PPL_OK;
+    const ppl_status status = start(made, setup, error);
+    if (status == PPL_OK)
+        *self = made;
+    else
+        ppl_counts_destroy(made);
+    return status;
 }
 
-ppl_status ppl_counts_new(uint32_t states, uint32_t actions, const char *prior,
-                          struct ppl_counts **model, ppl_error *error)
+void ppl_counts_destroy(void *self)
 {
-    if (actions == 0)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "a model needs at least one action");
-    if (states > PPL_MAX_STATES || actions > PPL_MAX_ACTIONS)
-        return PPL_FAIL(error, PPL_E_LIMIT, "a model has at most %d states and %d actions",
-                        PPL_MAX_STATES, PPL_MAX_ACTIONS);
-    const struct ppl_prior *chosen = NULL;
-    double parameter = 0;
-    PPL_TRY(ppl_prior_parse(prior, &chosen, &parameter, error));
-    if (chosen->needs_bound && states == 0)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "the prior %s needs a known number of states",
-                        chosen->info.name);
-    return ppl_counts_create(states, actions, chosen, parameter, model, error);
-}
-
-void ppl_counts_free(struct ppl_counts *model)
-{
-    if (!model)
-        return;
-    if (model->prior->release)
-        model->prior->release(model);
+    struct ppl_counts *const model = self;
+    if (model->type.release && model->prior.data)
+        model->type.release(&model->prior);
     ppl_rows_free_arrays(&model->rows);
     ppl_labels_free(model->labels);
     free(model->slot);
     free(model->slot_after);
     free(model->watch);
-    free(model->per_slot);
+    free(model->prior.data);
+    free(model->prior.state_data);
     free(model);
 }
 
@@ -74,12 +94,11 @@ static uint32_t most_slots(const struct ppl_counts *model)
     return model->states ? model->states : PPL_MAX_STATES;
 }
 
-/* The rows are grown first, and are the largest array, so the size cannot overflow. */
-static ppl_status resize(void *address, size_t size, ppl_error *error)
+static ppl_status resize(void *address, size_t count, size_t each, ppl_error *error)
 {
     void *items = NULL;
     memcpy(&items, address, sizeof items);
-    if (size && !(items = realloc(items, size)))
+    if (count && each && !(items = count <= SIZE_MAX / each ? realloc(items, count * each) : NULL))
         return PPL_OUT_OF_MEMORY(error);
     memcpy(address, &items, sizeof items);
     return PPL_OK;
@@ -96,9 +115,9 @@ static ppl_status reserve_slots(struct ppl_counts *model, uint32_t wanted, ppl_e
     if (slots <= model->capacity)
         return PPL_OK;
     PPL_TRY(ppl_rows_reserve_slots(&model->rows, slots, error));
-    PPL_TRY(resize(&model->slot, slots * sizeof *model->slot, error));
-    PPL_TRY(resize(&model->per_slot, slots * model->prior->slot_size, error));
-    PPL_TRY(resize(&model->watch, model->adaptive ? watch_size(model, slots) : 0, error));
+    PPL_TRY(resize(&model->slot, slots, sizeof *model->slot, error));
+    PPL_TRY(resize(&model->prior.state_data, slots, model->type.state_size, error));
+    PPL_TRY(resize(&model->watch, slots, model->adaptive ? watch_size(model, 1) : 0, error));
     model->capacity = slots;
     return PPL_OK;
 }
@@ -108,17 +127,18 @@ static void touch_reserves(struct ppl_counts *model)
     const size_t slots = model->capacity;
     PPL_TOUCH(model->rows.row, slots * model->rows.actions);
     PPL_TOUCH(model->rows.edges, model->rows.edge_capacity);
+    PPL_TOUCH(model->rows.buckets, model->rows.bucket_capacity);
     PPL_TOUCH(model->slot, slots);
-    ppl_touch_pages(model->per_slot, slots * model->prior->slot_size);
+    ppl_touch_pages(model->prior.state_data, slots * model->type.state_size);
     ppl_touch_pages(model->watch, model->adaptive ? watch_size(model, slots) : 0);
     /* The index of all states, unless it dwarfs what was asked for. */
     if (model->states / PPL_CACHE_LINE <= slots)
         PPL_TOUCH(model->slot_after, model->states);
 }
 
-ppl_status ppl_counts_reserve(struct ppl_counts *model, uint32_t states, uint32_t transitions,
-                              ppl_error *error)
+ppl_status ppl_counts_reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
 {
+    struct ppl_counts *const model = self;
     PPL_TRY(reserve_slots(model, states, error));
     if (model->labels) {
         const size_t each = PPL_MAX_LABEL + 1;
@@ -141,12 +161,12 @@ ppl_status ppl_counts_make_room(struct ppl_counts *model, ppl_error *error)
 
 uint32_t ppl_counts_add_slot(struct ppl_counts *model, uint32_t state)
 {
-    const uint32_t slot = model->rows.slots;
-    const size_t own_size = model->prior->slot_size;
+    const uint32_t slot = model->prior.met++;
+    const size_t own_size = model->type.state_size;
     ppl_rows_add_slot(&model->rows);
-    model->slot[slot] = (struct ppl_slot){.state = model->states ? state : slot};
+    model->slot[slot] = (struct ppl_met_state){.state = model->states ? state : slot};
     if (own_size)
-        memset((char *)model->per_slot + slot * own_size, 0, own_size);
+        memset((char *)model->prior.state_data + slot * own_size, 0, own_size);
     if (model->adaptive)
         memset(ppl_watches_of(model, slot), 0, watch_size(model, 1));
     if (model->states)
@@ -160,21 +180,22 @@ ppl_status ppl_counts_adapt(struct ppl_counts *model, ppl_error *error)
 {
     if (model->adaptive)
         return PPL_OK;
-    PPL_TRY(resize(&model->watch, watch_size(model, model->capacity), error));
+    PPL_TRY(resize(&model->watch, model->capacity, watch_size(model, 1), error));
     if (model->watch)
         memset(model->watch, 0, watch_size(model, model->rows.slots));
     model->adaptive = true;
     return PPL_OK;
 }
 
-ppl_status ppl_counts_reveal(struct ppl_counts *model, ppl_body *body, ppl_error *error)
+ppl_status ppl_counts_reveal(void *self, ppl_body *body, ppl_error *error)
 {
-    if (!model->prior->reveal)
+    struct ppl_counts *const model = self;
+    if (!model->type.reveal)
         return PPL_OK;
-    PPL_TRY(ppl_counts_check_body(model, body, error));
-    PPL_TRY(model->prior->reveal(model, body, error));
+    PPL_TRY(ppl_model_check_truth(body, model->states, model->rows.actions, error));
+    PPL_TRY(model->type.reveal(&model->prior, body, error));
     model->latest.valid = false;
     for (uint32_t slot = 0; slot < model->rows.slots; slot++)
-        ppl_counts_cache_state(model, slot);
+        ppl_cache_state(model, slot);
     return PPL_OK;
 }

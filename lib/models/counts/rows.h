@@ -15,6 +15,8 @@
 #ifndef PPL_MODEL_ROWS_H
 #define PPL_MODEL_ROWS_H
 
+#include "base/index.h"
+
 #include <ppl/view.h>
 
 enum { PPL_CACHE_LINE = 64 };
@@ -22,6 +24,7 @@ enum { PPL_CACHE_LINE = 64 };
 struct ppl_rows {
     struct ppl_row *row;    /* [slots][actions]; moves when a state is met */
     struct ppl_edge *edges; /* [edge_count] */
+    ppl_bucket *buckets;    /* [2 edge_count] an index of each block of edges */
     uint32_t slots;
     uint32_t actions;
     uint32_t here; /* the slot that the body is in, for a model that follows one */
@@ -29,6 +32,7 @@ struct ppl_rows {
     size_t slot_capacity;
     size_t edge_count;
     size_t edge_capacity;
+    size_t bucket_capacity;
     uint64_t transitions;
 };
 

@@ -1,18 +1,19 @@
 #include "models/counts/storage.h"
 
-#include "base/generator.h"
 #include "base/grow.h"
+#include "base/hash.h"
+#include "math/gain.h"
 
 _Static_assert(sizeof(struct ppl_row) == PPL_CACHE_LINE, "a row is one cache line");
 
-/* A block doubles when it is full, so a row's blocks, old and new, hold under 4 edges an outcome.
- */
+/* A block doubles when full, so a row's blocks, old and new, hold under 4 edges an outcome. */
 enum { FIRST_BLOCK = 2 * PPL_ROW_LANES, EDGES_PER_OUTCOME = 4 };
 
 void ppl_rows_free_arrays(struct ppl_rows *rows)
 {
     free(rows->memory);
     free(rows->edges);
+    free(rows->buckets);
 }
 
 /* By realloc, which moves a large array without holding two copies, as aligned_alloc would. */
@@ -41,7 +42,8 @@ static ppl_status grow_edges(struct ppl_rows *rows, uint64_t edges, ppl_error *e
 {
     if (edges > UINT32_MAX)
         return PPL_FAIL(error, PPL_E_LIMIT, "a model holds at most a billion transitions");
-    return PPL_GROW(rows->edges, rows->edge_capacity, (size_t)edges, error);
+    PPL_TRY(PPL_GROW(rows->edges, rows->edge_capacity, (size_t)edges, error));
+    return PPL_GROW(rows->buckets, rows->bucket_capacity, 2 * (size_t)edges, error);
 }
 
 ppl_status ppl_rows_reserve_edges(struct ppl_rows *rows, uint32_t transitions, ppl_error *error)
@@ -71,39 +73,36 @@ void ppl_rows_add_slot(struct ppl_rows *rows)
         row[action] = (struct ppl_row){.rest = 1, .narrow.slot = {slot, slot, slot, slot}};
 }
 
-static uint32_t hash_of(uint32_t slot, uint32_t mask)
+static ppl_index index_of(const struct ppl_rows *rows, const struct ppl_row *row)
 {
-    return (uint32_t)ppl_scramble(slot) & mask;
+    return (ppl_index){rows->buckets + 2 * (size_t)row->wide.first, 2 * (row->wide.mask + 1)};
 }
 
-static void place(struct ppl_edge *block, uint32_t mask, uint32_t position, struct ppl_edge edge)
+static void place(struct ppl_rows *rows, const struct ppl_row *row, uint32_t position,
+                  struct ppl_edge edge)
 {
-    edge.head = block[position].head;
-    block[position] = edge;
-    uint32_t *const head = &block[hash_of(edge.slot, mask)].head;
-    block[position].chain = *head;
-    *head = position;
+    ppl_index index = index_of(rows, row);
+    ppl_index_add(&index, ppl_hash_key(edge.slot), position);
+    rows->edges[row->wide.first + position] = edge;
 }
 
 static void move_to_block(struct ppl_rows *rows, struct ppl_row *row, uint32_t size)
 {
-    struct ppl_edge *const block = rows->edges + rows->edge_count;
-    for (uint32_t i = 0; i < size; i++)
-        block[i].head = PPL_NONE;
-    for (uint32_t i = 0; i < row->seen; i++) {
-        const struct ppl_edge edge =
-            ppl_row_is_wide(row)
-                ? rows->edges[row->wide.first + i]
-                : (struct ppl_edge){.slot = row->narrow.slot[i], .count = row->narrow.count[i]};
-        place(block, size - 1, i, edge);
-    }
-    if (!ppl_row_is_wide(row)) {
+    const struct ppl_row old = *row;
+    if (!ppl_row_is_wide(&old)) {
         row->wide.offset = row->wide.sum_u = 0;
         row->wide.steps = PPL_NONE;
     }
     row->wide.first = (uint32_t)rows->edge_count;
     row->wide.mask = size - 1;
     rows->edge_count += size;
+    const ppl_index index = index_of(rows, row);
+    memset(index.buckets, 0, index.size * sizeof *index.buckets);
+    for (uint32_t i = 0; i < old.seen; i++)
+        place(rows, row, i,
+              ppl_row_is_wide(&old)
+                  ? rows->edges[old.wide.first + i]
+                  : (struct ppl_edge){.slot = old.narrow.slot[i], .count = old.narrow.count[i]});
 }
 
 uint32_t ppl_rows_add_outcome(struct ppl_rows *rows, struct ppl_row *row, uint32_t slot)
@@ -113,12 +112,23 @@ uint32_t ppl_rows_add_outcome(struct ppl_rows *rows, struct ppl_row *row, uint32
         move_to_block(rows, row, size);
     const uint32_t position = row->seen++;
     if (ppl_row_is_wide(row))
-        place(rows->edges + row->wide.first, row->wide.mask, position,
-              (struct ppl_edge){.slot = slot});
+        place(rows, row, position, (struct ppl_edge){.slot = slot});
     else
         row->narrow.slot[position] = slot;
     rows->transitions++;
     return position;
+}
+
+void ppl_wide_count(struct ppl_rows *rows, struct ppl_row *row, uint32_t position)
+{
+    const uint32_t count = ++rows->edges[row->wide.first + position].count;
+    if (!ppl_row_has_sum(row))
+        return;
+    const double offset = row->wide.offset;
+    row->wide.sum_u +=
+        ppl_gain_u(count + offset) - (count > 1 ? ppl_gain_u(count - 1 + offset) : 0);
+    row->wide.steps++;
+    rows->edges[row->wide.first + position].weight = (float)(count + offset);
 }
 
 void ppl_rows_soften(struct ppl_rows *rows, struct ppl_row *row, uint32_t divisor)
@@ -135,11 +145,36 @@ void ppl_rows_soften(struct ppl_rows *rows, struct ppl_row *row, uint32_t diviso
         row->wide.steps = PPL_NONE;
 }
 
-uint32_t ppl_wide_position(const struct ppl_rows *rows, const struct ppl_row *row, uint32_t slot)
+double ppl_wide_sum_u(const struct ppl_rows *rows, const struct ppl_row *row, double offset)
 {
-    const struct ppl_edge *const block = rows->edges + row->wide.first;
-    uint32_t position = block[hash_of(slot, row->wide.mask)].head;
-    while (position != PPL_NONE && block[position].slot != slot)
-        position = block[position].chain;
-    return position;
+    if (ppl_row_has_sum(row) && row->wide.offset == offset)
+        return row->wide.sum_u;
+    double sum = 0;
+    for (uint32_t i = 0; i < row->seen; i++)
+        sum += ppl_gain_u(rows->edges[row->wide.first + i].count + offset);
+    return sum;
+}
+
+void ppl_wide_rebuild(struct ppl_rows *rows, struct ppl_row *row, double offset)
+{
+    if (ppl_row_has_sum(row) && row->wide.offset == offset)
+        return;
+    row->wide.sum_u = ppl_wide_sum_u(rows, row, offset);
+    row->wide.offset = offset;
+    row->wide.steps = 0;
+    struct ppl_edge *const edges = rows->edges + row->wide.first;
+    for (uint32_t i = 0; i < row->seen; i++)
+        edges[i].weight = (float)(edges[i].count + offset);
+}
+
+uint32_t ppl_wide_find(const struct ppl_rows *rows, const struct ppl_row *row, uint32_t slot,
+                       uint32_t *position)
+{
+    const ppl_index index = index_of(rows, row);
+    for (ppl_probe probe = ppl_index_probe(&index, ppl_hash_key(slot)); ppl_probe_next(&probe);)
+        if (rows->edges[row->wide.first + probe.item].slot == slot) {
+            *position = probe.item;
+            return rows->edges[row->wide.first + probe.item].count;
+        }
+    return 0;
 }

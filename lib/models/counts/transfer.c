@@ -2,6 +2,7 @@
 #include "base/check.h"
 #include "models/counts/inside.h"
 
+#include <float.h>
 #include <string.h>
 
 static const float MOST_PIG_BITS = 1e3F;
@@ -39,11 +40,11 @@ static void transfer_kind(struct ppl_counts *model, ppl_archive *archive)
 {
     ppl_archive_match(archive, "the model's states", model->states);
     ppl_archive_match(archive, "the model's actions", model->rows.actions);
-    const char *name = model->prior->info.name;
-    double parameter = model->parameter;
+    const char *name = model->type.name;
+    double parameter = model->prior.parameter;
     ppl_archive_text(archive, &name);
     ppl_archive_real(archive, &parameter, 0, DBL_MAX);
-    require(archive, strcmp(name, model->prior->info.name) == 0 && parameter == model->parameter,
+    require(archive, strcmp(name, model->type.name) == 0 && parameter == model->prior.parameter,
             "the model was saved under another prior");
 
     bool adaptive = model->adaptive;
@@ -58,16 +59,17 @@ static void read_outcome(struct ppl_counts *model, struct ppl_row *row, uint32_t
 {
     uint32_t slot = 0;
     uint32_t count = 0;
+    uint32_t position = 0;
     ppl_archive_index(archive, &slot, slots);
     ppl_archive_u32(archive, &count);
     require(archive,
             count > 0 && count <= UINT32_MAX - row->tries &&
-                ppl_row_position(&model->rows, row, slot) == PPL_NONE,
+                ppl_row_find(&model->rows, row, slot, &position) == 0,
             "the counts of a row are damaged");
     fail_with(archive, ppl_rows_reserve_outcome(&model->rows, row, NULL));
     if (!is_sound(archive))
         return;
-    const uint32_t position = ppl_rows_add_outcome(&model->rows, row, slot);
+    position = ppl_rows_add_outcome(&model->rows, row, slot);
     *ppl_row_counter(&model->rows, row, position) = count;
     row->tries += count;
 }
@@ -100,7 +102,7 @@ static void transfer_cache(struct ppl_counts *model, struct ppl_row *row, ppl_ar
     ppl_archive_real(archive, &row->wide.offset, 0, FLT_MAX);
     ppl_archive_real(archive, &row->wide.sum_u, 0, row->seen);
     ppl_archive_index(archive, &row->wide.steps, PPL_MAX_STATES);
-    require(archive, !ppl_row_is_due(row), "the sums of a row are damaged");
+    require(archive, ppl_row_has_sum(row), "the sums of a row are damaged");
     transfer_float(archive, &row->wide.scale, 1);
     for (uint32_t i = 0; i < row->seen; i++)
         transfer_float(archive, &model->rows.edges[row->wide.first + i].weight, FLT_MAX);
@@ -135,8 +137,9 @@ static void transfer_slot(struct ppl_counts *model, uint32_t slot, uint32_t slot
     }
 }
 
-void ppl_counts_transfer(struct ppl_counts *model, ppl_archive *archive)
+void ppl_counts_transfer(void *self, ppl_archive *archive)
 {
+    struct ppl_counts *const model = self;
     if (ppl_archive_is_reading(archive) && model->rows.slots > 0)
         ppl_archive_fail(archive, PPL_E_ARGUMENT, "only an empty model can be loaded into");
     transfer_kind(model, archive);
@@ -150,11 +153,11 @@ void ppl_counts_transfer(struct ppl_counts *model, ppl_archive *archive)
     for (uint32_t slot = 0; slot < slots && is_sound(archive); slot++)
         transfer_slot(model, slot, slots, archive);
 
-    ppl_archive_u64(archive, &model->steps);
+    ppl_archive_u64(archive, &model->prior.steps);
     ppl_archive_u32(archive, &model->epoch);
     ppl_archive_index(archive, &model->sweep, slots + 1);
     ppl_archive_index(archive, &model->sweep_end, slots + 1);
     require(archive, model->epoch > 0, "the model's epoch is damaged");
-    if (model->prior->transfer && is_sound(archive))
-        model->prior->transfer(model, archive);
+    if (model->type.transfer && is_sound(archive))
+        model->type.transfer(&model->prior, archive);
 }

@@ -2,29 +2,8 @@
 #include "models/counts/type.h"
 
 #include "base/check.h"
-#include "models/counts/inside.h"
-
-static ppl_status create(const ppl_model_setup *setup, const char *argument, void **self,
-                         ppl_error *error)
-{
-    if (argument)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "the model counts takes no argument");
-    struct ppl_counts *counts = NULL;
-    PPL_TRY(
-        ppl_counts_new(setup->info->states, setup->info->actions, setup->prior, &counts, error));
-    counts->rows.here = PPL_NONE;
-    const ppl_status status = setup->adapts ? ppl_counts_adapt(counts, error) : PPL_OK;
-    if (status == PPL_OK)
-        *self = counts;
-    else
-        ppl_counts_free(counts);
-    return status;
-}
-
-static void destroy(void *self)
-{
-    ppl_counts_free(self);
-}
+#include "models/counts/predictive.h"
+#include "priors/priors.h"
 
 void ppl_counts_place(struct ppl_counts *counts, uint32_t slot)
 {
@@ -63,39 +42,37 @@ static const ppl_labels *labels(const void *self)
 
 static uint32_t state_at(const void *self, uint32_t slot)
 {
-    return ppl_counts_state_of(self, slot);
+    return ((const struct ppl_counts *)self)->slot[slot].state;
 }
 
 static uint32_t slot_of(const void *self, uint32_t state)
 {
-    return ppl_counts_slot(self, state);
+    return ppl_counts_slot_of(self, state);
 }
 
 static void describe(const void *self, uint32_t state, uint32_t action, ppl_model_row *row,
                      size_t capacity, ppl_model_outcome *outcomes)
 {
-    const struct ppl_counts *const counts = self;
-    struct ppl_forecast forecast;
-    ppl_forecast_state(counts, state, action, &forecast);
-    const uint32_t listed = ppl_forecast_listed(&forecast);
+    struct ppl_predictive p;
+    ppl_predictive_of(self, state, action, &p);
     *row = (ppl_model_row){
-        .tries = forecast.row->tries,
-        .seen = forecast.row->seen,
-        .listed = listed,
-        .other = listed < forecast.outcomes ? forecast.unseen / forecast.total : 0,
-        .pig_bits = counts->prior->pig_nats(counts, &forecast) * PPL_BITS_PER_NAT,
+        .tries = p.row.tries,
+        .seen = p.row.seen,
+        .listed = p.listed,
+        .other = p.listed < p.row.outcomes ? p.pseudo.unseen / p.total : 0,
+        .pig_bits = ppl_predictive_pig_bits(self, &p),
     };
     uint32_t cursor = 0;
-    for (size_t i = 0; i < capacity && i < listed; i++)
-        ppl_forecast_next(counts, &forecast, &cursor, &outcomes[i]);
+    for (size_t i = 0; i < capacity && i < p.listed; i++)
+        ppl_predictive_next(self, &p, &cursor, &outcomes[i]);
 }
 
 static ppl_model_outcome find(const void *self, uint32_t state, uint32_t action, uint32_t next)
 {
-    struct ppl_forecast forecast;
+    struct ppl_predictive p;
     ppl_model_outcome outcome;
-    ppl_forecast_state(self, state, action, &forecast);
-    ppl_forecast_find(self, &forecast, next, &outcome);
+    ppl_predictive_of(self, state, action, &p);
+    ppl_predictive_find(self, &p, next, &outcome);
     return outcome;
 }
 
@@ -107,32 +84,12 @@ static double predict(const void *self, uint32_t action, const ppl_observation *
     return find(counts, state_at(counts, counts->rows.here), action, next).probability;
 }
 
-static void latest_gain(const void *self, double *predicted_bits, double *actual_bits)
-{
-    ppl_counts_latest_gain(self, predicted_bits, actual_bits);
-}
-
-static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
-{
-    return ppl_counts_reserve(self, states, transitions, error);
-}
-
-static ppl_status reveal(void *self, ppl_body *body, ppl_error *error)
-{
-    return ppl_counts_reveal(self, body, error);
-}
-
-static void transfer(void *self, ppl_archive *archive)
-{
-    ppl_counts_transfer(self, archive);
-}
-
 const ppl_model_type ppl_counts_type = {
     .size = sizeof ppl_counts_type,
     .name = "counts",
     .summary = "counts of what followed each observation and action, under a prior",
-    .create = create,
-    .destroy = destroy,
+    .create = ppl_counts_create,
+    .destroy = ppl_counts_destroy,
     .begin = begin,
     .observe = observe,
     .predict = predict,
@@ -142,10 +99,10 @@ const ppl_model_type ppl_counts_type = {
     .slot_of = slot_of,
     .describe = describe,
     .find = find,
-    .latest_gain = latest_gain,
-    .reserve = reserve,
-    .reveal = reveal,
-    .transfer = transfer,
+    .latest_gain = ppl_counts_latest_gain,
+    .reserve = ppl_counts_reserve,
+    .reveal = ppl_counts_reveal,
+    .transfer = ppl_counts_transfer,
 };
 
 ppl_status ppl_model_new_with(const ppl_registry *registry, uint32_t states, uint32_t actions,
@@ -166,7 +123,9 @@ ppl_status ppl_model_new(uint32_t states, uint32_t actions, const char *prior, p
 const ppl_prior_info *ppl_model_prior(const ppl_model *model)
 {
     model = ppl_model_part(model, ppl_counts_type.name);
-    return model && model->declared == &ppl_counts_type ? ppl_counts_prior(model->self) : NULL;
+    if (!model || model->declared != &ppl_counts_type)
+        return NULL;
+    return ppl_prior_describe(((const struct ppl_counts *)model->self)->declared);
 }
 
 ppl_status ppl_counts_check_type(const ppl_model *model, ppl_error *error)
@@ -183,23 +142,45 @@ ppl_status ppl_model_adapt(ppl_model *model, ppl_error *error)
     return ppl_counts_adapt(model->self, error);
 }
 
-ppl_status ppl_model_meet(ppl_model *model, const char *label, uint32_t *state, ppl_error *error)
+static ppl_status check_labelled(const ppl_model *model, ppl_error *error)
 {
     PPL_TRY(ppl_counts_check_type(model, error));
-    return ppl_counts_meet(model->self, label, state, error);
+    if (model->info.states)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "a bounded model knows states by number, not label");
+    return PPL_OK;
+}
+
+ppl_status ppl_model_meet(ppl_model *model, const char *label, uint32_t *state, ppl_error *error)
+{
+    PPL_TRY(check_labelled(model, error));
+    return ppl_counts_enter(model->self, &(ppl_observation){.label = label}, state, error);
 }
 
 ppl_status ppl_model_observe(ppl_model *model, uint32_t state, uint32_t action, uint32_t next,
                              double *probability, ppl_error *error)
 {
     PPL_TRY(ppl_counts_check_type(model, error));
-    return ppl_counts_observe(model->self, state, action, next, probability, error);
+    struct ppl_counts *const counts = model->self;
+    const uint32_t states = counts->states ? counts->states : counts->rows.slots;
+    PPL_TRY(ppl_model_check_row(model, states, state, action, error));
+    PPL_TRY(ppl_model_check_row(model, states, next, action, error));
+    ppl_observation seen = {.state = state};
+    uint32_t slot = ppl_counts_slot_of(counts, state);
+    if (slot == PPL_NONE)
+        PPL_TRY(ppl_counts_enter(counts, &seen, &slot, error));
+
+    seen.state = next;
+    seen.label = counts->labels ? ppl_labels_text(counts->labels, next) : NULL;
+    return ppl_counts_learn(counts, slot, action, &seen, &slot,
+                            probability ? probability : &(double){0}, error);
 }
 
 ppl_status ppl_model_observe_label(ppl_model *model, uint32_t state, uint32_t action,
                                    const char *label, uint32_t *next, double *probability,
                                    ppl_error *error)
 {
-    PPL_TRY(ppl_counts_check_type(model, error));
-    return ppl_counts_observe_label(model->self, state, action, label, next, probability, error);
+    PPL_TRY(check_labelled(model, error));
+    PPL_TRY(ppl_model_check_row(model, ppl_counts_rows(model->self)->slots, state, action, error));
+    return ppl_counts_learn(model->self, state, action, &(ppl_observation){.label = label}, next,
+                            probability ? probability : &(double){0}, error);
 }

@@ -41,6 +41,14 @@ ppl_status ppl_model_check_step(const ppl_model *model, uint32_t action,
 /* Refuses a model that cannot list its states. */
 ppl_status ppl_model_check_view(const ppl_model *model, ppl_error *error);
 
+/* Refuses a body whose true outcomes are unknown, or that has other sizes than these. */
+ppl_status ppl_model_check_truth(const ppl_body *body, uint32_t states, uint32_t actions,
+                                 ppl_error *error);
+
+/* Refuses a state that is not below states, or an action that the model lacks. */
+ppl_status ppl_model_check_row(const ppl_model *model, uint32_t states, uint32_t state,
+                               uint32_t action, ppl_error *error);
+
 /* How many states have rows. Where states have no bound, PPL_NONE is one more outcome. */
 uint32_t ppl_model_row_states(const ppl_model *model);
 

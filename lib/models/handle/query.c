@@ -170,14 +170,32 @@ ppl_status ppl_model_list(const ppl_model *model, uint32_t state, uint32_t actio
     }
 }
 
+ppl_status ppl_model_check_truth(const ppl_body *body, uint32_t states, uint32_t actions,
+                                 ppl_error *error)
+{
+    const ppl_body_info *const info = ppl_body_describe(body);
+    if (info->states == 0)
+        return PPL_FAIL(error, PPL_E_UNSUPPORTED, "the body's true outcomes are unknown");
+    if (info->states != states || info->actions != actions)
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "the body has %u states and %u actions, but the model has %u and %u",
+                        info->states, info->actions, states, actions);
+    return PPL_OK;
+}
+
+ppl_status ppl_model_check_row(const ppl_model *model, uint32_t states, uint32_t state,
+                               uint32_t action, ppl_error *error)
+{
+    if (state >= states)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "no state %u: the model has %u", state, states);
+    return ppl_check_action(&model->info, action, error);
+}
+
 static ppl_status check_row(const ppl_model *model, uint32_t state, uint32_t action,
                             ppl_error *error)
 {
     PPL_TRY(ppl_model_check_view(model, error));
-    const uint32_t states = ppl_model_row_states(model);
-    if (state >= states)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "no state %u: the model has %u", state, states);
-    return ppl_check_action(&model->info, action, error);
+    return ppl_model_check_row(model, ppl_model_row_states(model), state, action, error);
 }
 
 ppl_status ppl_model_describe(const ppl_model *model, uint32_t state, uint32_t action,

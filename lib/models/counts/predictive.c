@@ -1,0 +1,102 @@
+#include "models/counts/predictive.h"
+
+static const struct ppl_row UNTRIED = {.rest = 1};
+
+void ppl_predictive_of(const struct ppl_counts *model, uint32_t state, uint32_t action,
+                       struct ppl_predictive *p)
+{
+    const uint32_t slot = ppl_counts_slot_of(model, state);
+    const struct ppl_row *const counts =
+        slot == PPL_NONE ? &UNTRIED : ppl_rows_of(&model->rows, slot) + action;
+    ppl_predictive_at(model, counts, slot, state, action, p);
+}
+
+bool ppl_predictive_find(const struct ppl_counts *model, const struct ppl_predictive *p,
+                         uint32_t state, ppl_model_outcome *outcome)
+{
+    uint32_t position = 0;
+    const uint32_t count =
+        ppl_row_find(&model->rows, p->counts, ppl_counts_slot_of(model, state), &position);
+    *outcome = (ppl_model_outcome){state, count, ppl_predictive_weight(p, state, count) / p->total};
+    return count > 0 || ppl_predictive_favourite(p, state) || ppl_supports(&p->pseudo, state);
+}
+
+bool ppl_predictive_next(const struct ppl_counts *model, const struct ppl_predictive *p,
+                         uint32_t *cursor, ppl_model_outcome *outcome)
+{
+    if (*cursor < p->row.seen) {
+        const uint32_t slot = ppl_row_slot(&model->rows, p->counts, (*cursor)++);
+        return ppl_predictive_find(model, p, model->slot[slot].state, outcome);
+    }
+    while (*cursor < p->row.seen + p->row.favourites + p->pseudo.supported) {
+        const uint32_t i = (*cursor)++ - p->row.seen;
+        const bool favourite = i < p->row.favourites;
+        ppl_predictive_find(model, p,
+                            favourite ? p->row.favourite[i].state
+                                      : p->pseudo.support[i - p->row.favourites],
+                            outcome);
+        if (outcome->count == 0)
+            return true;
+    }
+    return false;
+}
+
+void ppl_predictive_lanes(const struct ppl_predictive *p, double weight[PPL_ROW_LANES + 1])
+{
+    for (uint32_t i = 0; i < PPL_ROW_LANES; i++)
+        weight[i] = p->counts->narrow.count[i] + p->pseudo.seen;
+    for (uint32_t i = 0; i < p->row.favourites; i++) {
+        const uint32_t count = p->row.favourite[i].count;
+        weight[count ? p->position[i] : PPL_ROW_LANES] = count + p->pseudo.favourite[i];
+    }
+}
+
+/* The sum of u over the weights of the outcomes seen. */
+static double seen_u(const struct ppl_counts *model, const struct ppl_predictive *p)
+{
+    double sum = 0;
+    if (!ppl_row_is_wide(p->counts)) {
+        double weight[PPL_ROW_LANES + 1];
+        ppl_predictive_lanes(p, weight);
+        for (uint32_t i = 0; i < p->row.seen; i++)
+            sum += ppl_gain_u(weight[i]);
+        return sum;
+    }
+    for (uint32_t i = 0; i < p->row.favourites; i++) {
+        const uint32_t count = p->row.favourite[i].count;
+        if (count > 0 && p->pseudo.favourite[i] != p->pseudo.seen)
+            sum += ppl_gain_u(count + p->pseudo.favourite[i]) - ppl_gain_u(count + p->pseudo.seen);
+    }
+    return sum + ppl_wide_sum_u(&model->rows, p->counts, p->pseudo.seen);
+}
+
+/* The gain from adding rise to one of a Dirichlet's parameters. */
+static double raised_nats(double alpha, double total, double rise)
+{
+    return (alpha + rise) * log1p(rise / alpha) / (total + rise) - log1p(rise / total);
+}
+
+/* What it adds to a Dirichlet's PIG that a new label brings a pseudo-count of its own. */
+static double new_label_nats(const struct ppl_predictive *p)
+{
+    const double alpha = ppl_predictive_weight(p, PPL_NONE, 0);
+    const double more =
+        raised_nats(alpha, p->total, 1 + p->pseudo.seen) - raised_nats(alpha, p->total, 1);
+    return more > 0 ? more * alpha / p->total : 0;
+}
+
+double ppl_predictive_pig_bits(const struct ppl_counts *model, const struct ppl_predictive *p)
+{
+    double sum = seen_u(model, p);
+    if (model->type.pig_nats)
+        return model->type.pig_nats(&model->prior, &p->row, &p->pseudo, sum) * PPL_BITS_PER_NAT;
+
+    for (uint32_t i = 0; i < p->row.favourites; i++)
+        if (p->row.favourite[i].count == 0)
+            sum += ppl_gain_u(p->pseudo.favourite[i]);
+    if (p->pseudo.awaited)
+        sum += p->pseudo.awaited * ppl_gain_u(p->pseudo.seen);
+    sum += (p->row.outcomes - p->listed) * ppl_gain_u(p->pseudo.unseen);
+    return (ppl_pig_nats(sum, p->total) + (model->states ? 0 : new_label_nats(p))) *
+           PPL_BITS_PER_NAT;
+}
