@@ -114,21 +114,6 @@ static double set_whole(struct resolver *self, uint32_t state, ppl_patch patch)
     return 0;
 }
 
-/* Walking back through a row that was written in order finds it reversed. */
-static void sort_columns(uint32_t count, unsigned *columns)
-{
-    bool falling = true;
-    for (uint32_t i = 1; i < count; i++)
-        falling &= columns[i] < columns[i - 1];
-    if (!falling)
-        gsl_sort_uint(columns, 1, count);
-    for (uint32_t i = 0; falling && i < count / 2; i++) {
-        const unsigned column = columns[i];
-        columns[i] = columns[count - 1 - i];
-        columns[count - 1 - i] = column;
-    }
-}
-
 /* What rounding may have moved a value by. One of under three decimals is taken as exact. */
 static double rounding_of(double value)
 {
@@ -154,7 +139,7 @@ static ppl_status store_row(struct resolver *self, double background, ppl_error 
 {
     ppl_alias_table *const rows = &self->matrix->rows;
     const double rest = background * (self->patches->width - self->count);
-    sort_columns(self->count, self->columns);
+    gsl_sort_uint(self->columns, 1, self->count);
     for (uint32_t i = 0; i < self->count; i++) {
         const uint32_t column = self->columns[i];
         self->is_set[column] = false;
@@ -213,15 +198,6 @@ static ppl_status resolve_rows(struct resolver *self, bool only_counting, ppl_er
     return PPL_OK;
 }
 
-static ppl_status resolve(struct resolver *self, ppl_error *error)
-{
-    if (!self->columns || !self->values || !self->is_set || !self->matrix->row_of)
-        return PPL_OUT_OF_MEMORY(error);
-    /* Counting first refuses a file past the limit before it has cost time or memory. */
-    PPL_TRY(resolve_rows(self, true, error));
-    return resolve_rows(self, false, error);
-}
-
 ppl_status ppl_patches_resolve(ppl_patches *patches, const ppl_matrix *start, double tolerance,
                                ppl_matrix *matrix, ppl_bad_row *bad, ppl_error *error)
 {
@@ -241,7 +217,11 @@ ppl_status ppl_patches_resolve(ppl_patches *patches, const ppl_matrix *start, do
         .values = calloc(patches->width, sizeof *self.values),
         .is_set = calloc(patches->width, sizeof *self.is_set),
     };
-    const ppl_status status = resolve(&self, error);
+    /* Counting first refuses a file past the limit before it has cost time or memory. */
+    const bool has_room = self.columns && self.values && self.is_set && matrix->row_of;
+    ppl_status status = has_room ? resolve_rows(&self, true, error) : PPL_OUT_OF_MEMORY(error);
+    if (status == PPL_OK)
+        status = resolve_rows(&self, false, error);
     free(self.columns);
     free(self.values);
     free(self.is_set);

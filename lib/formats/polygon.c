@@ -31,7 +31,7 @@ static const char *scan_field(const char *at, bool decimal_comma, char *field, s
            (decimal_comma && *at == ',' && ppl_is_digit(at[-1]) && ppl_is_digit(at[1]));
          at++)
         if (length + 1 < size)
-            field[length++] = *at == ',' ? '.' : *at;
+            field[length++] = (char)(*at == ',' ? '.' : *at);
     field[length] = '\0';
     return at;
 }

@@ -34,17 +34,12 @@ static ppl_status tidy(ppl_text *text, size_t size, ppl_error *error)
                             "a zero byte, so this is not plain text; save it as UTF-8, not UTF-16");
 
     const char *from = strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? bytes + 3 : bytes;
-    for (char *to = bytes;;) {
-        const size_t run = strcspn(from, "\r");
-        const bool last = from[run] == '\0';
-        memmove(to, from, run + last);
-        if (last)
-            return PPL_OK;
-        to += run;
-        from += run + 1;
-        if (*from != '\n')
-            *to++ = '\n';
-    }
+    char *to = bytes;
+    for (; *from; from++)
+        if (from[0] != '\r' || from[1] != '\n')
+            *to++ = (char)(*from == '\r' ? '\n' : *from);
+    *to = '\0';
+    return PPL_OK;
 }
 
 static ppl_status read_all(int file, ppl_text *text, ppl_error *error)

@@ -37,8 +37,9 @@ ppl_status ppl_floor_lay(ppl_world *world, const char *start, ppl_error *error)
         tile_of[cell] = ppl_bfs_find(&search, cell) ? world->tile_count++ : PPL_NONE;
     ppl_bfs_release(&search);
 
-    world->tiles = world->tile_count ? malloc(world->tile_count * sizeof *world->tiles) : NULL;
-    if (world->tiles)
+    if (flooded && world->tile_count > 0)
+        world->tiles = malloc(world->tile_count * sizeof *world->tiles);
+    if (flooded && world->tiles)
         fill_tiles(world, tile_of);
     free(tile_of);
     return world->tiles ? PPL_OK : PPL_OUT_OF_MEMORY(error);

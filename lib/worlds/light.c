@@ -244,12 +244,9 @@ ppl_status ppl_open_light_world(ppl_map *map, const ppl_map_config *config,
                                 const ppl_setting *lamps, ppl_seed seed, ppl_body **body,
                                 ppl_error *error)
 {
-    struct light_world *const self = ppl_world_new(sizeof *self, seed);
-    if (!self) {
-        ppl_map_free(map);
+    struct light_world *const self = ppl_world_new(sizeof *self, map, seed);
+    if (!self)
         return PPL_OUT_OF_MEMORY(error);
-    }
-    self->world.map = map;
     const ppl_status status = build(self, config, lamps, error);
     const ppl_body_info info = {
         .states = self->world.states,

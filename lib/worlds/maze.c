@@ -218,7 +218,7 @@ static ppl_status open_maze(const char *argument, const ppl_setting *settings, p
         return PPL_FAIL(error, PPL_E_LIMIT, "maze:%s is over the limit of %d rooms", argument,
                         MAX_ROOMS);
 
-    struct maze *const maze = ppl_world_new(sizeof *maze, seed);
+    struct maze *const maze = ppl_world_new(sizeof *maze, NULL, seed);
     if (!maze)
         return PPL_OUT_OF_MEMORY(error);
     maze->move_door = move_door;

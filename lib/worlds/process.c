@@ -90,7 +90,7 @@ static ppl_status build(struct process *process, ppl_text *text, ppl_body_info *
 
 ppl_status ppl_open_process(ppl_text *text, ppl_seed seed, ppl_body **body, ppl_error *error)
 {
-    struct process *const process = ppl_world_new(sizeof *process, seed);
+    struct process *const process = ppl_world_new(sizeof *process, NULL, seed);
     if (!process)
         return PPL_OUT_OF_MEMORY(error);
     ppl_body_info info = {0};

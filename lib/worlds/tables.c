@@ -77,7 +77,7 @@ static ppl_status open_table(const struct recipe *recipe, const ppl_setting *set
         return PPL_FAIL(error, PPL_E_LIMIT,
                         "the world is over the limit of %d transitions or of %d actions",
                         PPL_MAX_ENTRIES, PPL_MAX_ACTIONS);
-    struct table *const table = ppl_world_new(sizeof *table, seed);
+    struct table *const table = ppl_world_new(sizeof *table, NULL, seed);
     if (!table)
         return PPL_OUT_OF_MEMORY(error);
     const ppl_body_info info = {.states = recipe->states, .actions = recipe->actions};

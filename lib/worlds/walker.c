@@ -48,13 +48,10 @@ static const ppl_body_type walker_type = {
 ppl_status ppl_open_walker(ppl_map *map, const ppl_map_config *config, ppl_seed seed,
                            ppl_body **body, ppl_error *error)
 {
-    struct walker *const walker = ppl_world_new(sizeof *walker, seed);
-    if (!walker) {
-        ppl_map_free(map);
+    struct walker *const walker = ppl_world_new(sizeof *walker, map, seed);
+    if (!walker)
         return PPL_OUT_OF_MEMORY(error);
-    }
     ppl_world *const world = &walker->world;
-    world->map = map;
     const ppl_status status = ppl_floor_lay(world, config->start, error);
     walker->slip = config->slip;
     world->fingerprint = ppl_hash_real(world->fingerprint, config->slip);

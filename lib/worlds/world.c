@@ -6,11 +6,13 @@
 
 const ppl_setting_info ppl_no_settings[] = {{0}};
 
-void *ppl_world_new(size_t size, ppl_seed seed)
+void *ppl_world_new(size_t size, ppl_map *map, ppl_seed seed)
 {
     ppl_world *const world = calloc(1, size);
     if (world)
-        world->noise = ppl_random_start(seed, PPL_RANDOM_BODY);
+        *world = (ppl_world){.noise = ppl_random_start(seed, PPL_RANDOM_BODY), .map = map};
+    else
+        ppl_map_free(map);
     return world;
 }
 

@@ -48,8 +48,8 @@ typedef struct ppl_world {
     size_t shape_capacity;
 } ppl_world;
 
-/* Makes a zeroed simulation of that size, with its noise started. Returns NULL without memory. */
-void *ppl_world_new(size_t size, ppl_seed seed);
+/* Makes a zeroed simulation with its noise started, or returns NULL. It takes over any map. */
+void *ppl_world_new(size_t size, ppl_map *map, ppl_seed seed);
 
 /* Makes the body if status is PPL_OK, and otherwise destroys the simulation and returns status. */
 ppl_status ppl_world_finish(ppl_status status, const ppl_body_type *type, ppl_body_info info,

@@ -38,7 +38,7 @@ static ppl_status search_in_parts(void *unused)
         walk_ring(&search, 3);
         assert_int_equal(search.count, 5);
         assert_null(ppl_bfs_find(&search, 8));
-        status = ppl_bfs_reserve(&search, 10 * RING, &why);
+        status = ppl_bfs_reserve(&search, (size_t)10 * RING, &why);
         walk_ring(&search, RING);
         assert_ring_searched_from(&search, 5);
         assert_true(status != PPL_OK || !ppl_bfs_find(&search, 10 * RING - 1));

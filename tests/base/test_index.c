@@ -20,7 +20,7 @@ static ppl_status add_items(void *kept_bits)
     ppl_status status = PPL_OK;
     uint32_t count = 0;
     while (count < 500 && (status = ppl_index_reserve(&index, count + 1, &why)) == PPL_OK) {
-        ppl_index_add(&index, ppl_hash_key(7 * count) | ~kept, count);
+        ppl_index_add(&index, ppl_hash_key(7ULL * count) | ~kept, count);
         count++;
     }
     for (uint32_t key = 0; key <= 7 * count; key++)
@@ -42,9 +42,9 @@ TEST(an_index_works_in_lent_buckets_and_refuses_more_than_it_can_number)
     ppl_bucket buckets[4] = {{0}};
     ppl_index lent = {buckets, 4};
     for (uint32_t item = 0; item < 3; item++)
-        ppl_index_add(&lent, ppl_hash_key(7 * item), item);
+        ppl_index_add(&lent, ppl_hash_key(7ULL * item), item);
     for (uint32_t item = 0; item < 9; item++)
-        assert_int_equal(find(&lent, 7 * item, UINT32_MAX), item < 3 ? item : PPL_NONE);
+        assert_int_equal(find(&lent, 7ULL * item, UINT32_MAX), item < 3 ? item : PPL_NONE);
     assert_int_equal(ppl_index_reserve(&(ppl_index){0}, UINT32_MAX, &why), PPL_E_MEMORY);
 }
 

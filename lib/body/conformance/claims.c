@@ -16,31 +16,22 @@ static bool is_printable(const char *name)
     return name[0] && strlen(name) <= PPL_MAX_LABEL;
 }
 
-static ppl_status check_list(ppl_body *body, const char *what, uint32_t count, name_fn *name_of,
-                             ppl_labels *met, ppl_error *error)
-{
-    enum { MOST = 4096 };
-    for (uint32_t i = 0; i < count && i < MOST; i++) {
-        const char *const name = name_of(body, i);
-        if (!name)
-            continue;
-        if (!is_printable(name))
-            return PPL_BREACH(error, "the name of %s %u is not 1 to %d printable bytes", what, i,
-                              PPL_MAX_LABEL);
-        uint32_t number = 0;
-        if (ppl_labels_find(met, name) != PPL_NONE)
-            return PPL_BREACH(error, "more than one %s is named '%s'", what, name);
-        PPL_TRY(ppl_labels_add(met, name, &number, error));
-    }
-    return PPL_OK;
-}
-
 static ppl_status check_distinct(ppl_body *body, const char *what, uint32_t count, name_fn *name_of,
                                  ppl_error *error)
 {
+    enum { MOST = 4096 };
     ppl_labels *met = NULL;
-    PPL_TRY(ppl_labels_new(&met, error));
-    const ppl_status status = check_list(body, what, count, name_of, met, error);
+    ppl_status status = ppl_labels_new(&met, error);
+    for (uint32_t i = 0, number = 0; i < count && i < MOST && status == PPL_OK; i++) {
+        const char *const name = name_of(body, i);
+        if (name && !is_printable(name))
+            status = PPL_BREACH(error, "the name of %s %u is not 1 to %d printable bytes", what, i,
+                                PPL_MAX_LABEL);
+        else if (name && ppl_labels_find(met, name) != PPL_NONE)
+            status = PPL_BREACH(error, "more than one %s is named '%s'", what, name);
+        else if (name)
+            status = ppl_labels_add(met, name, &number, error);
+    }
     ppl_labels_free(met);
     return status;
 }

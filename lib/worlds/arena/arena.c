@@ -212,7 +212,7 @@ static ppl_status open_arena(const char *argument, const ppl_setting *settings, 
     (void)host;
     struct config config = {0};
     PPL_TRY(ppl_settings_read(arena_settings, settings, &config, error));
-    struct arena *const arena = ppl_world_new(sizeof *arena, seed);
+    struct arena *const arena = ppl_world_new(sizeof *arena, NULL, seed);
     if (!arena)
         return PPL_OUT_OF_MEMORY(error);
     arena->config = config;

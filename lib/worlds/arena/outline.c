@@ -99,8 +99,7 @@ static void try_start(ppl_outline *outline, ppl_point point, double *best)
     }
 }
 
-/* Tries the middle and a grid of points, and if they miss a narrow arena, points just off each
- * wall. */
+/* Tries the middle and a grid, and if they miss a narrow arena, points just off each wall. */
 static bool find_start(ppl_outline *outline, double radius)
 {
     enum { GRID = 12 };
