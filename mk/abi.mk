@@ -9,9 +9,11 @@ $(BUILD)/abi/%.abi: $$(call library,$$*).so
 	@abidw $(ABI_FLAGS) --out-file $@ $<
 
 ABI_DUMPS := $(foreach part,core $(PARTS),$(BUILD)/abi/$(part).abi)
+# A library that has not been released yet has no baseline.
+RELEASED_DUMPS := $(filter $(addprefix $(BUILD)/,$(wildcard abi/*.abi)),$(ABI_DUMPS))
 
 .PHONY: check-abi abi-baseline
-check-abi: $(ABI_DUMPS) ## Fail on any change that would break programs already linked
+check-abi: $(RELEASED_DUMPS) ## Fail on any change that would break programs already linked
 	@for dump in $^; do grep -q '<function-decl' $$dump || { echo "build with -g"; exit 1; }; \
 	    abidiff --no-added-syms --suppressions abi/sized.suppr abi/$${dump##*/} $$dump || exit 1; done
 

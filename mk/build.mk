@@ -14,8 +14,7 @@ STATIC_LIBS := $(foreach part,$(PARTS) core,$(call library,$(part)).a)
 SHARED_LIBS := $(foreach part,$(PARTS) core,$(call library,$(part)).so)
 BINARIES := $(PROGRAMS:%=$(BUILD)/bin/ppl-%)
 
-INCLUDES := -Iinclude $(call package_flags,--cflags $(call packages_of,$(PARTS) core)) \
-    $(call package_flags,--cflags $(cli_PACKAGES))
+INCLUDES := -Iinclude $(call package_flags,--cflags $(call packages_of,$(PARTS) core))
 COMPILE = $(CC) $(LANGUAGE) $(DEFINES) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 # Programs take our libraries statically: they start faster, and run from any folder.
@@ -59,9 +58,11 @@ $(call library,$(1)).so: $(call objects_of,$($(1)_SOURCES)) lib/exports.map \
 endef
 $(foreach part,core $(PARTS),$(eval $(call library_rules,$(part))))
 
+# A program holds the whole API and exports it, for plug-ins to call.
 $(BUILD)/bin/ppl-%: $$(call objects_of,$$(call sources_in,cli/$$* cli/common)) $(STATIC_LIBS)
 	@mkdir -p $(@D)
 	@echo "  LD  $@"
-	@$(LINK) $(filter %.o,$^) $(ALL_LIBS) $(call package_flags,--libs $(cli_PACKAGES)) -o $@
+	@$(LINK) $(filter %.o,$^) -Wl,--whole-archive $(STATIC_LIBS) -Wl,--no-whole-archive \
+	    -Wl,--export-dynamic-symbol='ppl_*' $(ALL_LIBS) -ldl -o $@
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

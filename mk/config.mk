@@ -23,25 +23,28 @@ package_flags = $(shell $(PKG_CONFIG) $(1) 2>/dev/null)
 
 # An optional library is the folder lib/NAME. It links the libraries of ours in NAME_USES, the
 # pkg-config packages in NAME_PACKAGES, and NAME_LIBS. Users come before what they use.
-OPTIONAL := report ev3 link io
+OPTIONAL := study report ev3 link io
 core_PACKAGES := gsl
 core_LIBS := -lm
 io_PACKAGES := zlib
 io_LIBS := -lcsv
 ev3_USES := link
 report_USES := io
-cli_PACKAGES := jansson
+study_USES := report io
+study_PACKAGES := jansson
+study_LIBS := -pthread
 
 PARTS := $(patsubst lib/%,%,$(wildcard $(addprefix lib/,$(OPTIONAL))))
 PROGRAMS := $(patsubst cli/%/main.c,%,$(wildcard cli/*/main.c))
 
 ifeq ($(and $(call has_package,zlib),$(call has_header,csv.h)),)
-PARTS := $(filter-out io report,$(PARTS))
+PARTS := $(filter-out io report study,$(PARTS))
 PROGRAMS :=
-LEFT_OUT += "checkpoint files, logs, replay, reports and the programs (need zlib and libcsv)"
+LEFT_OUT += "checkpoint files, logs, replay, reports, studies and the programs (need zlib and libcsv)"
 else ifeq ($(call has_package,jansson),)
+PARTS := $(filter-out study,$(PARTS))
 PROGRAMS :=
-LEFT_OUT += "the programs (need jansson)"
+LEFT_OUT += "studies and the programs (need jansson)"
 endif
 
 ifneq ($(call has_package,hidapi-hidraw),)

@@ -14,6 +14,7 @@ core_ABOUT := Agents that learn a world out of curiosity
 io_ABOUT := Checkpoints, logs and replay for libppl
 link_ABOUT := Bodies behind pipes, sockets and serial lines, for libppl
 ev3_ABOUT := The LEGO EV3 and its emulator, for libppl
+study_ABOUT := Studies of many runs, with intervals, for libppl
 report_ABOUT := Figures and HTML reports for libppl
 
 HEADERS := $(wildcard include/ppl/*.h)

@@ -9,6 +9,7 @@ UNIT_TESTS += $(patsubst tests/fuzz/fuzz_%.c,$(BUILD)/fuzz/mutate_%,\
     $(call only,$(wildcard tests/fuzz/fuzz_*.c)))
 SCRIPT_TESTS := $(strip $(call only,$(wildcard tests/*/test_*.sh)))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
+EXAMPLES += $(patsubst %.c,$(BUILD)/%.so,$(wildcard examples/plugins/*.c))
 
 # A test links the helpers in tests/support and those in its own folder.
 helpers_in = $(filter-out $(1)/test_%,$(wildcard $(1)/*.c))
@@ -27,6 +28,11 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(STATIC_LIBS) \
 $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIBS)
 	@mkdir -p $(@D)
 	@$(LINK) $(filter %.o,$^) $(ALL_LIBS) -o $@
+
+$(BUILD)/obj/examples/plugins/%.o: EXTRA = -fPIC
+$(BUILD)/examples/plugins/%.so: $(BUILD)/obj/examples/plugins/%.o
+	@mkdir -p $(@D)
+	@$(LINK) -shared $< -lm -o $@
 
 .PHONY: check examples
 examples: $(EXAMPLES) ## Build the examples

@@ -1,10 +1,11 @@
 /* ppl-body calibrate: writing an EV3's config file. */
-#include "body/ev3_commands.h"
+#include "body/commands.h"
 #include "common/host.h"
 #include "common/program.h"
 
 #include <ppl/ev3.h>
 #include <ppl/file.h>
+#include <ppl/outputs.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,15 +19,17 @@ static const ppl_setting_info calibrate_options[] = {
            "the file to write; if it exists, its ports and sizes are kept"),
     {0}};
 
-static ppl_status calibrate(const struct command_line *line, const char *path, ppl_error *error)
+static ppl_status calibrate(const struct command_line *line, const char *path, ppl_outputs *outputs,
+                            ppl_error *error)
 {
-    TRY(ppl_file_check(path, error));
+    TRY(ppl_outputs_claim(outputs, "--config", path, NULL, error));
     /* An old file is read first, so one that is no config is refused and left alone. */
     struct stat old;
     const bool exists = stat(path, &old) == 0 && S_ISREG(old.st_mode);
     char text[PPL_EV3_CONFIG_BYTES];
     TRY(ppl_ev3_calibrate(line->operands[0], exists ? path : NULL,
-                          given_for(line, ppl_ev3_config_keys()), make_host(line), text, error));
+                          given_for(line, ppl_ev3_config_keys()),
+                          make_host(line, line->operands[0]), text, error));
     return ppl_file_replace(path, strlen(text), text, error);
 }
 
@@ -51,8 +54,11 @@ int calibrate_command(int argc, char **argv)
     read_options(&line, calibrate_options, &config);
 
     ppl_error error;
-    const ppl_status status = calibrate(&line, config.path, &error);
+    ppl_outputs *outputs = NULL;
+    must(ppl_outputs_new(&outputs, &error), &error);
+    const ppl_status status = calibrate(&line, config.path, outputs, &error);
+    ppl_outputs_free(outputs);
     if (status == PPL_OK)
-        printf("Wrote %s; name it with --config.\n", config.path);
+        printf("Wrote %s; name it with --config.\n", as_text(config.path));
     return finish(status, &error);
 }

@@ -5,5 +5,7 @@
 int check_command(int argc, char **argv);
 int drive_command(int argc, char **argv);
 int serve_command(int argc, char **argv);
+int calibrate_command(int argc, char **argv);
+int emulate_command(int argc, char **argv);
 
 #endif

@@ -1,5 +1,5 @@
 /* ppl-body emulate: a brick for those who have none. */
-#include "body/ev3_commands.h"
+#include "body/commands.h"
 #include "common/options.h"
 #include "common/program.h"
 
@@ -43,7 +43,8 @@ int emulate_command(int argc, char **argv)
     catch_interrupts();
     ppl_error error;
     ppl_ev3_emulator *emulator = NULL;
-    must(ppl_ev3_emulator_new(line.given, &emulator, &error), &error);
+    must(ppl_ev3_emulator_new(given_for(&line, ppl_ev3_emulator_settings()), &emulator, &error),
+         &error);
     puts(ppl_ev3_emulator_spec(emulator));
     fflush(stdout);
 

@@ -1,9 +1,9 @@
 /* ppl-body: working with a body, without a learner. */
 #include "body/commands.h"
-#include "body/ev3_commands.h"
 #include "common/help.h"
-#include "common/host.h"
+#include "common/options.h"
 #include "common/program.h"
+#include "common/types.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -14,7 +14,7 @@ static int list_command(int argc, char **argv)
                                            .about = "List the kinds of body."};
     parse_command_line(&command, argc, argv);
     for (const ppl_body_kind *const *kind = every_kind(); *kind; kind++)
-        print_entry((*kind)->usage, (*kind)->summary);
+        print_entry((*kind)->usage ? (*kind)->usage : (*kind)->name, (*kind)->summary);
     return finish(PPL_OK, NULL);
 }
 
@@ -40,6 +40,7 @@ static void print_subcommands(void)
 
 int main(int argc, char **argv)
 {
+    load_plugins(argc, argv);
     const char *choices = "";
     for (const struct subcommand *sub = subcommands; sub->name; sub++) {
         if (argc > 1 && strcmp(argv[1], sub->name) == 0)

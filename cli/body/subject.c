@@ -3,7 +3,6 @@
 #include "common/host.h"
 #include "common/program.h"
 
-#include <ctype.h>
 #include <stdio.h>
 
 const ppl_setting_info subject_options[] = {OPTION(ppl_seed, study, "seed", "N", "1", U64, 0,
@@ -16,7 +15,7 @@ const struct subject *read_subject(const struct command_line *line)
     read_options(line, subject_options, &subject->seed);
     subject->spec = line->operands[0];
     subject->settings = given_for_body(line);
-    subject->host = make_host(line);
+    subject->host = make_host(line, subject->spec);
     return subject;
 }
 
@@ -29,10 +28,10 @@ ppl_status open_subject(const struct subject *subject, ppl_body **body, ppl_erro
 /* A name may come from a file or another program, and must not command the terminal. */
 static void print_name(const char *name, uint32_t number)
 {
-    if (!name)
+    if (name)
+        fputs(as_text(name), stdout);
+    else
         printf("%u", number);
-    for (; name && *name; name++)
-        putchar(iscntrl((unsigned char)*name) ? '?' : *name);
 }
 
 void print_action(ppl_body *body, uint32_t action)

@@ -1,7 +1,7 @@
 #include "common/help.h"
 
-#include "common/host.h"
 #include "common/program.h"
+#include "common/types.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,7 +11,7 @@ enum { MEANING_COLUMN = 26, LINE_WIDTH = 80 };
 void print_entry(const char *term, const char *meaning)
 {
     int column = printf("  %s", term);
-    for (const char *word = meaning; *word; word += strspn(word, " ")) {
+    for (const char *word = meaning; word && *word; word += strspn(word, " ")) {
         const int length = (int)strcspn(word, " ");
         if (column + 1 + length > LINE_WIDTH || (word == meaning && column >= MEANING_COLUMN)) {
             putchar('\n');
@@ -51,7 +51,7 @@ static void print_bodies(void)
     const ppl_body_kind *const *const kinds = every_kind();
     puts("\nBodies:");
     for (size_t i = 0; kinds[i]; i++)
-        print_entry(kinds[i]->usage, kinds[i]->summary);
+        print_entry(kinds[i]->usage ? kinds[i]->usage : kinds[i]->name, kinds[i]->summary);
 
     for (size_t i = 0; kinds[i]; i++) {
         bool titled = false;
@@ -60,7 +60,8 @@ static void print_bodies(void)
             if (shown_before(kinds, i, option))
                 continue;
             if (!titled)
-                printf("\nOptions of %s, and of bodies like it:\n", kinds[i]->usage);
+                printf("\nOptions of %s, and of bodies like it:\n",
+                       kinds[i]->usage ? kinds[i]->usage : kinds[i]->name);
             titled = true;
             print_option(option);
         }
@@ -76,6 +77,7 @@ void print_help(const struct command *command)
             print_option(option);
     }
     putchar('\n');
+    print_option(plugin_options);
     print_entry("--help", "show this text");
     print_entry("--version", "show the version");
     if (command->more_help)

@@ -2,7 +2,7 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-#include "common/options.h"
+#include "common/command.h"
 
 void print_help(const struct command *command);
 

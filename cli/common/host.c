@@ -1,10 +1,9 @@
 #include "common/host.h"
 
 #include "common/program.h"
+#include "common/types.h"
 
 #include <poll.h>
-#include <ppl/ev3.h>
-#include <ppl/link.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -16,24 +15,6 @@ const ppl_setting_info host_options[] = {
     OPTION(struct host_config, unattended, "unattended", NULL, NULL, FLAG, 0, 0,
            "do not wait for a person between trials, as with an emulated robot"),
     {0}};
-
-static const ppl_body_kind *const *join_kinds(bool with_core)
-{
-    enum { MOST_KINDS = 64 };
-    const ppl_body_kind *const *const lists[] = {ppl_body_kinds(), ppl_link_kinds(),
-                                                 ppl_ev3_kinds()};
-    const ppl_body_kind **const kinds = lasting(MOST_KINDS + 1, sizeof(const ppl_body_kind *));
-    size_t count = 0;
-    for (size_t list = with_core ? 0 : 1; list < sizeof lists / sizeof lists[0]; list++)
-        for (size_t i = 0; lists[list][i] && count < MOST_KINDS; i++)
-            kinds[count++] = lists[list][i];
-    return kinds;
-}
-
-const ppl_body_kind *const *every_kind(void)
-{
-    return join_kinds(true);
-}
 
 static bool interrupted(void *user)
 {
@@ -62,13 +43,16 @@ static ppl_status prompt(void *user, const char *request, ppl_error *error)
     return PPL_OK;
 }
 
-const ppl_host *make_host(const struct command_line *line)
+const ppl_host *make_host(const struct command_line *line, const char *spec)
 {
     struct host_config *const config = lasting(1, sizeof *config);
     read_options(line, host_options, config);
     catch_interrupts();
 
     ppl_host *const host = lasting(1, sizeof *host);
-    *host = (ppl_host){sizeof *host, join_kinds(false), config, prompt, interrupted, NULL};
+    *host = (ppl_host){sizeof *host, driver_kinds(), config, prompt, interrupted, plugin_types()};
+    if (config->unattended &&
+        (!spec || ppl_body_kind_of(spec, host) == ppl_body_kind_of(spec, NULL)))
+        refuse("--unattended is for robots; a simulation never waits for a person");
     return host;
 }

@@ -1,8 +1,8 @@
 #include "common/options.h"
 
 #include "common/help.h"
-#include "common/host.h"
 #include "common/program.h"
+#include "common/types.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -14,6 +14,7 @@ enum { MOST_OPTIONS = 256 };
 
 struct known_options {
     struct option rows[MOST_OPTIONS + 1];
+    bool may_repeat[MOST_OPTIONS];
     size_t count;
 };
 
@@ -30,14 +31,17 @@ static void add_table(struct known_options *known, const ppl_setting_info *table
 {
     for (; table && table->name && known->count < MOST_OPTIONS; table++) {
         const int value = table->type == PPL_SETTING_FLAG ? optional_argument : required_argument;
-        if (!find_known(known, table->name, strlen(table->name)))
-            known->rows[known->count++] = (struct option){.name = table->name, .has_arg = value};
+        if (find_known(known, table->name, strlen(table->name)))
+            continue;
+        known->may_repeat[known->count] = table->placeholder && strstr(table->placeholder, " ...");
+        known->rows[known->count++] = (struct option){.name = table->name, .has_arg = value};
     }
 }
 
 static void gather(struct known_options *known, const struct command *command)
 {
-    *known = (struct known_options){{{.name = "help"}, {.name = "version"}}, 2};
+    *known = (struct known_options){{{.name = "help"}, {.name = "version"}}, .count = 2};
+    add_table(known, plugin_options);
     for (const struct option_group *group = command->groups; group && group->title; group++)
         add_table(known, group->table);
     for (const ppl_body_kind *const *kind = every_kind(); command->opens_bodies && *kind; kind++)
@@ -54,7 +58,7 @@ static _Noreturn void refuse_option(const struct known_options *known, const cha
 
 /* Acts on the option that getopt_long found in the word typed. */
 static ppl_setting take_option(const struct command *command, const struct known_options *known,
-                               const char *typed, int outcome)
+                               const ppl_setting *earlier, const char *typed, int outcome)
 {
     /* Only whole names: a later option would break a script that relied on an abbreviation. */
     const bool is_long = strncmp(typed, "--", 2) == 0;
@@ -72,6 +76,8 @@ static ppl_setting take_option(const struct command *command, const struct known
         refuse_option(known, typed);
     if (outcome == ':')
         refuse("%s needs a value", typed);
+    if (ppl_settings_value(earlier, row->name) && !known->may_repeat[row - known->rows])
+        refuse("--%s is given twice, and only one can count", row->name);
     return (ppl_setting){row->name, optarg ? optarg : "yes"};
 }
 
@@ -90,7 +96,7 @@ struct command_line parse_command_line(const struct command *command, int argc, 
         if (outcome == OPERAND)
             line.operands[line.operand_count++] = optarg;
         else
-            *given++ = take_option(command, &known, argv[at], outcome);
+            *given++ = take_option(command, &known, line.given, argv[at], outcome);
     }
     while (optind < argc)
         line.operands[line.operand_count++] = argv[optind++];
@@ -134,35 +140,31 @@ const ppl_setting *given_for_body(const struct command_line *line)
         const struct option_group *group = line->command->groups;
         while (group && group->title && !ppl_settings_find(group->table, setting->name))
             group++;
-        if (!group || !group->title)
+        if ((!group || !group->title) && !ppl_settings_find(plugin_options, setting->name))
             chosen[count++] = *setting;
     }
     return chosen;
 }
 
-const ppl_setting *with_setting(const ppl_setting *settings, const char *name, const char *value)
+const ppl_setting *overlay(const ppl_setting *base, const ppl_setting *over)
 {
-    ppl_setting *const changed = room_for(settings, 1);
-    size_t count = 0;
-    for (; settings && settings->name; settings++)
-        if (strcmp(settings->name, name) != 0)
-            changed[count++] = *settings;
-    changed[count] = (ppl_setting){name, value};
-    return changed;
-}
-
-const char *setting_value(const ppl_setting *settings, const char *name)
-{
-    const char *value = NULL;
-    for (; settings && settings->name; settings++)
-        if (strcmp(settings->name, name) == 0)
-            value = settings->value;
-    return value;
+    ppl_error error;
+    ppl_setting *both = NULL;
+    must(ppl_settings_overlay(base, over, &both, &error), &error);
+    return *(ppl_setting **)lasting(1, sizeof(ppl_setting *)) = both;
 }
 
 const char *given_value(const struct command_line *line, const char *name)
 {
-    return setting_value(line->given, name);
+    return ppl_settings_value(line->given, name);
+}
+
+bool given_flag(const struct command_line *line, const char *name)
+{
+    bool is_on = false;
+    read_options(line, (const ppl_setting_info[]){{.name = name, .type = PPL_SETTING_FLAG}, {0}},
+                 &is_on);
+    return is_on;
 }
 
 void read_options(const struct command_line *line, const ppl_setting_info *table, void *config)
@@ -172,17 +174,10 @@ void read_options(const struct command_line *line, const ppl_setting_info *table
         refuse("--%s", error.message);
 }
 
-size_t list_length(const char *list)
+const char *take_item(const char **list)
 {
-    size_t count = 1;
-    for (; list && *list; list++)
-        count += *list == ',';
-    return count;
-}
-
-const char *list_item(const char *list, size_t index)
-{
-    while (index-- > 0)
-        list += strcspn(list, ",") + 1;
-    return lasting_text("%.*s", (int)strcspn(list, ","), list);
+    const char *const item = *list + strspn(*list, " ");
+    const size_t length = strcspn(item, ",");
+    *list = item[length] ? item + length + 1 : NULL;
+    return lasting_text("%.*s", (int)length, item);
 }

@@ -35,15 +35,29 @@ bool was_interrupted(void)
     return atomic_load_explicit(&interrupted, memory_order_relaxed);
 }
 
+/* Replaces the control codes: those of ASCII, and those that UTF-8 spells C2 80 to C2 9F. */
+static char *disarm(char *text)
+{
+    for (unsigned char *at = (unsigned char *)text; *at; at++)
+        if (*at < ' ' || *at == 0x7F)
+            *at = '?';
+        else if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] <= 0x9F)
+            at[0] = at[1] = '?';
+    return text;
+}
+
+const char *as_text(const char *text)
+{
+    return disarm(lasting_text("%s", text));
+}
+
 static PPL_PRINTF(1, 0) void say_list(const char *format, va_list arguments)
 {
-    flockfile(stderr);
+    char text[4096];
+    vsnprintf(text, sizeof text, format, arguments);
     /* On a terminal, first wipe any progress bar. */
-    fprintf(stderr, "%s%s: ", isatty(STDERR_FILENO) ? "\r\033[K" : "",
-            program_invocation_short_name);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    funlockfile(stderr);
+    fprintf(stderr, "%s%s: %s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "",
+            program_invocation_short_name, disarm(text));
 }
 
 void say(const char *format, ...)
@@ -52,6 +66,12 @@ void say(const char *format, ...)
     va_start(arguments, format);
     say_list(format, arguments);
     va_end(arguments);
+}
+
+void pass_on(void *user, const char *notice)
+{
+    (void)user;
+    say("%s", notice);
 }
 
 void refuse(const char *format, ...)

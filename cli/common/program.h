@@ -20,8 +20,14 @@ void catch_interrupts(void);
 
 bool was_interrupted(void);
 
-/* Prints one line on standard error, after the program's name. */
+/* A name from a file or a person, such that it cannot command a terminal. */
+const char *as_text(const char *text);
+
+/* Prints one line of such text on standard error, after the program's name. */
 void say(const char *format, ...) PPL_PRINTF(1, 2);
+
+/* Says a notice of the library's. */
+void pass_on(void *user, const char *notice);
 
 /* Says what is wrong with the command, and exits with status 2. */
 _Noreturn void refuse(const char *format, ...) PPL_PRINTF(1, 2);

@@ -1,79 +1,36 @@
-/* A study: every variant of an agent on the same worlds, run after run, on all cores. */
+/* What ppl-pig and ppl-learn share: from their options to a study, and from it to their output. */
 #ifndef CLI_STUDY_H
 #define CLI_STUDY_H
 
 #include "common/options.h"
-#include "common/results.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
+#include <ppl/study.h>
 
-/* The options that ppl-pig and ppl-learn share. */
-struct study_config {
-    const char *body;
-    uint64_t seed, runs, first_run;
-    uint32_t threads;
-    const char *log, *save, *resume, *report;
-    double save_every;
-    bool json;
-};
+/* The option --json, for a command's groups. */
+extern const ppl_setting_info result_options[];
 
-extern const ppl_setting_info study_options[];
+/*
+ * The agents that a program offers, in a list that ends with NULL: those of the library that it
+ * names, and the plug-ins'.
+ */
+const ppl_agent_type *const *offered_agents(const char *library_names);
 
-/* One agent and its settings. Its runs share a log, and take turns to write to it. */
-struct variant {
-    const char *name; /* tells it from the others */
-    const ppl_agent_type *type;
-    const ppl_setting *settings;
-    int log_descriptor;
-    bool log_is_open;
-    uint64_t runs_logged;
-};
+/* Puts a group of options for each of the agents after those in groups, in a new list. */
+const struct option_group *with_agents(const struct option_group *groups,
+                                       const ppl_agent_type *const *agents);
 
-struct job;
+/*
+ * Completes a study from the options, runs it, prints its results as JSON or by summarise, and
+ * returns the exit status. The first of the agents is the one used unless --agent names others.
+ */
+int conduct(const struct command_line *line, const ppl_agent_type *const *agents, ppl_study study,
+            void (*summarise)(const ppl_results *results));
 
-struct study {
-    /* Set by study_read. */
-    const struct command_line *line;
-    struct study_config config;
-    const ppl_host *host;
-    const char *body_spec;
-    const ppl_setting *body_settings;
-    struct variant *variants;
-    struct results *results; /* one for each variant */
-    size_t variant_count;
+/* One position of a measure, for a person, with its interval if it has one: "38.2 +/- 0.4". */
+const char *mean_text(const ppl_results *results, size_t variant, const char *name,
+                      size_t position);
 
-    /* Set by the program. */
-    ppl_status (*run_job)(struct job *job, ppl_error *error);
-    const void *own;
-    bool takes_no_step; /* then a checkpoint needs no robot */
-    bool owns_terminal; /* then there is no progress bar */
-
-    /* Shared by the threads: under the lock, unless atomic. */
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    uint32_t threads_at_work;
-    ppl_status status;
-    ppl_error error;
-    bool is_on_robot;    /* then there is only one thread */
-    const char *scratch; /* a folder for what only the report needs */
-    uint64_t jobs_begun;
-    int64_t thousandths_done; /* of a job each */
-    _Atomic uint32_t tick;    /* moves ten times a second, and when the study fails */
-    _Atomic bool failed;
-};
-
-/* Reads the shared options, and makes room for the variants, which the program then fills in. */
-void study_read(struct study *study, const struct command_line *line, const char *default_body,
-                size_t variant_count);
-
-/* Runs every job, and writes the report if one was asked for. */
-ppl_status study_run(struct study *study, ppl_error *error);
-
-/* Prints the results as JSON if that was asked for; returns whether it was. */
-bool study_print_json(const struct study *study);
-
-/* Ends the study's life, and returns the exit status. */
-int study_finish(struct study *study, ppl_status status, const ppl_error *error);
+/* Prints the line that says how many runs the means are of, if there are several. */
+void print_runs(const ppl_results *results, int indent);
 
 #endif

@@ -1,87 +1,157 @@
-/* The results of ppl-pig, for a person. */
-#include "pig/pig.h"
+#include "pig/summary.h"
+
+#include "common/program.h"
+#include "common/study.h"
 
 #include <math.h>
 
-enum { CURVE_COLUMNS = 6 };
+enum { INDENT = 22, CURVE_COLUMNS = 6 };
 
-static void print_one(const struct results *results)
+/* Steps are not quite independent, so a verdict asks for more than the usual two. */
+#define CONVINCING_Z 3.0
+
+static double mean(const ppl_results *results, size_t variant, const char *name)
 {
-    const json_t *const states = json_object_get(results->facts, "states");
-    const ppl_tally missing = results_tally(results, "missing_bits", 0);
-    const ppl_tally switched = results_tally(results, "first_stage_steps", 0);
-    const double start = results_mean(results, "missing_at_start", 0);
-    printf("Explorer:             strategy %s, prior %s%s\n", results_fact(results, "strategy"),
-           results_fact(results, "prior"),
-           json_is_true(json_object_get(results->facts, "has_memory")) ? ", with memory" : "");
-    printf("Steps:                %s\n", tally_text(results_tally(results, "steps", 0)));
-    printf("States met:           %s", tally_text(results_tally(results, "states_seen", 0)));
-    if (json_is_integer(states))
-        printf(" of %lld", json_integer_value(states));
-    printf("\nTransitions seen:     %s\n",
-           tally_text(results_tally(results, "transitions_seen", 0)));
-    if (missing.count)
-        printf("Missing information:  %s bits, from %s at the start\n", tally_text(missing),
-               tally_text((ppl_tally){.mean = start}));
-    if (missing.count && start > 0 && isfinite(start) && missing.mean <= start)
-        printf("Learned:              %.1f%% of what was missing\n",
-               floor(1000 * (1 - missing.mean / start)) / 10);
-    if (results->timed_steps == 0)
-        return;
-    printf("Surprise:             %s bits a step, over the second half\n",
-           tally_text(results_tally(results, "loss_bits", 0)));
-    if (switched.count)
-        printf("Second stage:         after %s steps\n", tally_text(switched));
-    printf("Speed:                %.0f ns a step\n", results_ns_per_step(results));
+    return ppl_results_tally(results, variant, name, 0).mean;
 }
 
-static void print_table(const struct study *study)
+static const char *fact(const ppl_results *results, size_t variant, const char *name)
+{
+    return as_text(ppl_results_text(results, variant, name));
+}
+
+/* Prints a measure between a heading and some words, unless it is unknown. */
+static void print_line(const ppl_results *results, size_t variant, const char *heading,
+                       const char *name, const char *words)
+{
+    if (!isnan(mean(results, variant, name)))
+        printf("%-*s%s%s\n", INDENT, heading, mean_text(results, variant, name, 0), words);
+}
+
+static void print_learning(const ppl_results *results, size_t variant)
+{
+    const double states = ppl_results_number(results, variant, "states");
+    print_line(results, variant, "Steps:", "steps", "");
+    print_line(results, variant, "States met:", "states_seen",
+               isnan(states) ? "" : lasting_text(" of %.0f", states));
+    print_line(results, variant, "Transitions seen:", "transitions_seen", "");
+    print_line(results, variant, "Surprise:", "loss_bits", " bits a step, over the second half");
+}
+
+static void print_one(const ppl_results *results)
+{
+    const double missing = mean(results, 0, "missing_bits");
+    const double start = mean(results, 0, "missing_at_start");
+    if (fact(results, 0, "strategy")[0])
+        printf("Explorer:             strategy %s, prior %s%s\n", fact(results, 0, "strategy"),
+               fact(results, 0, "prior"),
+               ppl_results_number(results, 0, "has_memory") > 0 ? ", with memory" : "");
+    else
+        printf("Agent:                %s\n", fact(results, 0, "agent"));
+    print_learning(results, 0);
+    print_line(results, 0, "Missing information:", "missing_bits",
+               isnan(start) ? " bits"
+                            : lasting_text(start >= 1000 ? " bits, from %.0f at the start"
+                                                         : " bits, from %.4g at the start",
+                                           start));
+    if (start > 0 && isfinite(start) && missing <= start)
+        printf("Learned:              %.1f%% of what was missing\n",
+               floor(1000 * (1 - missing / start)) / 10);
+    print_line(results, 0, "Second stage after:", "first_stage_steps", " steps");
+    if (isfinite(ppl_results_number(results, 0, "ns_per_step")))
+        printf("Speed:                %.0f ns a step\n",
+               ppl_results_number(results, 0, "ns_per_step"));
+}
+
+static void print_table(const ppl_results *results)
 {
     printf("\n%-28s %20s %20s %18s %9s\n", "", "missing bits", "loss bits", "states met",
            "ns/step");
-    for (size_t i = 0; i < study->variant_count; i++) {
-        const struct results *const results = &study->results[i];
-        printf("%-28s %20s %20s %18s %9.0f\n", study->variants[i].name,
-               tally_text(results_tally(results, "missing_bits", 0)),
-               tally_text(results_tally(results, "loss_bits", 0)),
-               tally_text(results_tally(results, "states_seen", 0)), results_ns_per_step(results));
-    }
-    const double index = results_embodiment(study->variant_count, study->results);
-    if (!isnan(index))
-        printf("\nEmbodiment index: %.3f\n", index);
+    for (size_t i = 0; i < ppl_results_variants(results); i++)
+        printf("%-28s %20s %20s %18s %9.0f\n", fact(results, i, "variant"),
+               mean_text(results, i, "missing_bits", 0), mean_text(results, i, "loss_bits", 0),
+               mean_text(results, i, "states_seen", 0),
+               ppl_results_number(results, i, "ns_per_step"));
+    if (!isnan(ppl_results_embodiment(results)))
+        printf("\nEmbodiment index: %.3f\n", ppl_results_embodiment(results));
 }
 
 /* One line of the curves' table: some points of a measure, from the first to the last. */
-static void print_points(const char *name, const struct results *results, const char *measure)
+static void print_points(const ppl_results *results, size_t variant, const char *heading,
+                         const char *name)
 {
-    const size_t points = results_width(results, measure);
+    const size_t points = ppl_results_width(results, variant, name);
     const size_t columns = points < CURVE_COLUMNS ? points : CURVE_COLUMNS;
-    printf("%-28s", name);
-    for (size_t column = 0; column < columns; column++) {
-        const size_t point = column ? column * (points - 1) / (columns - 1) : 0;
-        printf(" %15s", tally_text(results_tally(results, measure, point)));
-    }
+    printf("%-28s", heading);
+    for (size_t column = 0; column < columns; column++)
+        printf(" %15s", mean_text(results, variant, name,
+                                  column ? column * (points - 1) / (columns - 1) : 0));
     putchar('\n');
 }
 
-void summarise(const struct study *study)
+static void print_horizon(const ppl_results *results, size_t variant)
 {
-    const struct results *const first = study->results;
-    printf("World:                %s, %lld actions\n", results_fact(first, "body"),
-           json_integer_value(json_object_get(first->facts, "actions")));
-    if (first->runs > 1)
-        printf("Runs:                 %llu; means with 95%% confidence intervals\n",
-               (unsigned long long)first->runs);
-    if (study->variant_count == 1)
-        print_one(first);
-    else
-        print_table(study);
+    const char *const name = fact(results, variant, "variant");
+    const size_t length = ppl_results_width(results, variant, "accuracy_by_length");
+    if (length)
+        printf("\nPredicting the second half from the first%s%s\n%13s %20s %20s\n",
+               name[0] ? ": " : "", name, "actions ahead", "share right", "loss bits");
+    for (size_t i = 0; i < length; i++)
+        printf("%13zu %20s %20s\n", i + 1, mean_text(results, variant, "accuracy_by_length", i),
+               mean_text(results, variant, "loss_bits_by_length", i));
+}
 
-    if (isnan(results_mean(first, "curve_bits", 0)))
+void summarise_exploring(const ppl_results *results)
+{
+    const size_t count = ppl_results_variants(results);
+    printf("World:                %s, %.0f actions\n", fact(results, 0, "body"),
+           ppl_results_number(results, 0, "actions"));
+    print_runs(results, INDENT);
+    (count == 1 ? print_one : print_table)(results);
+    if (!isnan(mean(results, 0, "curve_bits"))) {
+        putchar('\n');
+        print_points(results, 0, "Missing bits after steps:", "curve_steps");
+        for (size_t i = 0; i < count; i++)
+            print_points(results, i, fact(results, i, "variant"), "curve_bits");
+    }
+    for (size_t i = 0; i < count; i++)
+        print_horizon(results, i);
+}
+
+static void print_choices(const ppl_results *results, size_t variant)
+{
+    if (!(mean(results, variant, "choices") > 0)) {
+        puts("Choices:              none between options of different predicted gain");
         return;
-    putchar('\n');
-    print_points("Missing bits after steps:", first, "curve_steps");
-    for (size_t i = 0; i < study->variant_count; i++)
-        print_points(study->variants[i].name ? study->variants[i].name : "", &study->results[i],
-                     "curve_bits");
+    }
+    const double z = mean(results, variant, "agreement_z");
+    print_line(results, variant, "Choices:", "choices",
+               " between options of different predicted gain");
+    printf("Agreement with PIG:   %.1f%%, against %.1f%% by chance (z = %.1f)\n",
+           100 * mean(results, variant, "pig_agreement"),
+           100 * mean(results, variant, "chance_agreement"), z);
+    printf("Predicted gain:       %.3g bits a choice; %.3g at random, %.3g at best\n",
+           mean(results, variant, "chosen_pig_bits"), mean(results, variant, "random_pig_bits"),
+           mean(results, variant, "best_pig_bits"));
+    printf("Greedy for gain:      %s\n", fabs(z) < CONVINCING_Z ? "no different from chance"
+                                         : z > 0                ? "more than chance"
+                                                                : "less than chance");
+}
+
+void summarise_replay(const ppl_results *results)
+{
+    const double actions = ppl_results_number(results, 0, "actions");
+    printf("Recording:            %s, %.0f rows, %s\n", fact(results, 0, "replay"),
+           ppl_results_number(results, 0, "rows"),
+           actions > 1 ? lasting_text("%.0f actions", actions) : "no choice of action");
+    print_runs(results, INDENT);
+    for (size_t i = 0; i < ppl_results_variants(results); i++) {
+        if (ppl_results_variants(results) > 1)
+            printf("\n%s\n", fact(results, i, "variant"));
+        print_learning(results, i);
+        if (mean(results, i, "skipped_rows") > 0)
+            print_line(results, i, "Incomplete rows:", "skipped_rows", "");
+        print_choices(results, i);
+        print_horizon(results, i);
+    }
 }

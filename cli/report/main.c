@@ -1,9 +1,11 @@
 /* ppl-report: turn logs and checkpoints into figures and one page, and merge shards. */
+#include "common/options.h"
 #include "common/program.h"
-#include "report/shards.h"
+#include "common/types.h"
 
 #include <limits.h>
 #include <ppl/report.h>
+#include <ppl/study.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,18 +25,22 @@ static const ppl_setting_info options[] = {
     ROW(json, "json", NULL, NULL, FLAG, 0, 0, "join the JSON results of shards, and print them"),
     {0}};
 
-static struct whole_study study_to_merge(const struct command_line *line, const char *mode)
+static ppl_status merge(const struct command_line *line, const char *output, ppl_error *error)
 {
-    static const ppl_setting_info table[] = {
-        OPTION(struct whole_study, first_run, "first-run", "K", "0", U64, 0, 1e15, ""),
-        OPTION(struct whole_study, runs, "runs", "N", NULL, U64, 1, 1e7, ""),
-        {0}};
+    const char *const mode = output ? "merge" : "json";
     for (const ppl_setting *given = line->given; given->name; given++)
-        if (strcmp(given->name, mode) != 0 && !ppl_settings_find(table, given->name))
+        if (strcmp(given->name, mode) != 0 && strcmp(given->name, "runs") != 0 &&
+            strcmp(given->name, "first-run") != 0)
             refuse("--%s does not go with --%s", given->name, mode);
-    struct whole_study study = {0};
-    read_options(line, table, &study);
-    return study;
+    const ppl_setting *const extent = given_for(line, ppl_report_settings());
+    const size_t count = (size_t)line->operand_count;
+    if (output)
+        return ppl_study_merge_logs(count, line->operands, extent, output, pass_on, NULL, error);
+    ppl_results *results = NULL;
+    TRY(ppl_study_merge_results(count, line->operands, extent, &results, error));
+    const ppl_status status = ppl_results_write_json(results, stdout, error);
+    ppl_results_free(results);
+    return status;
 }
 
 /* An operand is a file, or else NAME=FILE. */
@@ -51,20 +57,22 @@ static ppl_status draw(ppl_report *report, const struct command_line *line,
                        const struct config *config, ppl_error *error)
 {
     const char *const page = config->output || config->figures ? config->output : "report.html";
+    ppl_report_use_registry(report, plugin_types());
     TRY(ppl_report_configure(report, given_for(line, ppl_report_settings()), error));
     for (int i = 0; i < line->operand_count; i++)
         TRY(add(report, line->operands[i], error));
     TRY(ppl_report_check_tools(error));
     TRY(ppl_report_write(report, page, config->figures, config->format, error));
     if (config->figures)
-        printf("%s\n", config->figures);
+        printf("%s\n", as_text(config->figures));
     if (page)
-        printf("%s\n", page);
+        printf("%s\n", as_text(page));
     return PPL_OK;
 }
 
 int main(int argc, char **argv)
 {
+    load_plugins(argc, argv);
     const struct option_group groups[] = {
         {"Results", options}, {"Figures and shards", ppl_report_settings()}, {0}};
     const struct command command = {
@@ -84,10 +92,8 @@ int main(int argc, char **argv)
 
     ppl_error error = {""};
     ppl_status status = PPL_OK;
-    if (config.merge) {
-        merge_logs(&line, study_to_merge(&line, "merge"), config.merge);
-    } else if (config.json) {
-        merge_results(&line, study_to_merge(&line, "json"));
+    if (config.merge || config.json) {
+        status = merge(&line, config.merge, &error);
     } else {
         if (given_value(&line, "format") && !config.figures)
             refuse("--format is for the files of --figures DIR");

@@ -2,8 +2,9 @@
  * ppl/log.h - a CSV row for every step
  *
  * This is part of the optional library ppl-io. A log works with any agent and body. Its columns
- * are run, step, state, action and next; the agent's trace; the episode; and what else the body
- * reports. Real numbers have 12 significant digits, and a value that is NaN is left empty.
+ * are run, step, state, action and next; the agent's trace; the episode; what else the body
+ * reports; and the study that it belongs to. Real numbers have 12 significant digits, and a value
+ * that is NaN is left empty.
  *
  *     ppl_log_open("run.csv", agent, body, &log, &error);
  *     options.on_step = ppl_log_step;
@@ -23,18 +24,24 @@
 typedef struct ppl_log ppl_log;
 
 /**
- * Creates or empties the file at path, and makes a log with its header there. The caller frees
- * it. Agent and body, which may be NULL, must outlive it. Cost: O(columns).
+ * Claims the file at path by the rules of ppl_outputs, and makes a log with its header there. The
+ * caller frees it. Agent and body, which may be NULL, must outlive it. Cost: O(columns).
  */
 PPL_API ppl_status ppl_log_open(const char *path, const ppl_agent *agent, ppl_body *body,
                                 ppl_log **log, ppl_error *error);
 
 /**
- * As ppl_log_open, but writes no header, and leaves the descriptor open when freed. Extra names
- * further columns, in a list that ends with NULL or is NULL. Cost: O(columns).
+ * As ppl_log_open, but claims nothing, writes no header, names no study, and leaves the descriptor
+ * open when freed. Extra names further columns, in a list that ends with NULL or is NULL. Cost:
+ * O(columns).
  */
 PPL_API ppl_status ppl_log_new(int descriptor, const ppl_agent *agent, ppl_body *body,
                                const char *const *extra, ppl_log **log, ppl_error *error);
+
+/** As ppl_log_new, for rows that name a study, as ppl_study_id gives it. Cost: O(columns). */
+PPL_API ppl_status ppl_log_new_in(const char *study, int descriptor, const ppl_agent *agent,
+                                  ppl_body *body, const char *const *extra, ppl_log **log,
+                                  ppl_error *error);
 
 /** Writes what it can of the gathered rows, and frees a log. Cost: O(1). */
 PPL_API void ppl_log_free(ppl_log *log);

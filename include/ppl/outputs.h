@@ -14,8 +14,9 @@
  * A claim is refused if the file is an input or another output, under any name or link; if
  * another job holds a claim on it; or if what it holds must be kept. Only a log replaces a log,
  * and only a checkpoint a checkpoint. Neither replaces a robot's recording or another shard.
- * What a robot's files would replace is moved aside, and so is a file of unknown origin in the
- * place of a log or checkpoint. Devices and pipes are simply written to.
+ * What a robot's files would replace is moved aside. So is a file of unknown origin in the place
+ * of a log or checkpoint, and another study's in the place of a shard. Devices and pipes are simply
+ * written to.
  */
 #ifndef PPL_OUTPUTS_H
 #define PPL_OUTPUTS_H
@@ -44,10 +45,10 @@ typedef struct ppl_provenance {
 typedef struct ppl_outputs ppl_outputs;
 
 /**
- * Writes into id, and returns, what tells one study from another: sim or robot, the seed, and a
- * hash of the agent, the body, their settings and more. Body and more may be NULL. The runs and
- * shards of a study share it, but a robot's ends in a dot and a part that is new at each call,
- * since no recording can be repeated. Cost: O(settings squared).
+ * Writes into id, and returns, what tells one study from another: sim, robot or (with no body)
+ * data; the seed; and a hash of the agent, the body, their settings and more. Body and more may be
+ * NULL. The runs and shards of a study share it, but a robot's ends in a dot and a part that is new
+ * at each call, since no recording can be repeated. Cost: O(settings squared).
  */
 PPL_API const char *ppl_study_id(const ppl_agent *agent, const ppl_body *body,
                                  const ppl_setting *more, char id[PPL_STUDY_ID_SIZE]);
@@ -87,9 +88,9 @@ PPL_API bool ppl_file_is_same(const char *one, const char *other);
 PPL_API ppl_status ppl_file_provenance(const char *path, ppl_provenance *found, ppl_error *error);
 
 /**
- * Puts infix before the extension of path, as in maze.run3.ppl, and returns the new path, which the
- * caller frees with free; or NULL without memory. Cost: O(length).
+ * Puts infix before the extension of the path in an array of size bytes, as in maze.run3.ppl.
+ * Cost: O(length).
  */
-PPL_API char *ppl_file_name_with(const char *path, const char *infix);
+PPL_API ppl_status ppl_file_add_infix(size_t size, char *path, const char *infix, ppl_error *error);
 
 #endif

@@ -63,6 +63,13 @@ PPL_API const char *ppl_settings_value(const ppl_setting *settings, const char *
 PPL_API ppl_status ppl_settings_copy(const ppl_setting *settings, ppl_setting **copy,
                                      ppl_error *error);
 
+/**
+ * As ppl_settings_copy, for the settings of base whose names over lacks, followed by those of over.
+ * Cost: O(base x over + text).
+ */
+PPL_API ppl_status ppl_settings_overlay(const ppl_setting *base, const ppl_setting *over,
+                                        ppl_setting **copy, ppl_error *error);
+
 /** Frees a list that was copied or loaded. Cost: O(1). */
 PPL_API void ppl_settings_free(ppl_setting *settings);
 

@@ -35,8 +35,10 @@ static ppl_status remake(const ppl_registry *registry, ppl_archive *archive, ppl
     PPL_TRY(ppl_archive_status(archive, error));
     const ppl_agent_type *type = NULL;
     if (ppl_registry_agent(registry, origin.type_name, &type, NULL) != PPL_OK)
-        return PPL_FAIL(error, PPL_E_FORMAT,
-                        "the saved agent is a \"%.64s\", which is unknown here", origin.type_name);
+        return PPL_FAIL(
+            error, PPL_E_FORMAT,
+            "the saved agent is a \"%.64s\", which is unknown here; is its plug-in missing?",
+            origin.type_name);
 
     ppl_setting *settings = NULL;
     PPL_TRY(ppl_settings_load(archive, &settings, error));

@@ -22,27 +22,38 @@ static const char *keep_text(char **room, const char *text)
     return kept;
 }
 
-ppl_status ppl_settings_copy(const ppl_setting *settings, ppl_setting **copy, ppl_error *error)
+ppl_status ppl_settings_overlay(const ppl_setting *base, const ppl_setting *over,
+                                ppl_setting **copy, ppl_error *error)
 {
+    const ppl_setting *const lists[] = {base, over};
     size_t count = 0;
     size_t text_size = 0;
-    for (; settings && settings[count].name; count++) {
-        if (!settings[count].value)
-            return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: a value is needed", settings[count].name);
-        text_size += strlen(settings[count].name) + strlen(settings[count].value) + 2;
-    }
+    for (size_t i = 0; i < PPL_COUNT_OF(lists); i++)
+        for (const ppl_setting *setting = lists[i]; setting && setting->name; setting++, count++) {
+            if (!setting->value)
+                return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: a value is needed", setting->name);
+            text_size += strlen(setting->name) + strlen(setting->value) + 2;
+        }
 
     /* One block: the list, then its text. */
     ppl_setting *const list = calloc(1, (count + 1) * sizeof *list + text_size);
     if (!list)
         return PPL_OUT_OF_MEMORY(error);
     char *room = (char *)(list + count + 1);
-    for (size_t i = 0; i < count; i++) {
-        list[i].name = keep_text(&room, settings[i].name);
-        list[i].value = keep_text(&room, settings[i].value);
-    }
+    ppl_setting *next = list;
+    for (size_t i = 0; i < PPL_COUNT_OF(lists); i++)
+        for (const ppl_setting *setting = lists[i]; setting && setting->name; setting++)
+            if (i > 0 || !ppl_settings_value(over, setting->name)) {
+                next->name = keep_text(&room, setting->name);
+                next++->value = keep_text(&room, setting->value);
+            }
     *copy = list;
     return PPL_OK;
+}
+
+ppl_status ppl_settings_copy(const ppl_setting *settings, ppl_setting **copy, ppl_error *error)
+{
+    return ppl_settings_overlay(NULL, settings, copy, error);
 }
 
 void ppl_settings_free(ppl_setting *settings)

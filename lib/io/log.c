@@ -4,9 +4,10 @@
 #include "io/cells.h"
 #include "io/descriptor.h"
 #include "io/memo.h"
+#include "io/provenance.h"
 
-#include <fcntl.h>
 #include <math.h>
+#include <ppl/outputs.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,13 +20,14 @@ struct layout {
 
 struct ppl_log {
     int descriptor;
-    bool owns_descriptor;
+    ppl_outputs *claim; /* on a file that the log opened, and is to close */
     bool unbuffered;
     const ppl_agent *agent;
     ppl_body *body;
     uint64_t run;
     struct layout has;
     size_t trace_count, extra_count;
+    char study[PPL_STUDY_ID_SIZE + 1]; /* the whole cell; empty if there is no such column */
     char *header;
     char *block, *end; /* gathered rows; there is room for one row past BLOCK_SIZE */
     struct memo reals[MEMOS], state_names[MEMOS], action_names[MEMOS];
@@ -69,13 +71,14 @@ static char *put_names(char *end, const char *const *names)
 static void put_header(const ppl_log *log, const char *const *extra, char *end)
 {
     const struct layout has = log->has;
-    end = stpcpy(end, "run,step,state,action,next,");
+    end = stpcpy(end, PPL_LOG_START);
     end = put_names(end, ppl_agent_trace_names(log->agent));
     end = stpcpy(end, has.light ? "trial,reading," : "episode,");
     end = stpcpy(end, has.obstacle ? "blocked," : "");
     end = stpcpy(end, has.reward ? "reward," : "");
     end = stpcpy(end, has.ends ? "ended," : "");
     end = stpcpy(end, has.optimal ? "optimal," : "");
+    end = stpcpy(end, log->study[0] ? "study," : "");
     end = stpcpy(end, has.pose ? "x,y,heading," : "");
     end = stpcpy(end, has.pose || has.place ? "next_x,next_y,next_heading," : "");
     end = stpcpy(end, has.state_names ? "state_name,next_name," : "");
@@ -130,7 +133,7 @@ static char *put_body_columns(ppl_log *log, const ppl_step *step, char *end)
         end = ppl_put_whole(end, step->after->episode_end);
     if (has->optimal && ppl_body_fewest_steps(log->body, &fewest))
         end = fewest == PPL_NONE ? ppl_put_text(end, NULL) : ppl_put_whole(end, fewest);
-    end = put_whereabouts(log, step, end);
+    end = put_whereabouts(log, step, stpcpy(end, log->study));
     if (has->state_names) {
         end = put_name(log->body, ppl_body_state_name, log->state_names, step->before->state, end);
         end = put_name(log->body, ppl_body_state_name, log->state_names, step->after->state, end);
@@ -161,6 +164,12 @@ static char *put_row(ppl_log *log, const ppl_step *step, const double *extra, ch
 ppl_status ppl_log_new(int descriptor, const ppl_agent *agent, ppl_body *body,
                        const char *const *extra, ppl_log **log, ppl_error *error)
 {
+    return ppl_log_new_in(NULL, descriptor, agent, body, extra, log, error);
+}
+
+ppl_status ppl_log_new_in(const char *study, int descriptor, const ppl_agent *agent, ppl_body *body,
+                          const char *const *extra, ppl_log **log, ppl_error *error)
+{
     const ppl_body_info *const info = body ? ppl_body_describe(body) : ppl_agent_body_info(agent);
     const size_t trace_count = count_names(ppl_agent_trace_names(agent));
     const size_t extra_count = count_names(extra);
@@ -183,26 +192,35 @@ ppl_status ppl_log_new(int descriptor, const ppl_agent *agent, ppl_body *body,
                       .header = header,
                       .block = header + longest_line,
                       .end = header + longest_line};
+    if (study)
+        snprintf(made->study, sizeof made->study, "%.*s,", PPL_STUDY_ID_SIZE - 1, study);
     put_header(made, extra, header);
     *log = made;
     return PPL_OK;
 }
 
+static ppl_status start_file(ppl_log *log, const char *path, const ppl_provenance *contents,
+                             ppl_error *error)
+{
+    PPL_TRY(ppl_outputs_new(&log->claim, error));
+    PPL_TRY(ppl_outputs_claim(log->claim, "the log", path, contents, error));
+    PPL_TRY(ppl_outputs_clear(log->claim, NULL, NULL, error));
+    return ppl_open_in_place(path, 0, log->header, &log->descriptor, error);
+}
+
 ppl_status ppl_log_open(const char *path, const ppl_agent *agent, ppl_body *body, ppl_log **log,
                         ppl_error *error)
 {
+    ppl_provenance contents = {.kind = PPL_FILE_LOG, .run = UINT64_MAX};
     ppl_log *made = NULL;
-    PPL_TRY(ppl_log_new(-1, agent, body, NULL, &made, error));
-    made->descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0666);
-    made->owns_descriptor = made->descriptor >= 0;
-    if (made->owns_descriptor &&
-        ppl_write_all(made->descriptor, strlen(made->header), made->header)) {
+    PPL_TRY(ppl_log_new_in(ppl_study_id(agent, body, NULL, contents.study), -1, agent, body, NULL,
+                           &made, error));
+    const ppl_status status = start_file(made, path, &contents, error);
+    if (status == PPL_OK)
         *log = made;
-        return PPL_OK;
-    }
-    ppl_fail(error, PPL_E_SYSTEM, "cannot write %s: %s", path, strerror(errno));
-    ppl_log_free(made);
-    return PPL_E_SYSTEM;
+    else
+        ppl_log_free(made);
+    return status;
 }
 
 void ppl_log_free(ppl_log *log)
@@ -210,8 +228,9 @@ void ppl_log_free(ppl_log *log)
     if (!log)
         return;
     ppl_log_flush(log, NULL);
-    if (log->owns_descriptor)
+    if (log->claim && log->descriptor >= 0)
         close(log->descriptor);
+    ppl_outputs_free(log->claim);
     free(log);
 }
 

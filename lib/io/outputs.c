@@ -63,21 +63,18 @@ bool ppl_file_is_same(const char *one, const char *other)
            strcmp(first.key, second.key) == 0;
 }
 
-char *ppl_file_name_with(const char *path, const char *infix)
+ppl_status ppl_file_add_infix(size_t size, char *path, const char *infix, ppl_error *error)
 {
-    const char *const slash = strrchr(path, '/');
-    const char *const name = slash ? slash + 1 : path;
-    const char *const dot = strrchr(name, '.');
-    const size_t stem = dot && dot > name ? (size_t)(dot - path) : strlen(path);
-    const size_t size = strlen(path) + strlen(infix) + 2;
-    char *const joined = malloc(size);
-    if (!joined)
-        return NULL;
-    snprintf(joined, size, "%.*s.%s%s", (int)stem, path, infix, path + stem);
-    for (size_t i = 0; infix[i]; i++)
-        if (strchr(":/ ", infix[i]))
-            joined[stem + 1 + i] = '-';
-    return joined;
+    const size_t length = strlen(path);
+    if (length + strlen(infix) + 2 > size)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "the path %.64s... is too long", path);
+    char *const name = basename(path);
+    char *const dot = strrchr(name, '.');
+    char *at = dot && dot > name ? dot : path + length;
+    memmove(at + strlen(infix) + 1, at, strlen(at) + 1);
+    for (*at++ = '.'; *infix; infix++)
+        *at++ = (char)(strchr(":/ ", *infix) ? '-' : *infix);
+    return PPL_OK;
 }
 
 ppl_status ppl_outputs_new(ppl_outputs **outputs, ppl_error *error)
@@ -116,8 +113,10 @@ static ppl_status enter(ppl_outputs *outputs, const struct place *place, const c
     if (number == count)
         outputs->files[number] = file;
     else if (file.is_output || outputs->files[number].is_output)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "%s and %s name the same file, %s", file.role,
-                        outputs->files[number].role, path);
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "%s and %s name the same file, %s%s", file.role,
+                        outputs->files[number].role, path,
+                        file.is_output && outputs->files[number].is_output ? ""
+                                                                           : ", which is an input");
     return PPL_OK;
 }
 
@@ -207,15 +206,18 @@ static ppl_status judge(const char *role, const char *path, const ppl_provenance
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "%s would write over %s, which is a robot's recording; choose another name",
                         role, path);
-    *moves_aside = !new->continues &&new->kind != PPL_FILE_OTHER &&
-                   (ppl_is_robots(new->study) || !old.study[0] || old.kind != new->kind);
-    if (new->continues || *moves_aside || old.run == UINT64_MAX || new->run == UINT64_MAX)
+    if (new->continues)
         return PPL_OK;
-    if (old.run != new->run || (new->is_shard && !ppl_is_same_study(old.study, new->study)))
+    const bool are_numbered = old.run != UINT64_MAX && new->run != UINT64_MAX;
+    if (are_numbered && old.run != new->run && !ppl_is_robots(new->study))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
-                        "%s would write over %s, which is another shard: run %" PRIu64
-                        " of the study %s; give each shard a name of its own",
-                        role, path, old.run, old.study);
+                        "%s would write over %s, which is another shard, from run %" PRIu64
+                        "; give each shard a name of its own",
+                        role, path, old.run);
+    const bool is_record = new->kind != PPL_FILE_OTHER;
+    *moves_aside =
+        (is_record && (ppl_is_robots(new->study) || !old.study[0] || old.kind != new->kind)) ||
+        (are_numbered && new->is_shard && !ppl_is_same_study(old.study, new->study));
     return PPL_OK;
 }
 
@@ -248,24 +250,20 @@ static bool is_taken(const ppl_outputs *outputs, const char *path)
            (locate(path, &place) && ppl_labels_find(outputs->keys, place.key) != PPL_NONE);
 }
 
-static ppl_status move_aside(const ppl_outputs *outputs, const char *path, ppl_error *told,
+static ppl_status move_aside(const ppl_outputs *outputs, const char *path, char aside[PATH_MAX],
                              ppl_error *error)
 {
-    char *aside = NULL;
-    for (unsigned number = 1; !aside || is_taken(outputs, aside); number++) {
+    unsigned number = 1;
+    do {
         char infix[16];
-        snprintf(infix, sizeof infix, "old%u", number);
-        free(aside);
-        if (!(aside = ppl_file_name_with(path, infix)))
-            return PPL_OUT_OF_MEMORY(error);
-    }
-    const ppl_status status =
-        rename(path, aside) == 0
-            ? ppl_fail(told, PPL_OK, "the earlier %s is now %s", path, aside)
-            : ppl_fail(error, PPL_E_ARGUMENT, "%s is from an earlier run, and cannot be moved: %s",
-                       path, strerror(errno));
-    free(aside);
-    return status;
+        snprintf(infix, sizeof infix, "old%u", number++);
+        snprintf(aside, PATH_MAX, "%s", path);
+        PPL_TRY(ppl_file_add_infix(PATH_MAX, aside, infix, error));
+    } while (is_taken(outputs, aside));
+    if (rename(path, aside) == 0)
+        return PPL_OK;
+    return PPL_FAIL(error, PPL_E_ARGUMENT, "%s is from an earlier run, and cannot be moved: %s",
+                    path, strerror(errno));
 }
 
 ppl_status ppl_outputs_clear(ppl_outputs *outputs, void (*notice)(void *user, const char *text),
@@ -275,8 +273,10 @@ ppl_status ppl_outputs_clear(ppl_outputs *outputs, void (*notice)(void *user, co
         char **const path = &outputs->files[i].to_move;
         if (!*path)
             continue;
+        char aside[PATH_MAX];
+        PPL_TRY(move_aside(outputs, *path, aside, error));
         ppl_error told;
-        PPL_TRY(move_aside(outputs, *path, &told, error));
+        ppl_fail(&told, PPL_OK, "the earlier %s is now %s", *path, aside);
         if (notice)
             notice(user, told.message);
         free(*path);

@@ -56,7 +56,9 @@ const char *ppl_study_id(const ppl_agent *agent, const ppl_body *body, const ppl
         add_settings(ppl_hash_text(0, type->name), type->settings, ppl_agent_settings(agent));
     sum = add_settings(body ? add_body(sum, body, is_robot) : sum, NULL, more);
     const int length = snprintf(id, PPL_STUDY_ID_SIZE, "%s-%" PRIu64 "-%08" PRIx32,
-                                is_robot ? PPL_ROBOT_STUDY : PPL_SIMULATED_STUDY,
+                                is_robot ? PPL_ROBOT_STUDY
+                                : body   ? PPL_SIMULATED_STUDY
+                                         : PPL_BODILESS_STUDY,
                                 ppl_agent_seed(agent).study, (uint32_t)sum);
     uint32_t recording = 0;
     if (is_robot && getrandom(&recording, sizeof recording, 0) > 0)

@@ -9,6 +9,7 @@
 
 #define PPL_ROBOT_STUDY "robot"
 #define PPL_SIMULATED_STUDY "sim"
+#define PPL_BODILESS_STUDY "data"
 
 /* The first line of an export that belongs to a shard, before the study and the run. */
 #define PPL_SHARD_COMMENT "# shard of the study "

@@ -2,6 +2,7 @@
 #include "link/stream_inside.h"
 
 #include "base/check.h"
+#include "base/clock.h"
 #include "base/sized.h"
 
 #include <errno.h>
@@ -19,9 +20,7 @@
 
 double ppl_clock_seconds(void)
 {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return ppl_monotonic_seconds();
 }
 
 ppl_status ppl_stream_fail(ppl_error *error, const char *verb, const char *name)

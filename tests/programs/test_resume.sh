@@ -1,25 +1,5 @@
 # --save and --resume: exact continuation, and nothing lost however a run ends.
-source "$(dirname "$0")/../support/script.sh"
-
-untimed() { "$@" --json | jq -c 'del(.ns_per_step)'; }
-steps_in() { ppl-pig --resume "$@" --steps 0 --json | jq .steps; }
-wait_for() { for _ in {1..600}; do [[ -s $1 ]] && return; sleep 0.05; done; fail "no $1"; }
-
-# A robot, as far as the program can tell, that dies after the number of moves given.
-robot() {
-    cat >robot.sh <<'END'
-moves=0
-while read -r number verb _; do
-    case $verb in
-    hello) echo "$number ok ppl-body 1 states=3 actions=2" ;;
-    reset) echo "$number ok state=0" ;;
-    act) [ $((moves += 1)) -le "$1" ] || exit; echo "$number ok state=$((moves % 3))" ;;
-    *) echo "$number ok" ;;
-    esac
-done
-END
-    echo "exec:sh robot.sh $1"
-}
+source "$(dirname "$0")/programs.sh"
 
 test_two_parts_give_what_the_whole_gives() {
     for options in "" "--body arena:trap --seed 9" "--strategy vi --prior eb-crp --runs 3"; do
@@ -86,8 +66,8 @@ test_a_robots_model_is_exported_when_it_fails_and_without_it() {
 test_a_robots_run_is_kept_unasked_and_never_overwritten() {
     expect_failure 1 "keeping a checkpoint in ppl-pig-" ppl-pig --body "$(robot 7)"
     expect_failure 1 "saved 9 steps" ppl-pig --body "$(robot 9)"
-    expect_equal "$(cat ppl-pig-*.csv | wc -l)" 18
-    expect_equal "$(for file in ./*.ppl; do steps_in "$file"; done | sort | xargs)" "7 9"
+    expect_equal "$(cat ppl-pig-*/run.csv | wc -l)" 18
+    expect_equal "$(for file in ppl-pig-*/run.ppl; do steps_in "$file"; done | sort | xargs)" "7 9"
 
     ppl-pig --body "$(robot 99)" --steps 5 --save r.ppl --log r.csv >/dev/null
     expect_failure 0 "earlier r.ppl is now r.old1.ppl" ppl-pig --body "$(robot 99)" --steps 6 --save r.ppl --log r.csv

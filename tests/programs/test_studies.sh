@@ -1,7 +1,5 @@
 # ppl-pig and ppl-learn: their results, their options, and runs shared among threads.
-source "$(dirname "$0")/../support/script.sh"
-
-untimed() { "$@" --json | jq -c 'del(.. | .ns_per_step?)'; }
+source "$(dirname "$0")/programs.sh"
 
 test_with_no_options_each_prints_a_summary() {
     [[ $(ppl-pig) == *"36 of 36"*"Missing information:"*"at the start"* ]]

@@ -46,7 +46,7 @@ test_a_tarball_installs_links_every_way_and_uninstalls() {
     c++ -x c++ user.c $(pkg-config --cflags --libs ppl) -o cxx
     c++ -static -x c++ user.c $(pkg-config --static --cflags --libs ppl) -o static-cxx
     expect_equal "$(./static; ./cxx; ./static-cxx)" $'0.0817 10\n0.0817 10\n0.0817 10'
-    for part in io link ev3 report; do use_prefix "$PWD/prefix" ppl-$part; done
+    for part in io link ev3 report study; do use_prefix "$PWD/prefix" ppl-$part; done
     expect_equal "$(prefix/bin/ppl-pig --json | jq .states)" 36
     [[ -f prefix/share/man/man3/ppl_kl_bits.3 && -f prefix/share/man/man1/ppl-pig.1 ]]
 

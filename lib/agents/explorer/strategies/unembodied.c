@@ -23,8 +23,18 @@ static uint32_t destination(struct ppl_situation *now)
     return best;
 }
 
+/* Finds out before the first step whether the body can jump: no state has this number. */
+static ppl_status reveal(void *self, ppl_body *body, ppl_error *error)
+{
+    (void)self;
+    ppl_error cause;
+    const ppl_status status = ppl_body_jump(body, PPL_NONE, &(ppl_observation){0}, &cause);
+    return status == PPL_E_UNSUPPORTED ? PPL_FAIL(error, status, "%s", cause.message) : PPL_OK;
+}
+
 const struct ppl_strategy ppl_unembodied_strategy = {
     .info = {"unembodied", "the highest PIG of any state and action, jumping there", true},
     .choose = ppl_choose_greedily,
+    .reveal = reveal,
     .destination = destination,
 };

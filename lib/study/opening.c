@@ -1,0 +1,280 @@
+#include "study/opening.h"
+
+#include "study/paths.h"
+#include "study/saved_body.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* The first checkpoint of several runs notes how many there are. */
+static ppl_status recall_runs(struct ppl_study_state *study, ppl_error *error)
+{
+    char path[PATH_MAX];
+    PPL_TRY(
+        ppl_study_path(study, study->variants, PPL_NOT_GIVEN, study->config.resume, path, error));
+    if (ppl_study_is_given(study, "runs") || study->config.replay || access(path, F_OK) == 0)
+        return PPL_OK;
+    study->config.runs = 2;
+    ppl_checkpoint *first = NULL;
+    PPL_TRY(ppl_study_path(study, study->variants, study->config.first_run, study->config.resume,
+                           path, error));
+    const char *const runs = ppl_checkpoint_read(path, &first, NULL) == PPL_OK
+                                 ? ppl_settings_value(ppl_checkpoint_notes(first), "runs")
+                                 : NULL;
+    const ppl_status status =
+        ppl_parse_whole("runs", runs ? runs : "1", 1, 10000000, &study->config.runs, error);
+    ppl_checkpoint_free(first);
+    return status;
+}
+
+ppl_status ppl_study_find_checkpoints(struct ppl_study_state *study, ppl_error *error)
+{
+    const struct ppl_study_config *const config = &study->config;
+    PPL_TRY(recall_runs(study, error));
+    for (struct ppl_study_variant *variant = study->variants;
+         variant < study->variants + study->variant_count; variant++)
+        for (uint64_t i = 0; i < config->runs && variant->saved_run == PPL_NOT_GIVEN; i++) {
+            char path[PATH_MAX];
+            PPL_TRY(
+                ppl_study_path(study, variant, config->first_run + i, config->resume, path, error));
+            if (access(path, F_OK) == 0)
+                variant->saved_run = config->first_run + i;
+        }
+    return PPL_OK;
+}
+
+const char *ppl_job_note(const struct ppl_job *job, const char *name)
+{
+    return job->resumed ? ppl_settings_value(ppl_checkpoint_notes(job->resumed), name) : NULL;
+}
+
+const char *ppl_job_setting(const struct ppl_job *job, const char *name)
+{
+    const char *const given = ppl_settings_value(ppl_agent_settings(job->agent), name);
+    const ppl_setting_info *const info =
+        ppl_settings_find(ppl_agent_type_of(job->agent)->settings, name);
+    return given || !info ? given : info->fallback;
+}
+
+static ppl_status refuse_change(const char *name, const char *saved, ppl_error *error)
+{
+    return PPL_FAIL(error, PPL_E_ARGUMENT, "--%s cannot change when resuming: it was %s", name,
+                    saved ? saved : "not given");
+}
+
+static ppl_status load_from(struct ppl_job *job, const char *path, ppl_error *error)
+{
+    const struct ppl_study_state *const study = job->study;
+    PPL_TRY(ppl_checkpoint_read(path, &job->resumed, error));
+    const ppl_status status =
+        ppl_checkpoint_load_agent_with(job->resumed, study->plan.registry, &job->agent, error);
+    if (status != PPL_OK)
+        return PPL_FAIL(error, status, "%s: %s", path, error->message);
+    job->saved_steps = ppl_agent_progress(job->agent)->steps;
+
+    const bool has_trials = ppl_job_note(job, "trials");
+    if (study->plan.in_trials ? !has_trials && ppl_agent_model(job->agent) : has_trials)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "%s holds a run of the agent %s in %s", path,
+                        ppl_agent_type_of(job->agent)->name,
+                        has_trials ? "trials: use ppl-learn" : "steps: use ppl-pig");
+    char seed[24];
+    snprintf(seed, sizeof seed, "%" PRIu64, ppl_agent_seed(job->agent).study);
+    return ppl_study_is_given(study, "seed") &&
+                   study->config.seed != ppl_agent_seed(job->agent).study
+               ? refuse_change("seed", seed, error)
+               : PPL_OK;
+}
+
+ppl_status ppl_job_load_agent(struct ppl_job *job, ppl_error *error)
+{
+    char path[PATH_MAX];
+    PPL_TRY(
+        ppl_study_path(job->study, job->variant, job->run, job->study->config.resume, path, error));
+    return path[0] ? load_from(job, path, error) : PPL_OK;
+}
+
+/* An agent knows states by number, while a person may name its goal, as in 3,4. */
+static ppl_status number_goal(ppl_body *body, const ppl_setting *settings, ppl_setting **numbered,
+                              ppl_error *error)
+{
+    const char *const goal = ppl_settings_value(settings, "goal");
+    char number[16] = "";
+    for (uint32_t state = 0; goal && !number[0] && state < ppl_body_describe(body)->states;
+         state++) {
+        const char *const name = ppl_body_state_name(body, state);
+        if (name && strcmp(name, goal) == 0)
+            snprintf(number, sizeof number, "%" PRIu32, state);
+    }
+    const ppl_setting over[] = {{"goal", number}, {NULL, NULL}};
+    return ppl_settings_overlay(settings, number[0] ? over : NULL, numbered, error);
+}
+
+/* Makes the job's agent, in place of any that it has. */
+static ppl_status make_agent(struct ppl_job *job, const ppl_agent_type *type,
+                             const ppl_setting *settings, ppl_seed seed, ppl_error *error)
+{
+    ppl_agent *made = NULL;
+    PPL_TRY(ppl_agent_new_with(job->study->plan.registry, type, ppl_body_describe(job->body),
+                               settings, seed, &made, error));
+    ppl_agent_free(job->agent);
+    job->agent = made;
+    return PPL_OK;
+}
+
+static ppl_status check_unchanged(const struct ppl_job *job, const ppl_setting *settings,
+                                  ppl_error *error)
+{
+    const ppl_agent_type *const type = ppl_agent_type_of(job->agent);
+    if (job->variant->type_is_given && type != job->variant->type)
+        return refuse_change("agent", type->name, error);
+    for (; settings->name; settings++) {
+        const char *const saved = ppl_job_setting(job, settings->name);
+        if (!saved || strcmp(saved, settings->value) != 0)
+            return refuse_change(settings->name, saved, error);
+    }
+    return PPL_OK;
+}
+
+ppl_status ppl_job_settle_agent(struct ppl_job *job, ppl_seed seed, ppl_error *error)
+{
+    ppl_setting *settings = NULL;
+    PPL_TRY(number_goal(job->body, job->variant->settings, &settings, error));
+    const ppl_status status = job->agent
+                                  ? check_unchanged(job, settings, error)
+                                  : make_agent(job, job->variant->type, settings, seed, error);
+    ppl_settings_free(settings);
+    return status;
+}
+
+static ppl_status cannot_reset(void *self, ppl_observation *seen, ppl_error *error)
+{
+    (void)self, (void)seen;
+    return PPL_FAIL(error, PPL_E_UNSUPPORTED, "there is no body to act through");
+}
+
+static ppl_status cannot_act(void *self, uint32_t action, ppl_observation *seen, ppl_error *error)
+{
+    (void)action;
+    return cannot_reset(self, seen, error);
+}
+
+ppl_status ppl_job_make_idle_body(struct ppl_job *job, const ppl_body_info *info,
+                                  const char *(*action_name)(void *self, uint32_t action),
+                                  void *self, ppl_error *error)
+{
+    const ppl_body_type type = {
+        .size = sizeof type, .reset = cannot_reset, .act = cannot_act, .action_name = action_name};
+    ppl_body_info idle = *info;
+    idle.traits &= ~(uint32_t)PPL_BODY_PHYSICAL;
+    job->is_idle = true;
+    return ppl_body_new(&type, &idle, self, &job->body, error);
+}
+
+static ppl_status open_body(struct ppl_job *job, ppl_error *error)
+{
+    const struct ppl_study_state *const study = job->study;
+    const char *const spec = study->config.body ? study->config.body : study->task->default_body;
+    /* In trials on a map, the body is the robot with a light sensor. */
+    const ppl_setting seeker[] = {{"robot", "light"}, {NULL, NULL}};
+    const bool is_seeker =
+        study->plan.in_trials &&
+        ppl_settings_find(ppl_body_kind_of(spec, &study->host)->settings, seeker->name) &&
+        !ppl_settings_value(study->plan.body_settings, seeker->name);
+    ppl_setting *settings = NULL;
+    PPL_TRY(ppl_settings_overlay(study->plan.body_settings, is_seeker ? seeker : NULL, &settings,
+                                 error));
+    const ppl_status status =
+        job->resumed ? ppl_job_reopen_body(job, settings, error)
+                     : ppl_body_open(spec, settings, (ppl_seed){study->config.seed, job->run},
+                                     &study->host, &job->body, error);
+    ppl_settings_free(settings);
+    if (status == PPL_OK || !job->resumed || study->config.body || job->body)
+        return status;
+
+    const bool takes_no_step = study->config.length == 0 || study->config.until <= job->saved_steps;
+    if (status == PPL_E_UNSUPPORTED && takes_no_step && !study->plan.in_trials &&
+        !(study->plan.body_settings && study->plan.body_settings->name))
+        return ppl_job_make_idle_body(job, ppl_agent_body_info(job->agent), NULL, NULL, error);
+    return PPL_FAIL(error, status, "%s: %s; name the body with --body", study->config.resume,
+                    error->message);
+}
+
+/* Opens the job's simulation once more, as it is before the first step of the run of seed. */
+static ppl_status renew_body(struct ppl_job *job, ppl_seed seed, ppl_error *error)
+{
+    const ppl_setting *settings = NULL;
+    const char *const spec = ppl_body_origin(job->body, &settings, &(ppl_seed){0});
+    if (job->borrows_body || !spec || ppl_study_is_driver(job->study, spec))
+        return PPL_OK;
+    ppl_body *renewed = NULL;
+    PPL_TRY(ppl_body_open(spec, settings, seed, &job->study->host, &renewed, error));
+    ppl_body_free(job->body);
+    job->body = renewed;
+    return PPL_OK;
+}
+
+ppl_status ppl_job_start_over(struct ppl_job *job, ppl_error *error)
+{
+    const ppl_seed seed = ppl_agent_seed(job->agent);
+    PPL_TRY(ppl_archive_new_writer(&job->awaited, error));
+    PPL_TRY(ppl_agent_save(job->agent, job->awaited, error));
+    PPL_TRY(make_agent(job, ppl_agent_type_of(job->agent), ppl_agent_settings(job->agent), seed,
+                       error));
+    PPL_TRY(renew_body(job, seed, error));
+    job->history.count = 0;
+    return ppl_agent_reveal(job->agent, job->body, error);
+}
+
+/* A run that never started is set up like another, whose agent the job has loaded. */
+static ppl_status follow_example(struct ppl_job *job, bool is_same_variant, ppl_error *error)
+{
+    const ppl_agent_type *const saved_type = ppl_agent_type_of(job->agent);
+    const ppl_agent_type *const type =
+        job->variant->type_is_given ? job->variant->type : saved_type;
+    const ppl_seed seed = {ppl_agent_seed(job->agent).study, job->run};
+    ppl_setting *own = NULL;
+    ppl_setting *settings = NULL;
+    PPL_TRY(renew_body(job, seed, error));
+    PPL_TRY(number_goal(job->body, is_same_variant ? NULL : job->variant->settings, &own, error));
+    ppl_status status = ppl_settings_overlay(
+        type == saved_type ? ppl_agent_settings(job->agent) : NULL, own, &settings, error);
+    if (status == PPL_OK)
+        status = make_agent(job, type, settings, seed, error);
+    ppl_settings_free(own);
+    ppl_settings_free(settings);
+    job->saved_steps = 0;
+    return status;
+}
+
+/* The variant whose first checkpoint a job must follow, as its run never started; else NULL. */
+static ppl_status find_example(const struct ppl_job *job, const struct ppl_study_variant **example,
+                               char path[PATH_MAX], ppl_error *error)
+{
+    const struct ppl_study_state *const study = job->study;
+    PPL_TRY(ppl_study_path(study, job->variant, job->run, study->config.resume, path, error));
+    if (!path[0] || study->config.until == PPL_NOT_GIVEN || access(path, F_OK) == 0)
+        return PPL_OK;
+    const struct ppl_study_variant *found = job->variant;
+    for (size_t i = 0; i < study->variant_count && found->saved_run == PPL_NOT_GIVEN; i++)
+        found = &study->variants[i];
+    if (found->saved_run == PPL_NOT_GIVEN)
+        return PPL_OK;
+    *example = found;
+    return ppl_study_path(study, found, found->saved_run, study->config.resume, path, error);
+}
+
+ppl_status ppl_job_open(struct ppl_job *job, ppl_error *error)
+{
+    char path[PATH_MAX];
+    const struct ppl_study_variant *example = NULL;
+    PPL_TRY(find_example(job, &example, path, error));
+    if (path[0])
+        PPL_TRY(load_from(job, path, error));
+    if (!job->borrows_body)
+        PPL_TRY(open_body(job, error));
+    if (example)
+        PPL_TRY(follow_example(job, example == job->variant, error));
+    job->is_new = example || !job->resumed;
+    PPL_TRY(ppl_job_settle_agent(job, (ppl_seed){job->study->config.seed, job->run}, error));
+    return job->is_idle ? PPL_OK : ppl_agent_reveal(job->agent, job->body, error);
+}

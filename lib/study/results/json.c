@@ -1,0 +1,124 @@
+#include "study/results/json.h"
+
+#include "study/results/store.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+json_t *ppl_json_number(double number)
+{
+    if (!isfinite(number))
+        return json_null();
+    return number == floor(number) && fabs(number) < 0x1p53 ? json_integer((json_int_t)number)
+                                                            : json_real(number);
+}
+
+json_t *ppl_json_text(const char *text)
+{
+    json_t *made = json_string(text);
+    char *const plain = made ? NULL : strdup(text);
+    for (char *letter = plain; letter && *letter; letter++)
+        if ((unsigned char)*letter > 127)
+            *letter = '?';
+    made = plain ? json_string(plain) : made;
+    free(plain);
+    return made;
+}
+
+json_t *ppl_json_append(json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *ppl_json_set(json_t *object, const char *name, json_t *value)
+{
+    if (json_object_set_new(object, name, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+/* What to write of a measure: one of these, or else the values of the run with that index. */
+#define MEANS UINT64_MAX
+#define MARGINS (UINT64_MAX - 1)
+
+/* A list, a single number, or null if nothing is known. */
+static json_t *values_json(const struct ppl_measure *measure, uint64_t which)
+{
+    json_t *list = json_array();
+    bool is_known = measure->width == 0;
+    for (size_t i = 0; i < measure->width; i++) {
+        const double value = which == MEANS     ? measure->tallies[i].mean
+                             : which == MARGINS ? ppl_tally_margin(&measure->tallies[i])
+                                                : measure->values[which * measure->width + i];
+        /* A mean passes over what is unknown but not what is infinite, so runs tell them apart. */
+        const bool is_word = which < MARGINS && isinf(value);
+        list = ppl_json_append(list, is_word ? json_string(value > 0 ? "inf" : "-inf")
+                                             : ppl_json_number(value));
+        is_known |= !isnan(value);
+    }
+    if (!list || (measure->is_list && is_known))
+        return list;
+    json_t *const single = measure->is_list ? json_null() : json_incref(json_array_get(list, 0));
+    json_decref(list);
+    return single;
+}
+
+static json_t *each_run_json(const struct ppl_variant_results *own, uint64_t runs)
+{
+    json_t *object = json_object();
+    for (size_t i = 0; i < own->measure_count; i++) {
+        json_t *list = json_array();
+        for (uint64_t run = 0; run < runs; run++)
+            list = ppl_json_append(list, values_json(&own->measures[i], run));
+        object = ppl_json_set(object, own->measures[i].name, list);
+    }
+    return object;
+}
+
+static json_t *variant_json(const ppl_results *results, size_t variant)
+{
+    const struct ppl_variant_results *const own = &results->variants[variant];
+    json_t *object = json_deep_copy(own->facts);
+    if (!results->is_shard)
+        json_object_del(object, "study");
+    object = ppl_json_set(object, "first_run", json_integer((json_int_t)results->first_run));
+    object = ppl_json_set(object, "runs", json_integer((json_int_t)results->runs));
+    for (size_t i = 0; i < own->measure_count; i++) {
+        char twin[256];
+        snprintf(twin, sizeof twin, "%s_ci95", own->measures[i].name);
+        object = ppl_json_set(object, own->measures[i].name, values_json(&own->measures[i], MEANS));
+        object = ppl_json_set(object, twin, values_json(&own->measures[i], MARGINS));
+    }
+    object = ppl_json_set(object, "ns_per_step",
+                          ppl_json_number(ppl_results_number(results, variant, "ns_per_step")));
+    return results->is_shard ? ppl_json_set(object, "per_run", each_run_json(own, results->runs))
+                             : object;
+}
+
+static json_t *comparison_json(const ppl_results *results)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < results->variant_count; i++)
+        list = ppl_json_append(list, variant_json(results, i));
+    return ppl_json_set(ppl_json_set(json_object(), "comparison", list), "embodiment_index",
+                        ppl_json_number(ppl_results_embodiment(results)));
+}
+
+ppl_status ppl_results_write_json(const ppl_results *results, FILE *file, ppl_error *error)
+{
+    json_t *const whole =
+        results->variant_count == 1 ? variant_json(results, 0) : comparison_json(results);
+    if (!whole)
+        return PPL_OUT_OF_MEMORY(error);
+    const bool is_written =
+        json_dumpf(whole, file, 0) == 0 && putc('\n', file) != EOF && fflush(file) == 0;
+    json_decref(whole);
+    return is_written
+               ? PPL_OK
+               : PPL_FAIL(error, PPL_E_SYSTEM, "cannot write the results: %s", strerror(errno));
+}

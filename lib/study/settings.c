@@ -1,0 +1,109 @@
+#include "study/settings.h"
+
+#include <ppl/prediction.h>
+
+#define ROW(field, name, placeholder, fallback, type, min, max, help)                              \
+    {                                                                                              \
+        name, placeholder, fallback, help, offsetof(struct ppl_study_config, field),               \
+            PPL_SETTING_##type, min, max                                                           \
+    }
+
+#define SHARED_ROWS                                                                                \
+    ROW(body, "body", "SPEC", NULL, TEXT, 0, 0, "what to act through: one of the bodies below"),   \
+        ROW(seed, "seed", "N", "1", U64, 0, 0x1p64, "draws the worlds and every random choice"),   \
+        ROW(runs, "runs", "N", "1", U64, 1, 1e7, "independent runs to average"),                   \
+        ROW(first_run, "first-run", "K", "0", U64, 0, 1e15,                                        \
+            "the number of the first run, to split a study into shards"),                          \
+        ROW(threads, "threads", "N", NULL, U32, 1, 1024,                                           \
+            "the most runs at a time (one for each core)"),                                        \
+        ROW(log, "log", "FILE.csv", NULL, TEXT, 0, 0, "write a row for every step"),               \
+        ROW(save, "save", "FILE", NULL, TEXT, 0, 0, "keep a checkpoint, however the run ends"),    \
+        ROW(save_every, "save-every", "SECONDS", "5", REAL, 0, 1e9,                                \
+            "the time between checkpoints"),                                                       \
+        ROW(resume, "resume", "FILE", NULL, TEXT, 0, 0, "go on from a checkpoint"),                \
+        ROW(report, "report", "FILE.html", NULL, TEXT, 0, 0, "draw the results on one page")
+
+const ppl_setting_info *ppl_study_settings(bool in_trials)
+{
+    static const ppl_setting_info of_steps[] = {
+        SHARED_ROWS,
+        ROW(length, "steps", "N", NULL, U64, 0, 1e15,
+            "actions to take (20 for each state and at least 3200; 1400 on a robot)"),
+        ROW(until, "until", "N", NULL, U64, 0, 1e15,
+            "go on until every run has N steps in all, as to finish an interrupted study"),
+        ROW(export, "export", "FILE.mdp", NULL, TEXT, 0, 0, "write the model as a Cassandra MDP"),
+        ROW(curve, "curve", NULL, NULL, FLAG, 0, 0,
+            "give the learning curve, as a comparison does"),
+        ROW(horizon, "horizon", "N", NULL, U32, 1, PPL_MAX_PREDICTION_LENGTH,
+            "score predictions 1 to N actions ahead, from the first half on the second"),
+        ROW(replay, "replay", "FILE.csv", NULL, TEXT, 0, 0,
+            "learn from a recorded log, not a body; - is standard input"),
+        {0}};
+    static const ppl_setting_info of_trials[] = {
+        SHARED_ROWS,
+        ROW(length, "trials", "N", "45", U64, 1, 1e7, "times to seek the light"),
+        ROW(until, "until", "N", NULL, U64, 1, 1e7,
+            "go on until every run has N trials in all, as to finish an interrupted study"),
+        ROW(max_steps, "max-steps", "N", NULL, U64, 1, 1e15,
+            "give a trial up after so many actions (100 for each pose and at least 10000)"),
+        {0}};
+    return in_trials ? of_trials : of_steps;
+}
+
+/* A recording has made its choices already, in a body of its own. */
+static ppl_status check_replay(const struct ppl_study_state *study, ppl_error *error)
+{
+    static const char *const live[] = {"body",  "runs",     "first-run", "threads",        "curve",
+                                       "until", "strategy", "then",      "gain-threshold", "goal"};
+    const ppl_study *const plan = &study->plan;
+    for (const ppl_setting *given = plan->body_settings; given && given->name; given++) {
+        const bool is_replays = ppl_settings_find(ppl_replay_settings(), given->name);
+        if (is_replays && !study->config.replay &&
+            !ppl_settings_find(
+                ppl_body_kind_of(study->config.body ? study->config.body : "", &study->host)
+                    ->settings,
+                given->name))
+            return PPL_FAIL(error, PPL_E_ARGUMENT,
+                            "--%s describes a recorded log, so it needs --replay", given->name);
+        if (!is_replays && study->config.replay)
+            return PPL_FAIL(error, PPL_E_ARGUMENT, "--%s has no meaning with --replay",
+                            given->name);
+    }
+    for (size_t i = 0; study->config.replay && i < PPL_COUNT_OF(live); i++) {
+        bool is_given = ppl_study_is_given(study, live[i]);
+        for (size_t variant = 0; variant < plan->variant_count; variant++)
+            is_given |= ppl_settings_value(plan->variants[variant].settings, live[i]) != NULL;
+        if (is_given)
+            return PPL_FAIL(error, PPL_E_ARGUMENT, "--%s has no meaning with --replay", live[i]);
+    }
+    if (study->config.replay && ppl_study_is_given(study, "seed") && !study->config.save)
+        return PPL_FAIL(
+            error, PPL_E_ARGUMENT,
+            "--seed has no meaning with --replay, unless the learner is kept with --save");
+    if (study->config.replay && study->config.length == 0)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "--steps must be at least 1 with --replay");
+    return PPL_OK;
+}
+
+ppl_status ppl_study_read_settings(struct ppl_study_state *study, ppl_error *error)
+{
+    struct ppl_study_config *const config = &study->config;
+    const bool in_trials = study->plan.in_trials;
+    config->length = config->until = PPL_NOT_GIVEN;
+    if (ppl_settings_read(ppl_study_settings(in_trials), study->plan.settings, config, error) !=
+        PPL_OK)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "--%s", error->message);
+
+    const char *const length = in_trials ? "trials" : "steps";
+    if (config->until != PPL_NOT_GIVEN && ppl_study_is_given(study, length))
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "--%s counts further %s and --until counts them all: give one", length,
+                        length);
+    if (in_trials && (config->until == PPL_NOT_GIVEN ? config->length : config->until) >
+                         PPL_MOST_VALUES / config->runs)
+        return PPL_FAIL(
+            error, PPL_E_LIMIT,
+            "--trials times --runs is over the limit of %d; split the study with --first-run",
+            PPL_MOST_VALUES);
+    return check_replay(study, error);
+}

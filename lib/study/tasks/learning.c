@@ -1,0 +1,94 @@
+#include "study/tasks/learning.h"
+
+#include "base/clock.h"
+#include "io/provenance.h"
+#include "study/paths.h"
+#include "study/tasks/measures.h"
+
+#include <math.h>
+#include <ppl/file.h>
+
+/* Enough for an accuracy to be known within about 1%, however long the run. */
+enum { MOST_PREDICTIONS = 4000 };
+
+ppl_status ppl_job_check_model(const struct ppl_job *job, ppl_error *error)
+{
+    const struct ppl_study_config *const config = &job->study->config;
+    if (ppl_agent_model(job->agent) || !(config->export || config->horizon))
+        return PPL_OK;
+    return PPL_FAIL(error, PPL_E_UNSUPPORTED, "--%s needs a model, and the agent %s lends none",
+                    config->export ? "export" : "horizon", ppl_agent_type_of(job->agent)->name);
+}
+
+struct ppl_horizon ppl_horizon_between(uint64_t first, uint64_t last)
+{
+    const uint64_t half = (last - first) / 2;
+    return (struct ppl_horizon){.halfway = first + half, .spacing = half / MOST_PREDICTIONS + 1};
+}
+
+ppl_status ppl_horizon_step(struct ppl_horizon *horizon, struct ppl_job *job, const ppl_step *step,
+                            ppl_error *error)
+{
+    const uint32_t length = job->study->config.horizon;
+    if (!length || step->progress->steps < horizon->halfway)
+        return PPL_OK;
+    const double start = ppl_monotonic_seconds();
+    if (!horizon->accuracy) {
+        PPL_TRY(ppl_accuracy_new(ppl_agent_model(job->agent), length, horizon->spacing,
+                                 &horizon->accuracy, error));
+        PPL_TRY(ppl_accuracy_begin(horizon->accuracy, step->after, error));
+    } else {
+        if (step->progress->episodes != horizon->episode || step->before->state != horizon->state)
+            PPL_TRY(ppl_accuracy_begin(horizon->accuracy, step->before, error));
+        PPL_TRY(ppl_accuracy_observe(horizon->accuracy, step->action, step->after, error));
+    }
+    horizon->episode = step->progress->episodes;
+    horizon->state = step->after->state;
+    job->untimed_seconds += ppl_monotonic_seconds() - start;
+    return PPL_OK;
+}
+
+static ppl_status record(const struct ppl_horizon *horizon, struct ppl_job *job, ppl_error *error)
+{
+    const uint32_t length = job->study->config.horizon;
+    double accuracy[PPL_MAX_PREDICTION_LENGTH];
+    double loss_bits[PPL_MAX_PREDICTION_LENGTH];
+    for (uint32_t i = 0; i < length; i++) {
+        ppl_accuracy_score score = {.accuracy = NAN, .loss_bits = NAN};
+        if (horizon->accuracy)
+            PPL_TRY(ppl_accuracy_at(horizon->accuracy, i + 1, &score, error));
+        accuracy[i] = score.accuracy;
+        loss_bits[i] = score.loss_bits;
+    }
+    PPL_TRY(ppl_job_record_list(job, "accuracy_by_length", length, 1, accuracy, error));
+    return ppl_job_record_list(job, "loss_bits_by_length", length, 1, loss_bits, error);
+}
+
+ppl_status ppl_horizon_end(struct ppl_horizon *horizon, struct ppl_job *job, ppl_status status,
+                           ppl_error *error)
+{
+    if (status == PPL_OK && job->study->config.horizon)
+        status = record(horizon, job, error);
+    ppl_accuracy_free(horizon->accuracy);
+    return status;
+}
+
+static ppl_status print_model(void *user, FILE *file, ppl_error *error)
+{
+    const struct ppl_job *const job = user;
+    /* Its name does not say which run this is, so another shard must be able to see it here. */
+    if (job->study->results->is_shard && job->study->config.runs == 1)
+        fprintf(file, PPL_SHARD_COMMENT "%s, run %" PRIu64 "\n", job->variant->id, job->run);
+    /* On a map the names are only places, and the export is the same as that from its log. */
+    const bool has_own_names = !ppl_body_locate(job->body, &(ppl_place){0});
+    return ppl_model_export_named(ppl_agent_model(job->agent), has_own_names ? job->body : NULL,
+                                  file, error);
+}
+
+ppl_status ppl_job_export(struct ppl_job *job, ppl_error *error)
+{
+    char path[PATH_MAX];
+    PPL_TRY(
+        ppl_study_path(job->study, job->variant, job->run, job->study->config.export, path, error));
+    return path[0] ? ppl_file_write(path, print_model, job, error) : PPL_OK;
+}
