@@ -152,12 +152,21 @@ TEST(what_is_not_of_the_table_is_never_a_state_or_an_action)
         assert_steps(text, settings, "x>0>y y>0>x ");
         assert_told(text, settings, "1 row is skipped: line 5");
     }
+    assert_steps("s,a\nERR,1\n0,0\n1,0\n0,0\n", settings, "0>0>1 1>0>0 ");
     assert_steps("s,a\nx,up\ny,down", settings, "x>0>y ");
     assert_steps("s,a\nmean,0\nkind,0\nmean,0\n", settings, "mean>0>kind kind>0>mean ");
 
     const char *const mixed = "s,a\n0,0\ngoal,0\n0,0\nGoal,None\n";
     assert_bad(mixed, settings, PPL_E_FORMAT, "--exact-labels");
     assert_steps(mixed, SETTINGS(BY_NAME, {"exact-labels", "yes"}), "0>0>goal goal>0>0 0>0>Goal ");
+}
+
+TEST(a_word_that_stands_alone_is_told)
+{
+    char text[256] = "s,a\nx,up.\n";
+    for (size_t row = 0; row < 20; row++)
+        memcpy(text + 10 + 5 * row, "x,up\n", sizeof "x,up\n");
+    assert_told(text, SETTINGS(BY_NAME), "\"up.\" is in column \"a\" only once");
 }
 
 /* Rows of a time, a measurement, a stamp and three columns of six values. */
@@ -490,6 +499,7 @@ int main(void)
         cmocka_unit_test(interleaved_episodes_take_a_setting_which_the_message_names),
         cmocka_unit_test(a_flag_ends_an_episode),
         cmocka_unit_test(what_is_not_of_the_table_is_never_a_state_or_an_action),
+        cmocka_unit_test(a_word_that_stands_alone_is_told),
         cmocka_unit_test(states_that_hardly_repeat_are_told_with_the_cause),
         cmocka_unit_test(a_setting_without_effect_is_refused),
         cmocka_unit_test(no_step_is_made_up_across_a_gap),

@@ -53,7 +53,7 @@ ppl_status ppl_column_add(const ppl_replay *replay, struct ppl_column *column, c
     const struct ppl_csv_value value = ppl_csv_classify(replay->csv, label);
     const bool is_name =
         value.may_be_thousands || (replay->is_exact && !column->bound && is_padded(label));
-    column->records[count] = (struct ppl_label_record){is_name ? NAN : value.number, PPL_NONE};
+    column->records[count] = (struct ppl_label_record){is_name ? NAN : value.number, PPL_NONE, false};
     return ppl_labels_add(column->labels, label, cell, error);
 }
 

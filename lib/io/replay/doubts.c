@@ -59,6 +59,23 @@ static ppl_status doubt_episodes(ppl_replay *replay, ppl_error *error)
                                              replay->notices[replay->notice_count - 1].message);
 }
 
+/* Where words come ten times each on average, one that comes once may be a slip or a remark. */
+static void doubt_lone_word(ppl_replay *replay)
+{
+    for (uint32_t i = 0; i < replay->column_count; i++) {
+        const struct ppl_column *const column = replay->columns + i;
+        if (column->type != PPL_COLUMN_WORDS || column->fits / 10 < column->met)
+            continue;
+        for (uint32_t cell = 0; cell < ppl_labels_count(column->labels); cell++) {
+            if (column->records[cell].number != PPL_NONE && !column->records[cell].recurs) {
+                PPL_TELL(replay, "\"%.40s\" is in column %s only once; is it meant?",
+                         ppl_labels_text(column->labels, cell), column->name);
+                return;
+            }
+        }
+    }
+}
+
 ppl_status ppl_replay_doubt_rows(ppl_replay *replay, ppl_error *error)
 {
     PPL_TRY(doubt_types(replay, error));
@@ -72,6 +89,7 @@ ppl_status ppl_replay_doubt_rows(ppl_replay *replay, ppl_error *error)
                      skips[i]->times > 1 ? ", and others follow" : "");
     if (replay->respelt.times)
         PPL_TELL(replay, "%s; " AS_WRITTEN, replay->respelt.first.message);
+    doubt_lone_word(replay);
     return doubt_episodes(replay, error);
 }
 

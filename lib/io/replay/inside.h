@@ -45,6 +45,7 @@ struct ppl_column {
     struct ppl_label_record {
         double value;    /* NaN if it is no number */
         uint32_t number; /* in the order met in whole rows, or PPL_NONE */
+        bool recurs;
     } * records;
     size_t record_capacity;
     ppl_labels *spellings; /* of cells already understood */
@@ -97,9 +98,9 @@ struct ppl_replay_event {
 struct ppl_replay_place {
     uint64_t rows, run;
     uint64_t episode; /* a hash of its name */
-    bool is_row, starts_run, switches, ends, follows_end;
+    bool is_row, has_begun, starts_run, switches, ends, follows_end;
     const char *fault;             /* why the present row is none of the table's, or NULL */
-    uint64_t faults, latest_fault; /* how many such rows, and the last */
+    uint64_t latest_fault; /* the last such row */
     struct ppl_spot spots[3];      /* in rotation */
     const struct ppl_spot *last;   /* that awaits an outcome, or NULL */
     uint32_t turn;

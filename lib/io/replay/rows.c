@@ -156,7 +156,7 @@ ppl_status ppl_replay_read_row(ppl_replay *replay, ppl_error *error)
     if (!fields)
         return PPL_OK;
 
-    const bool is_first = place->rows++ == place->faults;
+    place->rows++;
     place->fault = NULL;
     if (is_cut_short(replay)) {
         replay->cut_line = replay->csv->line;
@@ -169,12 +169,12 @@ ppl_status ppl_replay_read_row(ppl_replay *replay, ppl_error *error)
         PPL_TRY(read_cells(replay, error));
     }
     if (place->fault) {
-        place->faults++;
         place->latest_fault = place->rows;
         return PPL_OK;
     }
-    place->starts_run = is_first;
     if (replay->run != PPL_NONE)
         PPL_TRY(read_run(replay, error));
+    place->starts_run &= place->has_begun;
+    place->has_begun = true;
     return read_episode(replay, error);
 }

@@ -91,8 +91,10 @@ static ppl_status note_column(ppl_replay *replay, struct ppl_column *column, ppl
 {
     for (enum ppl_side side = PPL_BEFORE; side <= PPL_AFTER; side++) {
         const uint32_t cell = column->cell[side];
-        if (column->at[side] != PPL_NONE && cell != PPL_CELL_MISSING &&
-            column->type != PPL_COLUMN_CUT && column->records[cell].number == PPL_NONE)
+        if (column->at[side] == PPL_NONE || cell == PPL_CELL_MISSING || column->type == PPL_COLUMN_CUT)
+            continue;
+        column->records[cell].recurs = column->records[cell].number != PPL_NONE;
+        if (!column->records[cell].recurs)
             PPL_TRY(meet(replay, column, cell, error));
     }
     if (column->cell[PPL_BEFORE] == PPL_CELL_MISSING)
@@ -163,8 +165,9 @@ static ppl_status read_all(ppl_replay *replay, ppl_random *random, ppl_error *er
         note_skip(replay);
         if (place->fault)
             continue;
-        if (place->starts_run && replay->runs++ == 0)
+        if (replay->runs == 0)
             replay->run_number = place->run;
+        replay->runs += replay->runs == 0 || place->starts_run;
         PPL_TRY(note_episode(replay, &stretch, error));
         const double draw = random ? ppl_random_uniform(random) : 0;
         for (uint32_t i = 0; i < replay->column_count; i++) {
