@@ -117,6 +117,12 @@ TEST(row_names_are_the_first_column)
     ppl_csv *csv = opened("room\nliving room\nliving area\n", "room");
     assert_string_equal(next_row(csv)[0], "living room");
     ppl_csv_free(csv);
+    csv = opened("\"x\"\n\"1\" \"hall\"\n\"2\" \"den\"\n", "x");
+    assert_string_equal(next_row(csv)[1], "hall");
+    ppl_csv_free(csv);
+    assert_ok(open_text("0,1\n0,1\n", "1", PPL_CSV_HEADER_YES, &csv));
+    assert_non_null(next_row(csv));
+    ppl_csv_free(csv);
     assert_refused(open_text("0,1,2\n5,1,0\n", "1", PPL_CSV_HEADER_AUTO, &csv), PPL_E_FORMAT,
                    "could be a header or data");
 }

@@ -146,7 +146,8 @@ TEST(what_is_not_of_the_table_is_never_a_state_or_an_action)
         assert_steps(text, settings, "0>0>1 0>1>1 ");
         assert_told(text, settings, "1 row is skipped: line 4");
     }
-    static const char *const footers[] = {"Motor warm\n", "Total:,\n", "12,up\n", "x,u", "\"x\""};
+    static const char *const footers[] = {"Motor warm\n", "Total:,\n", "12,up\n", "Motor warm,\n",
+                                          "#REF!,up\n",   "x,u",       "\"x\""};
     for (size_t i = 0; i < sizeof footers / sizeof *footers; i++) {
         snprintf(text, sizeof text, "s,a\nx,up\ny,up\nx,up\n%s", footers[i]);
         assert_steps(text, settings, "x>0>y y>0>x ");
@@ -154,6 +155,9 @@ TEST(what_is_not_of_the_table_is_never_a_state_or_an_action)
     }
     assert_steps("s,a\nERR,1\n0,0\n1,0\n0,0\n", settings, "0>0>1 1>0>0 ");
     assert_steps("s,a\nx,up\ny,down", settings, "x>0>y ");
+    assert_steps("n,s,a\n1,0,0\n2,1,0\n3,1,0\nSum,2,0\nMean,0.7,0\n", settings, "0>0>1 1>0>1 ");
+    assert_steps("s,a,t\nthe end,up,1\nx,,2\nx,up,3\nthe end,,\n", settings,
+                 "the end>0>x x>0>the end ");
     assert_steps("s,a\nmean,0\nkind,0\nmean,0\n", settings, "mean>0>kind kind>0>mean ");
 
     const char *const mixed = "s,a\n0,0\ngoal,0\n0,0\nGoal,None\n";
@@ -166,7 +170,8 @@ TEST(a_word_that_stands_alone_is_told)
     char text[256] = "s,a\nx,up.\n";
     for (size_t row = 0; row < 20; row++)
         memcpy(text + 10 + 5 * row, "x,up\n", sizeof "x,up\n");
-    assert_told(text, SETTINGS(BY_NAME), "\"up.\" is in column \"a\" only once");
+    assert_told(text, SETTINGS(BY_NAME), "\"up.\" in column \"a\" is taken for a label");
+    assert_told("s,a\nx,-\n", SETTINGS(BY_NAME), "may stand for a missing value");
 }
 
 /* Rows of a time, a measurement, a stamp and three columns of six values. */

@@ -329,7 +329,8 @@ ppl_status ppl_csv_find_layout(ppl_csv *csv, const ppl_csv_options *options, ppl
     ppl_status status = sample(csv, '\t', options, best, error);
     for (const char *delimiter = ";, "; *delimiter && status == PPL_OK; delimiter++) {
         /* Labels hold spaces, so those part the fields only where nothing else does. */
-        if (*delimiter == ' ' && (best->width > 1 || best->row[best->named].names))
+        if (*delimiter == ' ' &&
+            (best->width > 1 || (best->rows > 1 && best->row[best->named].names)))
             break;
         struct reading *const other = best == readings ? readings + 1 : readings;
         status = sample(csv, (unsigned char)*delimiter, options, other, error);

@@ -158,14 +158,14 @@ static bool repeats_header(const ppl_csv *csv)
 {
     if (!csv->names)
         return false;
-    for (uint32_t column = 0; column < (csv->needed ? csv->needed : csv->columns); column++) {
+    for (uint32_t column = 0; column < csv->columns; column++) {
         const char *field = csv->fields[column];
         if (column == 0 && field[0] == '\xEF' && field[1] == '\xBB' && field[2] == '\xBF')
             field += 3;
         if (*field != *csv->names[column] || strcmp(field, csv->names[column]) != 0)
             return false;
     }
-    return true;
+    return ppl_csv_classify(csv, *csv->names).kind != PPL_CSV_NUMBER; /* else it may be data */
 }
 
 ppl_status ppl_csv_next(ppl_csv *csv, const char *const **fields, ppl_error *error)

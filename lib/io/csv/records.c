@@ -100,14 +100,16 @@ static size_t margin_of(ppl_csv *csv, const char *line)
     return margin + (csv->is_comment && csv->delimiter == ' ');
 }
 
-/* How much of a line holds the columns needed: all of it, if quotes or blanks leave any doubt. */
+/* How much of a line holds the columns needed: all of it, if that part could pass for another. */
 static size_t needed_part(const ppl_csv *csv, const char *line, size_t length)
 {
-    if (!csv->needed || csv->delimiter == ' ' || *line == ' ' || *line == (char)csv->delimiter)
+    if (!csv->needed || csv->delimiter == ' ' || *line == (char)csv->delimiter || *line == ' ' ||
+        *line == '\xEF' || (csv->names && *line == **csv->names))
         return length;
     size_t part = 0;
     for (uint32_t left = csv->needed; left > 0; part++) {
-        if (part == length || line[part] == '"')
+        if (part == length || line[part] == '"' ||
+            (line[part] == (char)csv->delimiter && line[part + 1] == line[part]))
             return length;
         left -= (unsigned char)line[part] == csv->delimiter;
     }

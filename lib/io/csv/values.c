@@ -43,11 +43,12 @@ static size_t read_digits(const char **text, uint64_t *value)
 
 static struct ppl_csv_value classify_slowly(const char *field, char mark)
 {
-    /* "none" and "Na" are left out, being as often a label. */
-    static const char *const missing[] = {"",          "NA",        "na",          "N/A",  "n/a",
-                                          "#N/A",      "<NA>",      "NaT",         "None", "null",
-                                          "Null",      "NULL",      "\\N",         "?",    "[]",
-                                          "undefined", "<missing>", "<undefined>", NULL};
+    /* "none", "-" and "." are left out, being as often labels. */
+    // clang-format off
+    static const char *const missing[] = {
+        "", "NA", "na", "N/A", "n/a", "#N/A", "#NA", "<NA>", "NaT", "None", "null", "Null", "NULL",
+        "\\N", "?", "--", "[]", "missing", "<missing>", "undefined", "<undefined>", NULL};
+    // clang-format on
     if (ppl_csv_is_among(field, missing))
         return (struct ppl_csv_value){.kind = PPL_CSV_MISSING, .number = NAN};
     const struct ppl_csv_value text = {.kind = PPL_CSV_TEXT, .number = NAN};

@@ -53,7 +53,8 @@ ppl_status ppl_column_add(const ppl_replay *replay, struct ppl_column *column, c
     const struct ppl_csv_value value = ppl_csv_classify(replay->csv, label);
     const bool is_name =
         value.may_be_thousands || (replay->is_exact && !column->bound && is_padded(label));
-    column->records[count] = (struct ppl_label_record){is_name ? NAN : value.number, PPL_NONE, false};
+    column->records[count] =
+        (struct ppl_label_record){is_name ? NAN : value.number, PPL_NONE, false};
     return ppl_labels_add(column->labels, label, cell, error);
 }
 
@@ -66,13 +67,19 @@ static bool is_missing(const ppl_replay *replay, const char *field)
                             : ppl_csv_classify(replay->csv, field).kind == PPL_CSV_MISSING;
 }
 
+static bool is_spreadsheet_error(const char *field)
+{
+    return *field == '#' && strchr("!?", field[strlen(field) - 1]);
+}
+
 static ppl_status understand(ppl_replay *replay, struct ppl_column *column, uint32_t at,
                              uint32_t *cell, ppl_error *error)
 {
     ppl_csv *const csv = replay->csv;
     const int vote = ppl_column_vote(csv, at);
     const bool is_misfit = (column->type == PPL_COLUMN_NUMBERS && vote == PPL_CSV_TEXT) ||
-                           (column->type == PPL_COLUMN_WORDS && vote == PPL_CSV_NUMBER);
+                           (column->type == PPL_COLUMN_WORDS && vote == PPL_CSV_NUMBER) ||
+                           (!replay->is_exact && is_spreadsheet_error(csv->fields[at]));
     *cell = is_misfit ? PPL_CELL_MISFIT : PPL_CELL_MISSING;
     if (is_misfit || is_missing(replay, csv->fields[at]))
         return PPL_OK;

@@ -59,23 +59,6 @@ static ppl_status doubt_episodes(ppl_replay *replay, ppl_error *error)
                                              replay->notices[replay->notice_count - 1].message);
 }
 
-/* Where words come ten times each on average, one that comes once may be a slip or a remark. */
-static void doubt_lone_word(ppl_replay *replay)
-{
-    for (uint32_t i = 0; i < replay->column_count; i++) {
-        const struct ppl_column *const column = replay->columns + i;
-        if (column->type != PPL_COLUMN_WORDS || column->fits / 10 < column->met)
-            continue;
-        for (uint32_t cell = 0; cell < ppl_labels_count(column->labels); cell++) {
-            if (column->records[cell].number != PPL_NONE && !column->records[cell].recurs) {
-                PPL_TELL(replay, "\"%.40s\" is in column %s only once; is it meant?",
-                         ppl_labels_text(column->labels, cell), column->name);
-                return;
-            }
-        }
-    }
-}
-
 ppl_status ppl_replay_doubt_rows(ppl_replay *replay, ppl_error *error)
 {
     PPL_TRY(doubt_types(replay, error));
@@ -89,7 +72,6 @@ ppl_status ppl_replay_doubt_rows(ppl_replay *replay, ppl_error *error)
                      skips[i]->times > 1 ? ", and others follow" : "");
     if (replay->respelt.times)
         PPL_TELL(replay, "%s; " AS_WRITTEN, replay->respelt.first.message);
-    doubt_lone_word(replay);
     return doubt_episodes(replay, error);
 }
 
@@ -124,7 +106,11 @@ static ppl_status doubt_repeats(ppl_replay *replay, ppl_error *error)
         count *= column->type == PPL_COLUMN_CUT ? column->cut_count + 1 : column->met;
         widest = column->met > widest->met ? column : widest;
     }
-    if (hardly_repeat(replay, count) && !hardly_repeat(replay, widest->met)) {
+    /* A reading that changes slowly repeats at once, but seldom comes back. */
+    const bool is_raw =
+        hardly_repeat(replay, widest->met) ||
+        (widest->has_fractions && widest->met >= 100 && widest->met > widest->fits / 10);
+    if (!is_raw && hardly_repeat(replay, count)) {
         ppl_labels *states = NULL;
         PPL_TRY(ppl_labels_new(&states, error));
         const ppl_status status = count_states(replay, states, error);
@@ -132,22 +118,41 @@ static ppl_status doubt_repeats(ppl_replay *replay, ppl_error *error)
         ppl_labels_free(states);
         PPL_TRY(status);
     }
-    if (!hardly_repeat(replay, count))
-        return PPL_OK;
     const char *const remedy = isnan(widest->lowest) || widest->type == PPL_COLUMN_WORDS
                                    ? "is it a name for each row?"
                                    : "if they are raw measurements, cut them with --bins";
-    if (hardly_repeat(replay, widest->met))
+    if (is_raw)
         PPL_TELL(replay, "hardly any state ever repeats: column %s has %" PRIu32 " values; %s",
                  widest->name, widest->met, remedy);
-    else
+    else if (hardly_repeat(replay, count))
         PPL_TELL(replay, "hardly any state ever repeats: the columns make %.0f between them; %s",
                  count, "use fewer columns, or cut them into fewer levels with --bins");
     return PPL_OK;
 }
 
-ppl_status ppl_replay_doubt_states(ppl_replay *replay, ppl_error *error)
+/* Where labels come ten times each on average, one that comes once may be a slip or a total. */
+static bool tells_of_a_label(ppl_replay *replay, const struct ppl_column *column)
 {
+    static const char *const blanks[] = {"none", "NONE", "nil", "-", ".", NULL};
+    for (uint32_t cell = 0; !column->bound && cell < ppl_labels_count(column->labels); cell++) {
+        const char *const label = ppl_labels_text(column->labels, cell);
+        const bool is_lone = !column->records[cell].recurs && column->fits / 10 >= column->met;
+        if (column->records[cell].number != PPL_NONE &&
+            (is_lone || ppl_csv_is_among(label, blanks))) {
+            PPL_TELL(replay, "\"%.40s\" in column %s is taken for a label, though it %s", label,
+                     column->name, is_lone ? "comes only once" : "may stand for a missing value");
+            return true;
+        }
+    }
+    return false;
+}
+
+ppl_status ppl_replay_doubt_labels(ppl_replay *replay, ppl_error *error)
+{
+    for (uint32_t i = 0; i < replay->column_count && !replay->is_exact; i++)
+        if (tells_of_a_label(replay, replay->columns + i))
+            break;
+
     const struct ppl_column *clock = NULL;
     const struct ppl_column *whole = NULL;
     for (uint32_t i = 0; i < replay->state_count; i++) {

@@ -1,10 +1,15 @@
 /*
- * The inside of a replay. Each file calls only those before it:
+ * The inside of a replay. Each file calls only those above it:
  *
- *     column, bins   a cell's meaning        rows     a row's cells, and its episode
- *     events         which state follows which, for choices and run
- *     doubts         what the user is told   survey   the first reading of the file
+ *     column, bins   what a cell means
+ *     rows           whether a row is the table's; its episode and run
+ *     events         which state follows which
+ *     choices, run   judging the steps, and teaching them
+ *     doubts         what the user is told or refused
+ *     survey         the first reading of the file
  *     notes          what a later file needs
+ *     settings       the columns, as the user names them
+ *     replay         opening
  */
 #ifndef PPL_IO_REPLAY_INSIDE_H
 #define PPL_IO_REPLAY_INSIDE_H
@@ -99,10 +104,10 @@ struct ppl_replay_place {
     uint64_t rows, run;
     uint64_t episode; /* a hash of its name */
     bool is_row, has_begun, starts_run, switches, ends, follows_end;
-    const char *fault;             /* why the present row is none of the table's, or NULL */
-    uint64_t latest_fault; /* the last such row */
-    struct ppl_spot spots[3];      /* in rotation */
-    const struct ppl_spot *last;   /* that awaits an outcome, or NULL */
+    const char *fault;           /* why the present row is none of the table's, or NULL */
+    uint64_t latest_fault;       /* the last such row */
+    struct ppl_spot spots[3];    /* in rotation */
+    const struct ppl_spot *last; /* that awaits an outcome, or NULL */
     uint32_t turn;
     struct ppl_replay_event event;
 };
@@ -156,7 +161,7 @@ struct ppl_replay {
     bool has_next, is_own_log, is_exact, is_interleaved, is_resumed, guesses_cuts;
 
     /* From the survey. */
-    bool is_surveyed, has_totals;
+    bool is_surveyed, has_totals, has_remarks;
     uint64_t rows, runs, cut_line;
     struct ppl_finding incomplete, faulty, respelt;
     uint64_t stretches, long_stretches; /* of rows in one episode; of more than one row */
@@ -211,7 +216,7 @@ ppl_status ppl_replay_read_event(ppl_replay *replay, ppl_error *error);
 
 /* doubts.c: refuses, or adds notices of, what the survey found amiss. */
 ppl_status ppl_replay_doubt_rows(ppl_replay *replay, ppl_error *error);
-ppl_status ppl_replay_doubt_states(ppl_replay *replay, ppl_error *error);
+ppl_status ppl_replay_doubt_labels(ppl_replay *replay, ppl_error *error);
 
 /* survey.c: with bins, cuts are found. The sizes in info are found where they are PPL_NONE. */
 ppl_status ppl_replay_survey(ppl_replay *replay, uint32_t bins, ppl_error *error);

@@ -4,6 +4,16 @@
 
 #include <string.h>
 
+enum { WORD_SIZE = 16 };
+
+static const char *lower_word(const char *text, size_t length, char word[WORD_SIZE])
+{
+    memset(word, 0, WORD_SIZE);
+    for (size_t i = 0; i < length && i + 1 < WORD_SIZE; i++)
+        word[i] = ppl_csv_lower(text[i]);
+    return word;
+}
+
 ppl_status ppl_replay_rewind(ppl_replay *replay, ppl_error *error)
 {
     memset(&replay->place, 0, sizeof replay->place);
@@ -21,12 +31,9 @@ bool ppl_replay_is_total(const ppl_replay *replay)
 {
     static const char *const words[] = {"total", "totals", "subtotal", "grand",
                                         "sum",   "mean",   "average",  NULL};
-    char word[16] = "";
     const char *const field = replay->csv->fields[0];
-    for (size_t i = 0; i + 1 < sizeof word && field[i] >= 'A'; i++)
-        word[i] = ppl_csv_lower(field[i]);
-    const char after = field[strlen(word)];
-    return ppl_csv_is_among(word, words) && (!after || after == ' ' || after == ':');
+    char word[WORD_SIZE];
+    return ppl_csv_is_among(lower_word(field, strcspn(field, " :"), word), words);
 }
 
 /* Whether the file stops in this row, or in a label that is new and starts like a known one. */
@@ -44,8 +51,7 @@ static bool is_cut_short(const ppl_replay *replay)
             continue;
         const char *known = NULL;
         for (uint32_t cell = 0; (known = ppl_labels_text(column->labels, cell)); cell++)
-            is_start |= strncmp(known, field, strlen(field)) == 0 && known[strlen(field)] &&
-                        isnan(column->records[cell].value);
+            is_start |= strncmp(known, field, strlen(field)) == 0 && known[strlen(field)];
     }
     return is_start || ppl_csv_is_cut_short(csv);
 }
@@ -88,9 +94,8 @@ static void read_marker(ppl_replay *replay, struct ppl_marker *marker)
     while (label[0] == '0' && label[1] >= '0' && label[1] <= '9')
         label++;
     marker->name = ppl_hash_text(0, label);
-    char word[8] = "";
-    for (size_t i = 0; i + 1 < sizeof word && label[i]; i++)
-        word[i] = ppl_csv_lower(label[i]);
+    char word[WORD_SIZE];
+    lower_word(label, strlen(label), word);
     marker->has_words |= *word > '9';
     if (!ppl_csv_is_among(word, no))
         marker->flag = ppl_csv_is_among(word, yes) ? PPL_FLAG_YES : PPL_FLAG_OTHER;
@@ -163,6 +168,8 @@ ppl_status ppl_replay_read_row(ppl_replay *replay, ppl_error *error)
         place->fault = "is cut short by the end of the file";
     } else if (ppl_replay_is_short(replay)) {
         place->fault = "has too few fields";
+    } else if (replay->has_remarks && replay->csv->extent == 1 && strchr(fields[0], ' ')) {
+        place->fault = "is a remark";
     } else if (replay->has_totals && ppl_replay_is_total(replay)) {
         place->fault = "is a total";
     } else {

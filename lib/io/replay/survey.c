@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     VOTING_ROWS = 4096,     /* settle the types; a file that goes on otherwise is refused */
@@ -33,11 +34,15 @@ static ppl_status find_types(ppl_replay *replay, bool cuts, ppl_error *error)
     struct votes votes[PPL_REPLAY_MAX_COLUMNS + 1] = {0};
     uint32_t rows = 0;
     uint32_t totals = 0;
+    uint32_t phrases = 0;
+    uint32_t numbers = 0;
     for (const char *const *fields = NULL; rows < VOTING_ROWS; rows++) {
         PPL_TRY(ppl_csv_next(csv, &fields, error));
         if (!fields)
             break;
         totals += ppl_replay_is_total(replay);
+        phrases += strchr(fields[0], ' ') && (csv->extent > 1 || csv->columns == 1);
+        numbers += ppl_column_vote(csv, 0) == PPL_CSV_NUMBER;
         for (uint32_t i = 0; i < replay->column_count && !ppl_replay_is_short(replay); i++) {
             const uint32_t at = replay->columns[i].at[PPL_BEFORE];
             votes[i].of_kind[ppl_column_vote(csv, at)]++;
@@ -46,8 +51,9 @@ static ppl_status find_types(ppl_replay *replay, bool cuts, ppl_error *error)
     }
     if (rows == 0)
         return PPL_FAIL(error, PPL_E_FORMAT, "%s: the file has a header but no rows", csv->path);
-    /* In more rows than that, "mean" or "total" is a label like any other. */
-    replay->has_totals = !replay->is_exact && totals <= 1 + rows / 8;
+    /* Where many rows start with "mean", or with a phrase, it is a label like any other. */
+    replay->has_totals = !replay->is_exact && (totals <= 1 + rows / 8 || numbers > totals);
+    replay->has_remarks = !replay->is_exact && phrases <= (csv->columns == 1 ? rows / 8 : 0);
     for (uint32_t i = 0; i < replay->column_count; i++)
         cuts &= replay->columns[i].type != PPL_COLUMN_CUT;
     for (uint32_t i = 0; i < replay->column_count; i++)
@@ -91,7 +97,8 @@ static ppl_status note_column(ppl_replay *replay, struct ppl_column *column, ppl
 {
     for (enum ppl_side side = PPL_BEFORE; side <= PPL_AFTER; side++) {
         const uint32_t cell = column->cell[side];
-        if (column->at[side] == PPL_NONE || cell == PPL_CELL_MISSING || column->type == PPL_COLUMN_CUT)
+        if (column->at[side] == PPL_NONE || cell == PPL_CELL_MISSING ||
+            column->type == PPL_COLUMN_CUT)
             continue;
         column->records[cell].recurs = column->records[cell].number != PPL_NONE;
         if (!column->records[cell].recurs)
@@ -242,5 +249,5 @@ ppl_status ppl_replay_survey(ppl_replay *replay, uint32_t bins, ppl_error *error
         !(replay->parked = calloc(ppl_labels_count(replay->episodes), sizeof *replay->parked)))
         return PPL_OUT_OF_MEMORY(error);
     PPL_TRY(ppl_replay_rewind(replay, error));
-    return ppl_replay_doubt_states(replay, error);
+    return ppl_replay_doubt_labels(replay, error);
 }
