@@ -2,8 +2,9 @@
  * ppl/replay.h - learning from a recorded log, and judging its choices against PIG's
  *
  * This is part of the optional library ppl-io. A row of the CSV file holds a state and the action
- * taken in it; the next row of the same episode holds the outcome. The file is surveyed when it
- * is opened, for its actions and its ranges, and then streamed through an explorer.
+ * taken in it; the next row of the same episode holds the outcome. An episode is a run of
+ * consecutive rows, unless the setting interleaved is given. The file is surveyed when it is
+ * opened, for its types, labels and ranges, and then streamed through an explorer.
  *
  *     const ppl_setting settings[] = {{"state", "node"}, {"episode", "bout"}, {NULL, NULL}};
  *     ppl_replay_open("mouse.csv", settings, NULL, NULL, &replay, &error);
@@ -24,7 +25,7 @@ typedef struct ppl_replay_summary {
     uint64_t rows;    /* in the file */
     uint64_t runs;    /* in the file: 1 unless it is a log of several */
     uint64_t run;     /* the present one's number */
-    uint64_t skipped; /* rows that lacked a state or an action */
+    uint64_t skipped; /* rows that lacked a state or an action, or were not the table's */
 
     /* The steps whose options differed in predicted gain, and means over them; NaN if none. */
     uint64_t choices;
@@ -44,7 +45,8 @@ PPL_API const ppl_setting_info *ppl_replay_settings(void);
 /**
  * Surveys a file or pipe, and makes a replay of it that the caller frees. To teach an agent that
  * has learned before, give its sizes, and the notes of its earlier replay if it had one; else both
- * are NULL. A pipe is kept in a temporary file. Cost: O(file) time, O(model) memory.
+ * are NULL. Settings left out then come from the notes, and one that would change what states or
+ * actions mean is refused. A pipe is kept in a temporary file. Cost: O(file) time, O(model) memory.
  */
 PPL_API ppl_status ppl_replay_open(const char *path, const ppl_setting *settings,
                                    const ppl_body_info *sizes, const ppl_setting *notes,
@@ -60,8 +62,8 @@ PPL_API const ppl_body_info *ppl_replay_describe(const ppl_replay *replay);
 PPL_API const char *ppl_replay_action_name(const ppl_replay *replay, uint32_t action);
 
 /**
- * Returns the action names and the cuts between levels, borrowed, as notes for a checkpoint, so
- * that a later file can be read alike. Cost: O(1).
+ * Returns the settings, columns, labels and cuts between levels, borrowed, as notes for a
+ * checkpoint, so that a later file can be read alike. Cost: O(1).
  */
 PPL_API const ppl_setting *ppl_replay_notes(const ppl_replay *replay);
 

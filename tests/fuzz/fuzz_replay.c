@@ -1,4 +1,4 @@
-/* The CSV reader and the replay on any bytes, read in each of four ways. */
+/* The CSV reader and the replay on any bytes, read in each of five ways. */
 #include <ppl/explorer.h>
 #include <ppl/replay.h>
 #include <stdio.h>
@@ -32,6 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         {{"state", "1"}, {"action", "2"}},
         {{"state", "1,2"}, {"bins", "3"}, {"header", "no"}},
         {{"state", "s"}, {"episode", "e"}, {"states", "0"}},
+        {{"state", "2"}, {"episode", "1"}, {"interleaved", "yes"}},
     };
     const int file = memfd_create("log", MFD_CLOEXEC);
     if (file < 0 || write(file, bytes, size) != (ssize_t)size)

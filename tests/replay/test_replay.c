@@ -462,7 +462,8 @@ TEST(mistakes_are_refused_with_the_cause)
     assert_bad("s,a,t\n1,1,1\n1,5,0,7\n", SETTINGS(BY_NAME), PPL_E_FORMAT, "line 3 has 4 fields");
 
     static char text[16384] = "s,a\n";
-    strcpy((char *)memset(text + 4, 'x', 256) + 256, ",0\n");
+    memset(text + 4, 'x', 256);
+    text[260] = ',';
     assert_bad(text, SETTINGS({"state", "s"}), PPL_E_LIMIT, "line 2: the state is over 255");
     for (int row = 0, used = 4; row <= PPL_MAX_ACTIONS; row++)
         used += snprintf(text + used, sizeof text - used, "0,a%d\n", row);

@@ -35,7 +35,7 @@ struct ppl_csv {
     char spelling[32]; /* the latest number that ppl_csv_plain wrote */
 
     /* The layout. */
-    unsigned char delimiter;
+    char delimiter;
     uint32_t columns, usual_width;
     uint32_t needed; /* columns, or 0 for all */
     char **names;    /* [columns], in one block with their text; NULL without a header */

@@ -23,7 +23,7 @@ struct sketch {
 
 /* The start of the file as one delimiter parts it. */
 struct reading {
-    unsigned char delimiter;
+    char delimiter;
     bool has_decimal_comma, has_decimal_point;
     uint32_t rows;
     uint32_t width, agreeing; /* the commonest width, and the rows that have it */
@@ -132,7 +132,7 @@ static void find_commonest(struct reading *reading)
 }
 
 /* Lines that do not parse are passed over: they may be a title, or need another delimiter. */
-static ppl_status sample(ppl_csv *csv, unsigned char delimiter, const ppl_csv_options *options,
+static ppl_status sample(ppl_csv *csv, char delimiter, const ppl_csv_options *options,
                          struct reading *reading, ppl_error *error)
 {
     memset(reading, 0, sizeof *reading);
@@ -333,7 +333,7 @@ ppl_status ppl_csv_find_layout(ppl_csv *csv, const ppl_csv_options *options, ppl
             (best->width > 1 || (best->rows > 1 && best->row[best->named].names)))
             break;
         struct reading *const other = best == readings ? readings + 1 : readings;
-        status = sample(csv, (unsigned char)*delimiter, options, other, error);
+        status = sample(csv, *delimiter, options, other, error);
         if (merit(other) > merit(best) || best->rows == 0)
             best = other;
     }

@@ -40,7 +40,7 @@ void ppl_csv_restart(ppl_csv *csv, size_t at, uint64_t lines)
 {
     csv_free(&csv->parser);
     csv_init(&csv->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL);
-    csv_set_delim(&csv->parser, csv->delimiter);
+    csv_set_delim(&csv->parser, (unsigned char)csv->delimiter);
     csv_set_blk_size(&csv->parser, CHUNK_BYTES);
     csv->at = at;
     csv->lines = lines;
@@ -103,15 +103,15 @@ static size_t margin_of(ppl_csv *csv, const char *line)
 /* How much of a line holds the columns needed: all of it, if that part could pass for another. */
 static size_t needed_part(const ppl_csv *csv, const char *line, size_t length)
 {
-    if (!csv->needed || csv->delimiter == ' ' || *line == (char)csv->delimiter || *line == ' ' ||
+    if (!csv->needed || csv->delimiter == ' ' || *line == csv->delimiter || *line == ' ' ||
         *line == '\xEF' || (csv->names && *line == **csv->names))
         return length;
     size_t part = 0;
     for (uint32_t left = csv->needed; left > 0; part++) {
         if (part == length || line[part] == '"' ||
-            (line[part] == (char)csv->delimiter && line[part + 1] == line[part]))
+            (line[part] == csv->delimiter && line[part + 1] == line[part]))
             return length;
-        left -= (unsigned char)line[part] == csv->delimiter;
+        left -= line[part] == csv->delimiter;
     }
     bool is_open = false;
     const char *const end = line + length;
