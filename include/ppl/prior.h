@@ -100,6 +100,7 @@ struct ppl_prior_type {
     bool told_layout;         /* a control, which needs reveal */
     bool needs_bound;         /* on the number of states */
     bool tells_actions_apart; /* even before they are tried */
+    bool unmet_states_alike;  /* each predicts as PPL_NONE does, which keeps an export short */
     double parameter;         /* if the spec gives none, from 1e-9 to 1e9; 0 if it takes none */
     size_t data_size;
     size_t state_size;

@@ -5,7 +5,7 @@
  */
 #include "base/c_locale.h"
 #include "base/check.h"
-#include "models/handle/handle.h"
+#include "models/counts/type.h"
 
 #include <errno.h>
 #include <math.h>
@@ -20,6 +20,7 @@ struct writer {
     ppl_body *body; /* or NULL */
     FILE *file;
     int failure; /* the errno of the first write that failed */
+    bool every_state; /* is written, since the wildcards cannot stand for those not met */
     struct ppl_listing list;
 };
 
@@ -147,7 +148,7 @@ static ppl_status write_state(struct writer *out, uint32_t state, uint32_t state
                  state);
         PPL_TRY(ppl_model_list(out->model, state, action, &out->list, error));
         /* With nothing listed a row is uniform, as the wildcards have made it. */
-        if (state == PPL_NONE || out->list.row.listed > 0)
+        if (state == PPL_NONE || out->every_state || out->list.row.listed > 0)
             write_row(out, start, states);
     }
     return PPL_OK;
@@ -177,8 +178,8 @@ static ppl_status write_model(struct writer *out, ppl_error *error)
     PPL_TRY(write_preamble(out, states, error));
     PPL_TRY(write_state(out, PPL_NONE, states, error));
 
-    const ppl_prior_info *const prior = ppl_model_prior(model);
-    const bool every_state = prior && prior->told_layout;
+    const ppl_prior_type *const prior = ppl_counts_prior(model);
+    const bool every_state = out->every_state = prior && !prior->unmet_states_alike;
     const uint32_t count = every_state ? states : ppl_model_states_seen(model);
     for (uint32_t i = 0; i < count && !out->failure; i++) {
         PPL_TRY(write_state(out, every_state ? i : ppl_model_state_at(model, i), states, error));

@@ -84,6 +84,7 @@ const ppl_prior_type ppl_prior_crp = {
     .name = "crp",
     .usage = "crp[:THETA]",
     .summary = "Chinese restaurant process: outcomes not yet seen share THETA (0.25)",
+    .unmet_states_alike = true,
     .parameter = 0.25,
     .pseudo_counts = fixed_counts,
     .pig_nats = fixed_nats,
@@ -119,6 +120,7 @@ const ppl_prior_type ppl_prior_eb_crp = {
     .name = "eb-crp",
     .usage = "eb-crp",
     .summary = "as crp, with THETA estimated for each row from its outcomes",
+    .unmet_states_alike = true,
     .pseudo_counts = empirical_counts,
     .pig_nats = empirical_nats,
 };

@@ -13,6 +13,7 @@ const ppl_prior_type ppl_prior_dirichlet = {
     .name = "dirichlet",
     .usage = "dirichlet[:ALPHA]",
     .summary = "a pseudo-count of ALPHA (1) on every state",
+    .unmet_states_alike = true,
     .parameter = 1,
     .pseudo_counts = pseudo_counts,
 };

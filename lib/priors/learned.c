@@ -211,6 +211,7 @@ const ppl_prior_type ppl_prior_learned = {
     .name = "learned",
     .usage = "learned",
     .summary = "fitted to the world as it is explored, with nothing to tune",
+    .unmet_states_alike = true,
     .data_size = sizeof(struct learned),
     .state_size = sizeof(struct near),
     .favourites = favourites,

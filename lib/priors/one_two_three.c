@@ -126,6 +126,7 @@ const ppl_prior_type ppl_prior_123 = {
     .name = "123",
     .usage = "123",
     .summary = "the exact posterior for 1-2-3 worlds",
+    .unmet_states_alike = true,
     .needs_bound = true,
     .tells_actions_apart = true,
     .data_size = sizeof(bool), /* whether it is refuted */

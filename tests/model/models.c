@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "base/generator.h"
+#include "examples/plugins/prior.c" /* NOLINT(bugprone-suspicious-include) */
 
 #include <math.h>
 
@@ -26,6 +27,9 @@ const struct subject SUBJECTS[] = {
     {"123", 2, 2, false},
     {"123", 3, 3, false},
     {"neighbours", 12, 12, false},
+    {"sticky", 12, 12, false},
+    {"sticky:3", 100, 90, true},
+    {"sticky", 0, 40, false},
     {NULL, 0, 0, false},
 };
 
@@ -39,7 +43,8 @@ ppl_status walk_start(struct walk *walk, const struct subject *subject)
 {
     *walk = (struct walk){.subject = subject, .place = subject->span - 1};
     walk->state = walk->place;
-    PPL_TRY(ppl_model_new(subject->states, WALK_ACTIONS, subject->prior, &walk->model, &why));
+    PPL_TRY(ppl_model_new_with(&ppl_plugin, subject->states, WALK_ACTIONS, subject->prior,
+                               &walk->model, &why));
     if (subject->adaptive)
         PPL_TRY(ppl_model_adapt(walk->model, &why));
     char label[16];
@@ -132,7 +137,7 @@ ppl_model *taught(ppl_body *body, const char *prior, uint32_t steps)
 {
     const ppl_body_info *const info = ppl_body_describe(body);
     ppl_model *model = NULL;
-    assert_ok(ppl_model_new(info->states, info->actions, prior, &model, &why));
+    assert_ok(ppl_model_new_with(&ppl_plugin, info->states, info->actions, prior, &model, &why));
     assert_ok(ppl_model_reveal(model, body, &why));
     ppl_observation seen;
     assert_ok(ppl_body_reset(body, &seen, &why));

@@ -16,6 +16,9 @@ struct subject {
     bool adaptive;
 };
 
+/* The example plug-in, which has the prior sticky. */
+extern const ppl_registry ppl_plugin;
+
 /* Every prior, small and large, bounded and not. The list ends with a NULL prior. */
 extern const struct subject SUBJECTS[];
 

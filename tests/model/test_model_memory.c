@@ -13,7 +13,8 @@ static ppl_status load(const struct subject *subject, size_t size, const void *b
                        ppl_model **model)
 {
     ppl_archive *reader = NULL;
-    assert_ok(ppl_model_new(subject->states, WALK_ACTIONS, subject->prior, model, &why));
+    assert_ok(ppl_model_new_with(&ppl_plugin, subject->states, WALK_ACTIONS, subject->prior, model,
+                                 &why));
     assert_ok(ppl_archive_new_reader(size, bytes, &reader, &why));
     ppl_model_transfer(*model, reader);
     const ppl_status status = ppl_archive_status(reader, &why);

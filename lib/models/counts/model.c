@@ -3,6 +3,7 @@
 #include "base/pages.h"
 #include "base/sized.h"
 #include "models/counts/cache.h"
+#include "models/counts/predictive.h"
 #include "models/handle/handle.h"
 #include "priors/priors.h"
 
@@ -49,7 +50,15 @@ static ppl_status start(struct ppl_counts *model, const ppl_model_setup *setup, 
     model->prior.data = calloc(1, model->type.data_size + 1);
     if (!model->prior.data)
         return PPL_OUT_OF_MEMORY(error);
-    return model->type.start ? model->type.start(&model->prior, error) : PPL_OK;
+    if (model->type.start)
+        PPL_TRY(model->type.start(&model->prior, error));
+    struct ppl_predictive first;
+    ppl_predictive_of(model, PPL_NONE, 0, &first);
+    if (!(first.total > 0 && first.total <= DBL_MAX && first.pseudo.unseen >= 0))
+        return PPL_FAIL(error, PPL_E_DOMAIN,
+                        "the pseudo-counts of the prior %s must be finite and above 0",
+                        model->type.name);
+    return PPL_OK;
 }
 
 ppl_status ppl_counts_create(const ppl_model_setup *setup, const char *argument, void **self,

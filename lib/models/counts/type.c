@@ -120,12 +120,17 @@ ppl_status ppl_model_new(uint32_t states, uint32_t actions, const char *prior, p
     return ppl_model_new_with(NULL, states, actions, prior, model, error);
 }
 
-const ppl_prior_info *ppl_model_prior(const ppl_model *model)
+const ppl_prior_type *ppl_counts_prior(const ppl_model *model)
 {
     model = ppl_model_part(model, ppl_counts_type.name);
     if (!model || model->declared != &ppl_counts_type)
         return NULL;
-    return ppl_prior_describe(((const struct ppl_counts *)model->self)->declared);
+    return ((const struct ppl_counts *)model->self)->declared;
+}
+
+const ppl_prior_info *ppl_model_prior(const ppl_model *model)
+{
+    return ppl_prior_describe(ppl_counts_prior(model));
 }
 
 ppl_status ppl_counts_check_type(const ppl_model *model, ppl_error *error)
