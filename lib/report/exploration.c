@@ -1,19 +1,12 @@
 /* What is kept of each row of an explorer's log. */
+#include "base/generator.h"
 #include "base/grow.h"
 #include "report/report_inside.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* Spreads consecutive numbers evenly over 64 bits, so that the sample is the same every time. */
-static uint64_t scatter(uint64_t number)
-{
-    number *= 0x9E3779B97F4A7C15U;
-    number = (number ^ number >> 32) * 0xD6E8FEB86659FD93U;
-    return number ^ number >> 32;
-}
-
-/* Every step so far has the same chance of being in the sample. */
+/* Every step so far has the same chance of being in the sample, which is the same every time. */
 static void sample_gain(struct exploration *found, struct gain gain)
 {
     if (!isfinite(gain.predicted_bits) || !isfinite(gain.actual_bits))
@@ -21,7 +14,7 @@ static void sample_gain(struct exploration *found, struct gain gain)
     found->predicted_bits += gain.predicted_bits;
     found->actual_bits += gain.actual_bits;
     const uint64_t seen = found->gain_count++;
-    const uint64_t slot = seen < SAMPLED_GAINS ? seen : scatter(seen) % (seen + 1);
+    const uint64_t slot = seen < SAMPLED_GAINS ? seen : ppl_scramble(seen) % (seen + 1);
     if (slot < SAMPLED_GAINS)
         found->gains[slot] = gain;
 }

@@ -23,7 +23,7 @@ ppl_status ppl_series_add_run(struct series *series, uint64_t run, ppl_error *er
 /* An agent's own columns lie between the next state and the episode. */
 static ppl_status find_traces(struct reader *reader, ppl_labels *traces)
 {
-    const struct layout *const layout = &reader->rows.layout;
+    const struct column_map *const layout = &reader->rows.layout;
     const uint32_t end = layout->at[layout->at[TRIAL] != PPL_NONE ? TRIAL : EPISODE];
     const uint32_t drawn = reader->series->seeking ? FIRST_ALPHA + layout->categories : Q;
     for (uint32_t column = layout->at[NEXT] + 1; column < end && end != PPL_NONE; column++) {

@@ -2,6 +2,7 @@
 #include "report/report_inside.h"
 
 #include "base/grow.h"
+#include "base/list.h"
 
 #include <errno.h>
 #include <math.h>
@@ -42,24 +43,15 @@ const ppl_setting_info *ppl_report_settings(void)
     return table;
 }
 
-/* Copies the next item of a list with commas, and moves past it; the list is NULL after the last.
- */
-static const char *take_item(const char **list, char room[NAME_SIZE])
-{
-    const char *const start = *list ? *list + strspn(*list, " ") : "";
-    const size_t length = strcspn(start, ",");
-    snprintf(room, NAME_SIZE, "%.*s", (int)length, start);
-    *list = start[length] ? start + length + 1 : NULL;
-    return room;
-}
-
 static ppl_status read_pose(const char *list, ppl_place *pose, ppl_error *error)
 {
     static const ppl_setting_info headings[] = {
         {"state", "north|east|south|west", NULL, "", 0, PPL_SETTING_CHOICE, 0, 0}, {0}};
-    char item[NAME_SIZE];
-    PPL_TRY(ppl_parse_real("the X of state", take_item(&list, item), -1e9, 1e9, &pose->x, error));
-    PPL_TRY(ppl_parse_real("the Y of state", take_item(&list, item), -1e9, 1e9, &pose->y, error));
+    char item[PPL_ITEM_SIZE];
+    PPL_TRY(
+        ppl_parse_real("the X of state", ppl_take_item(&list, item), -1e9, 1e9, &pose->x, error));
+    PPL_TRY(
+        ppl_parse_real("the Y of state", ppl_take_item(&list, item), -1e9, 1e9, &pose->y, error));
     const ppl_setting given[] = {{"state", list ? list : "north"}, {NULL, NULL}};
     uint32_t heading = 0;
     PPL_TRY(ppl_settings_read(headings, given, &heading, error));
@@ -74,10 +66,11 @@ static ppl_status read_config(const ppl_setting *settings, const ppl_registry *r
                                      .pose = {NAN, NAN, NAN}};
     PPL_TRY(ppl_settings_read(ppl_report_settings(), settings, config, error));
     for (const char *list = config->trials; list;) {
-        char item[NAME_SIZE];
+        char item[PPL_ITEM_SIZE];
+        list += strspn(list, " ");
         if (config->chosen_trial_count == MOST_CHOSEN_TRIALS)
             return PPL_FAIL(error, PPL_E_ARGUMENT, "trials: at most %d", MOST_CHOSEN_TRIALS);
-        PPL_TRY(ppl_parse_whole("trials", take_item(&list, item), 1, INT64_MAX,
+        PPL_TRY(ppl_parse_whole("trials", ppl_take_item(&list, item), 1, INT64_MAX,
                                 &config->chosen_trials[config->chosen_trial_count++], error));
     }
     ppl_model *sample = NULL;

@@ -62,7 +62,7 @@ struct input {
     size_t order;                  /* in which it was added */
     bool is_log, has_light, has_model;
     uint64_t first_run, steps; /* steps only of a checkpoint */
-    struct layout layout;
+    struct column_map layout;
     size_t series;
 };
 

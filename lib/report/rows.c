@@ -38,7 +38,7 @@ ppl_status ppl_rows_open(struct rows *rows, const char *path, ppl_error *error)
     const ppl_csv_options options = {.size = sizeof options, .columns = sought};
     PPL_TRY(ppl_csv_open(path, &options, &rows->csv, error));
 
-    struct layout *const layout = &rows->layout;
+    struct column_map *const layout = &rows->layout;
     for (uint32_t column = 0; column < FIRST_ALPHA; column++)
         PPL_TRY(find(rows, names[column], column));
     for (; layout->categories < PPL_MAX_CATEGORIES; layout->categories++) {

@@ -15,14 +15,14 @@ enum column {
 };
 // clang-format on
 
-struct layout {
+struct column_map {
     uint32_t at[FIRST_ALPHA + PPL_MAX_CATEGORIES]; /* PPL_NONE for a column that the log lacks */
     uint32_t categories;
 };
 
 struct rows {
     ppl_csv *csv;
-    struct layout layout;
+    struct column_map layout;
     uint64_t run, step, episode; /* of the present row; a trial is an episode */
     uint32_t action;
     ppl_status status; /* of the first number that could not be read */

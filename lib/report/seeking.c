@@ -3,6 +3,7 @@
 #include "report/report_inside.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { FARTHEST_CELL = 1 << 24, MOST_CELLS = 1 << 21 };
 
@@ -25,11 +26,8 @@ static ppl_status find_cell(struct seeking *seeking, ppl_place pose, struct visi
     *cell = NULL;
     if (!(fabs(pose.x) < FARTHEST_CELL && fabs(pose.y) < FARTHEST_CELL) || known == MOST_CELLS)
         return PPL_OK;
-    /* Seven bits a byte, so that the key is a string. */
-    uint64_t bits = (uint64_t)(pose.x + FARTHEST_CELL) << 28 | (uint64_t)(pose.y + FARTHEST_CELL);
-    char key[9] = "";
-    for (size_t i = 0; i + 1 < sizeof key; i++, bits >>= 7)
-        key[i] = (char)(bits | 0x80);
+    char key[32];
+    snprintf(key, sizeof key, "%ld,%ld", lround(floor(pose.x)), lround(floor(pose.y)));
     uint32_t number = 0;
     PPL_TRY(PPL_GROW(seeking->cells, seeking->cell_capacity, (size_t)known + 1, error));
     PPL_TRY(ppl_labels_add(seeking->cell_keys, key, &number, error));

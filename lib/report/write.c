@@ -10,7 +10,7 @@
 
 enum { SLUG_SIZE = 100 };
 
-struct job {
+struct writing {
     const char *page, *folder; /* either may be NULL */
     ppl_report_format format;
     ppl_outputs *outputs;
@@ -54,21 +54,21 @@ static void name_file(const ppl_report *report, const struct drawing *drawing, c
 }
 
 /* Claims each figure's picture and table, or else writes them. */
-static ppl_status put_figures(const struct job *job, bool only_claims, ppl_error *error)
+static ppl_status put_figures(const struct writing *writing, bool only_claims, ppl_error *error)
 {
     static const char *const extensions[] = {"svg", "png", "pdf"};
-    for (size_t i = 0; job->folder && i < 2 * job->gallery.count; i++) {
-        const struct drawing *const drawing = &job->gallery.drawings[i / 2];
+    for (size_t i = 0; writing->folder && i < 2 * writing->gallery.count; i++) {
+        const struct drawing *const drawing = &writing->gallery.drawings[i / 2];
         if (drawing->lack)
             continue;
-        const struct bytes bytes = i % 2 ? drawing->pictures[job->format] : drawing->table;
+        const struct bytes bytes = i % 2 ? drawing->pictures[writing->format] : drawing->table;
         char name[NAME_SIZE];
         char path[PATH_MAX];
-        name_file(job->gallery.report, drawing, name);
-        if (snprintf(path, sizeof path, "%s/%s.%s", job->folder, name,
-                     i % 2 ? extensions[job->format] : "csv") >= PATH_MAX)
+        name_file(writing->gallery.report, drawing, name);
+        if (snprintf(path, sizeof path, "%s/%s.%s", writing->folder, name,
+                     i % 2 ? extensions[writing->format] : "csv") >= PATH_MAX)
             return PPL_FAIL(error, PPL_E_ARGUMENT, "the path of the figures' folder is too long");
-        PPL_TRY(only_claims ? ppl_outputs_claim(job->outputs, "a figure", path, NULL, error)
+        PPL_TRY(only_claims ? ppl_outputs_claim(writing->outputs, "a figure", path, NULL, error)
                             : ppl_file_replace(path, bytes.size, bytes.start, error));
     }
     return PPL_OK;
@@ -88,27 +88,29 @@ static bool may_become_page(const char *path)
     return is_markup;
 }
 
-static ppl_status claim_page(const ppl_report *report, const struct job *job, ppl_error *error)
+static ppl_status claim_page(const ppl_report *report, const struct writing *writing,
+                             ppl_error *error)
 {
     for (size_t i = 0; i < report->input_count; i++) {
         const struct input *const input = &report->inputs[i];
         const char *const colon = strchr(input->origin, ':');
         const char *const role = "the world of a checkpoint";
-        PPL_TRY(ppl_outputs_spare(job->outputs, "an input", input->path, error));
-        PPL_TRY(ppl_outputs_spare(job->outputs, role, input->origin, error));
-        PPL_TRY(ppl_outputs_spare(job->outputs, role, colon ? colon + 1 : NULL, error));
+        PPL_TRY(ppl_outputs_spare(writing->outputs, "an input", input->path, error));
+        PPL_TRY(ppl_outputs_spare(writing->outputs, role, input->origin, error));
+        PPL_TRY(ppl_outputs_spare(writing->outputs, role, colon ? colon + 1 : NULL, error));
     }
-    PPL_TRY(ppl_outputs_claim(job->outputs, "the page", job->page, NULL, error));
-    if (job->page && !may_become_page(job->page))
+    PPL_TRY(ppl_outputs_claim(writing->outputs, "the page", writing->page, NULL, error));
+    if (writing->page && !may_become_page(writing->page))
         return PPL_FAIL(error, PPL_E_ARGUMENT, "the page would write over %s, which is no page",
-                        job->page);
+                        writing->page);
     return PPL_OK;
 }
 
-static ppl_status make_pictures(const struct job *job, ppl_report_format format, ppl_error *error)
+static ppl_status make_pictures(const struct writing *writing, ppl_report_format format,
+                                ppl_error *error)
 {
-    for (size_t i = 0; i < job->gallery.count; i++) {
-        struct drawing *const drawing = &job->gallery.drawings[i];
+    for (size_t i = 0; i < writing->gallery.count; i++) {
+        struct drawing *const drawing = &writing->gallery.drawings[i];
         struct bytes *const picture = &drawing->pictures[format];
         if (!drawing->lack && !picture->start)
             PPL_TRY(ppl_tool_run(drawing->tool, format, drawing->script, picture, error));
@@ -116,19 +118,20 @@ static ppl_status make_pictures(const struct job *job, ppl_report_format format,
     return PPL_OK;
 }
 
-static ppl_status carry_out(ppl_report *report, struct job *job, ppl_error *error)
+static ppl_status carry_out(ppl_report *report, struct writing *writing, ppl_error *error)
 {
-    PPL_TRY(ppl_outputs_new(&job->outputs, error));
-    PPL_TRY(claim_page(report, job, error));
+    PPL_TRY(ppl_outputs_new(&writing->outputs, error));
+    PPL_TRY(claim_page(report, writing, error));
     PPL_TRY(ppl_report_read(report, error));
-    PPL_TRY(ppl_gallery_fill(&job->gallery, error));
-    PPL_TRY(put_figures(job, true, error));
-    if (job->page)
-        PPL_TRY(make_pictures(job, PPL_REPORT_SVG, error));
-    if (job->folder)
-        PPL_TRY(make_pictures(job, job->format, error));
-    PPL_TRY(put_figures(job, false, error));
-    return job->page ? ppl_file_write(job->page, ppl_page_print, &job->gallery, error) : PPL_OK;
+    PPL_TRY(ppl_gallery_fill(&writing->gallery, error));
+    PPL_TRY(put_figures(writing, true, error));
+    if (writing->page)
+        PPL_TRY(make_pictures(writing, PPL_REPORT_SVG, error));
+    if (writing->folder)
+        PPL_TRY(make_pictures(writing, writing->format, error));
+    PPL_TRY(put_figures(writing, false, error));
+    return writing->page ? ppl_file_write(writing->page, ppl_page_print, &writing->gallery, error)
+                         : PPL_OK;
 }
 
 ppl_status ppl_report_write(ppl_report *report, const char *page, const char *folder,
@@ -139,10 +142,10 @@ ppl_status ppl_report_write(ppl_report *report, const char *page, const char *fo
     const bool makes_folder = folder && mkdir(folder, 0777) == 0;
     if (folder && !makes_folder && errno != EEXIST)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "cannot make %s: %s", folder, strerror(errno));
-    struct job job = {page, folder, format, .gallery.report = report};
-    const ppl_status status = carry_out(report, &job, error);
-    ppl_gallery_clear(&job.gallery);
-    ppl_outputs_free(job.outputs);
+    struct writing writing = {page, folder, format, .gallery.report = report};
+    const ppl_status status = carry_out(report, &writing, error);
+    ppl_gallery_clear(&writing.gallery);
+    ppl_outputs_free(writing.outputs);
     if (status != PPL_OK && makes_folder)
         rmdir(folder);
     return status;
