@@ -1,14 +1,15 @@
 /* The robot as a body: trials, the lamps' schedule, and what an agent is told. */
 #include "base/grow.h"
+#include "base/list.h"
 #include "base/sized.h"
 #include "ev3/robot.h"
 
 #include <stdio.h>
 
-typedef struct options {
+struct ev3_options {
     const char *config, *flip, *beacon;
     uint32_t categories, first_trial;
-} options;
+};
 
 typedef struct ev3_body {
     ppl_ev3_robot robot;
@@ -141,19 +142,14 @@ static const ppl_body_type ev3_type = {.size = sizeof ev3_type,
 static ppl_status read_flips(ev3_body *self, const char *text, ppl_error *error)
 {
     uint64_t trial = 0;
-    for (const char *rest = text; strcmp(text, "none") != 0; rest++) {
-        char word[16];
-        const size_t length = strcspn(rest, ",");
-        snprintf(word, sizeof word, "%.*s", (int)length, rest);
-        if (length >= sizeof word ||
-            ppl_parse_whole("flip", word, trial + 1, UINT32_MAX, &trial, NULL) != PPL_OK)
+    for (const char *rest = strcmp(text, "none") != 0 ? text : NULL; rest;) {
+        char item[PPL_ITEM_SIZE];
+        if (ppl_parse_whole("flip", ppl_take_item(&rest, item), trial + 1, UINT32_MAX, &trial,
+                            NULL) != PPL_OK)
             return PPL_FAIL(error, PPL_E_ARGUMENT,
                             "flip: '%s' is not none or rising trials from 1, such as 15,32", text);
         PPL_TRY(PPL_GROW(self->flips, self->flip_capacity, self->flip_count + 1, error));
         self->flips[self->flip_count++] = (uint32_t)trial;
-        rest += length;
-        if (!*rest)
-            break;
     }
     return PPL_OK;
 }
@@ -161,22 +157,22 @@ static ppl_status read_flips(ev3_body *self, const char *text, ppl_error *error)
 /* ev3dev has all the rows but the first. */
 static const ppl_setting_info rows[] = {
     {"beacon", "ADDRESS:PORT", EV3_BEACON, "Where ev3:wifi listens for a brick",
-     offsetof(options, beacon), PPL_SETTING_TEXT, 0, 0},
+     offsetof(struct ev3_options, beacon), PPL_SETTING_TEXT, 0, 0},
     {"config", "FILE", NULL, "The robot's ports, sizes and light, from ppl-body calibrate",
-     offsetof(options, config), PPL_SETTING_TEXT, 0, 0},
+     offsetof(struct ev3_options, config), PPL_SETTING_TEXT, 0, 0},
     {"flip", "T,T...", "15,32", "Light the next lamp instead before each of these trials, or none",
-     offsetof(options, flip), PPL_SETTING_TEXT, 0, 0},
+     offsetof(struct ev3_options, flip), PPL_SETTING_TEXT, 0, 0},
     {"first-trial", "N", "1", "The number of the first trial, as when a run is resumed",
-     offsetof(options, first_trial), PPL_SETTING_U32, 1, UINT32_MAX},
+     offsetof(struct ev3_options, first_trial), PPL_SETTING_U32, 1, UINT32_MAX},
     {"categories", "K", "3", "Levels that the light sensor tells apart",
-     offsetof(options, categories), PPL_SETTING_U32, 2, PPL_MAX_CATEGORIES},
+     offsetof(struct ev3_options, categories), PPL_SETTING_U32, 2, PPL_MAX_CATEGORIES},
     {0},
 };
 
 static ppl_status connect_body(ev3_body *self, bool ev3dev, const char *argument,
                                const ppl_setting *settings, const ppl_host *host, ppl_error *error)
 {
-    options chosen = {0};
+    struct ev3_options chosen = {0};
     PPL_TRY(ppl_settings_read(rows + ev3dev, settings, &chosen, error));
     self->categories = chosen.categories;
     self->trials = chosen.first_trial - 1;

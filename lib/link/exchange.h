@@ -8,7 +8,8 @@ struct exchange {
     struct lines lines;
     double retry_seconds; /* on checked lines */
 
-    struct wire_request request;   /* the latest */
+    uint32_t number;               /* of the latest request */
+    char request[32];              /* its verb and argument */
     char reply[PPL_MAX_LINK_LINE]; /* what followed "ok", for the caller to cut up */
 };
 

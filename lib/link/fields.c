@@ -1,9 +1,9 @@
 #include "link/fields.h"
 
-#include "base/c_locale.h"
 #include "base/check.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <stdio.h>
 
 /* A body is taken to be physical unless it says otherwise, so that bit is sent inverted. */
@@ -58,14 +58,7 @@ bool ppl_take_field(char **at, const char **key, const char **value)
     return false;
 }
 
-static void put_key(struct draft *draft, const char *key)
-{
-    ppl_draft_add(draft, " ");
-    ppl_draft_add(draft, key);
-    ppl_draft_add(draft, "=");
-}
-
-bool ppl_put_word(struct draft *draft, const char *key, const char *word)
+bool ppl_put_word(struct outgoing *line, const char *key, const char *word)
 {
     char escaped[3 * PPL_MAX_LABEL + 1];
     size_t length = 0;
@@ -76,27 +69,15 @@ bool ppl_put_word(struct draft *draft, const char *key, const char *word)
             escaped[length++] = word[i];
     }
     escaped[length] = '\0';
-    if (strlen(key) + 2 + length > ppl_draft_room(draft))
+    if (strlen(key) + 2 + length > ppl_outgoing_room(line))
         return false;
-    put_key(draft, key);
-    ppl_draft_add(draft, escaped);
+    ppl_outgoing_add(line, " %s=%s", key, escaped);
     return true;
 }
 
-static void put_whole(struct draft *draft, const char *key, int64_t value)
+static void put_whole(struct outgoing *line, const char *key, int64_t value)
 {
-    put_key(draft, key);
-    ppl_draft_add(draft, value < 0 ? "-" : "");
-    ppl_draft_add_number(draft, (uint32_t)(value < 0 ? -value : value));
-}
-
-static void put_real(struct draft *draft, const char *key, double value)
-{
-    char digits[32];
-    const locale_t previous = ppl_enter_c_locale();
-    snprintf(digits, sizeof digits, "%.17g", value);
-    ppl_leave_c_locale(previous);
-    ppl_put_word(draft, key, digits);
+    ppl_outgoing_add(line, " %s=%" PRId64, key, value);
 }
 
 static ppl_status take_whole(const char *key, const char *value, uint32_t min, uint32_t max,
@@ -135,28 +116,27 @@ static bool list_holds(const char *list, const char *word)
     return false;
 }
 
-void ppl_put_greeting(struct draft *draft, const struct greeting *greeting)
+void ppl_put_greeting(struct outgoing *line, const struct greeting *greeting)
 {
     const ppl_body_info *const info = &greeting->info;
-    ppl_draft_add(draft, " ppl-body 1");
+    ppl_outgoing_add(line, " ppl-body 1");
     if (info->states)
-        put_whole(draft, "states", info->states);
-    put_whole(draft, "actions", info->actions);
+        put_whole(line, "states", info->states);
+    put_whole(line, "actions", info->actions);
     if (info->categories)
-        put_whole(draft, "categories", info->categories);
+        put_whole(line, "categories", info->categories);
 
     const char *before = " traits=";
     for (size_t i = 0; i < PPL_COUNT_OF(traits); i++) {
         if ((info->traits ^ PPL_BODY_PHYSICAL) & traits[i].bit) {
-            ppl_draft_add(draft, before);
-            ppl_draft_add(draft, traits[i].name);
+            ppl_outgoing_add(line, "%s%s", before, traits[i].name);
             before = ",";
         }
     }
     if (greeting->state_names)
-        put_whole(draft, "state-names", 1);
+        put_whole(line, "state-names", 1);
     if (greeting->action_names)
-        put_whole(draft, "action-names", 1);
+        put_whole(line, "action-names", 1);
 }
 
 static ppl_status take_greeting_field(const char *key, const char *value, struct greeting *greeting,
@@ -205,21 +185,21 @@ static unsigned required_keys(const ppl_body_info *info)
            (info->traits & PPL_BODY_OBSTACLE ? 1U << BLOCKED : 0);
 }
 
-void ppl_put_observation(struct draft *draft, const ppl_body_info *info,
+void ppl_put_observation(struct outgoing *line, const ppl_body_info *info,
                          const ppl_observation *seen)
 {
     const int64_t values[] = {
         [STATE] = seen->state, [LIGHT] = seen->light,          [X] = seen->pose.x,
         [Y] = seen->pose.y,    [HEADING] = seen->pose.heading, [BLOCKED] = seen->blocked};
     if (!info->states)
-        ppl_put_word(draft, key_names[STATE], seen->label);
+        ppl_put_word(line, key_names[STATE], seen->label);
     for (size_t key = info->states ? STATE : LIGHT; key < PPL_COUNT_OF(values); key++)
         if (required_keys(info) >> key & 1)
-            put_whole(draft, key_names[key], values[key]);
+            put_whole(line, key_names[key], values[key]);
     if (seen->reward != 0)
-        put_real(draft, key_names[REWARD], seen->reward);
+        ppl_outgoing_add(line, " %s=%.17g", key_names[REWARD], seen->reward);
     if (seen->episode_end)
-        put_whole(draft, key_names[END], 1);
+        put_whole(line, key_names[END], 1);
 }
 
 static ppl_status take_reading(enum key key, const char *value, const ppl_body_info *info,

@@ -14,12 +14,12 @@ struct greeting {
 bool ppl_take_field(char **at, const char **key, const char **value);
 
 /* Adds " key=word", escaped and cut to PPL_MAX_LABEL. Returns false if there is no room. */
-bool ppl_put_word(struct draft *draft, const char *key, const char *word);
+bool ppl_put_word(struct outgoing *line, const char *key, const char *word);
 
-void ppl_put_greeting(struct draft *draft, const struct greeting *greeting);
+void ppl_put_greeting(struct outgoing *line, const struct greeting *greeting);
 ppl_status ppl_take_greeting(char *text, struct greeting *greeting, ppl_error *error);
 
-void ppl_put_observation(struct draft *draft, const ppl_body_info *info,
+void ppl_put_observation(struct outgoing *line, const ppl_body_info *info,
                          const ppl_observation *seen);
 /* A label in seen points into text. */
 ppl_status ppl_take_observation(char *text, const ppl_body_info *info, ppl_observation *seen,

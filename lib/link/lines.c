@@ -1,6 +1,10 @@
 #include "link/lines.h"
 
+#include "base/c_locale.h"
 #include "base/check.h"
+
+#include <stdarg.h>
+#include <stdio.h>
 
 ppl_status ppl_lines_read(struct lines *lines, double deadline_seconds, bool *intact,
                           ppl_error *error)
@@ -15,8 +19,7 @@ ppl_status ppl_lines_read(struct lines *lines, double deadline_seconds, bool *in
             return PPL_OK;
         }
 
-        /* A stream gives what it has even when late, so a peer that babbles must be cut off here.
-         */
+        /* A stream gives what it has even when late, so a peer that babbles is cut off here. */
         if (ppl_clock_seconds() > deadline_seconds)
             return PPL_FAIL(error, PPL_E_TIMEOUT, "timed out");
         PPL_TRY(ppl_stream_read(lines->stream, sizeof lines->received, lines->received,
@@ -25,27 +28,16 @@ ppl_status ppl_lines_read(struct lines *lines, double deadline_seconds, bool *in
     }
 }
 
-void ppl_draft_begin(struct draft *draft, uint32_t number)
+const char *ppl_outgoing_add(struct outgoing *line, const char *format, ...)
 {
-    draft->length = 0;
-    ppl_draft_add_number(draft, number);
-}
-
-size_t ppl_draft_room(const struct draft *draft)
-{
-    return sizeof draft->text - WIRE_ENDING - draft->length;
-}
-
-void ppl_draft_add(struct draft *draft, const char *text)
-{
-    for (; *text && ppl_draft_room(draft); text++)
-        draft->text[draft->length++] = (char)((unsigned char)*text < ' ' ? '?' : *text);
-    draft->text[draft->length] = '\0';
-}
-
-void ppl_draft_add_number(struct draft *draft, uint32_t number)
-{
-    char digits[11];
-    digits[wire_put_number(digits, number)] = '\0';
-    ppl_draft_add(draft, digits);
+    va_list arguments;
+    va_start(arguments, format);
+    const locale_t previous = ppl_enter_c_locale();
+    vsnprintf(line->text + line->length, ppl_outgoing_room(line) + 1, format, arguments);
+    ppl_leave_c_locale(previous);
+    va_end(arguments);
+    for (; line->text[line->length]; line->length++)
+        if ((unsigned char)line->text[line->length] < ' ')
+            line->text[line->length] = '?';
+    return line->text;
 }

@@ -7,7 +7,7 @@
 #include <ppl/link.h>
 
 /* A line being written. What does not fit is dropped. */
-struct draft {
+struct outgoing {
     size_t length;
     char text[PPL_MAX_LINK_LINE];
 };
@@ -30,15 +30,13 @@ struct lines {
 ppl_status ppl_lines_read(struct lines *lines, double deadline_seconds, bool *intact,
                           ppl_error *error);
 
-/* Starts a line with its number. */
-void ppl_draft_begin(struct draft *draft, uint32_t number);
-
 /* Returns how many more bytes fit. */
-size_t ppl_draft_room(const struct draft *draft);
+static inline size_t ppl_outgoing_room(const struct outgoing *line)
+{
+    return sizeof line->text - WIRE_ENDING - line->length;
+}
 
-/* Adds text as it is, but for control characters, which become question marks. */
-void ppl_draft_add(struct draft *draft, const char *text);
-
-void ppl_draft_add_number(struct draft *draft, uint32_t number);
+/* Prints in the C locale, with question marks for control characters. Returns the whole line. */
+const char *ppl_outgoing_add(struct outgoing *line, const char *format, ...) PPL_PRINTF(2, 3);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* A client that leaves a reply unread for this long is taken to have gone. */
@@ -17,7 +18,7 @@ struct server {
 
     /* The latest reply, kept in case its number is repeated. */
     uint32_t number;
-    struct draft reply;
+    struct outgoing reply;
 };
 
 static void put_greeting(struct server *server)
@@ -79,20 +80,17 @@ static ppl_status obey(struct server *server, const struct wire_request *request
 
 static void compose_reply(struct server *server, const struct wire_request *request)
 {
-    struct draft *const reply = &server->reply;
-    ppl_error cause;
-    cause.message[0] = '\0';
+    struct outgoing *const reply = &server->reply;
+    ppl_error cause = {""};
     server->number = request->number;
-    ppl_draft_begin(reply, request->number);
-    ppl_draft_add(reply, " ok");
+    reply->length = 0;
+    ppl_outgoing_add(reply, "%" PRIu32 " ok", request->number);
     const ppl_status status = obey(server, request, &cause);
     if (status != PPL_OK) {
-        ppl_draft_begin(reply, request->number);
-        ppl_draft_add(reply, " error ");
-        if (status == PPL_E_RESTARTED)
-            ppl_draft_add(reply, WIRE_RESTARTED);
-        else
-            ppl_draft_add(reply, *cause.message ? cause.message : ppl_status_message(status));
+        const char *const words = *cause.message ? cause.message : ppl_status_message(status);
+        reply->length = 0;
+        ppl_outgoing_add(reply, "%" PRIu32 " error %s", request->number,
+                         status == PPL_E_RESTARTED ? WIRE_RESTARTED : words);
     }
     reply->length = wire_finish(reply->length, reply->text, server->lines.checked);
 }

@@ -4,8 +4,10 @@
 #include "base/check.h"
 #include "base/clock.h"
 #include "base/sized.h"
+#include "link/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <math.h>
 #include <poll.h>
@@ -73,6 +75,34 @@ void ppl_stream_free(ppl_stream *stream)
     if (stream->child)
         ppl_child_end(stream->child, stream->child_hangs);
     free(stream);
+}
+
+ppl_status ppl_stream_open_command(const char *command, const ppl_host *host, ppl_stream **stream,
+                                   ppl_error *error)
+{
+    if (!command || !*command || !stream)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "there is no command to run");
+    int down[2];
+    int up[2];
+    if (pipe2(down, O_CLOEXEC))
+        return ppl_stream_fail(error, "run", command);
+    if (pipe2(up, O_CLOEXEC)) {
+        const ppl_status status = ppl_stream_fail(error, "run", command);
+        close_both(down[0], down[1]);
+        return status;
+    }
+
+    ppl_stream *made = NULL;
+    ppl_status status = ppl_stream_adopt(up[0], down[1], command, host, &made, error);
+    if (status == PPL_OK) {
+        errno = ppl_child_start(command, down[0], up[1], &made->child);
+        if (errno)
+            status = ppl_stream_abandon(made, error, "run");
+        else
+            *stream = made;
+    }
+    close_both(down[0], up[1]);
+    return status;
 }
 
 const char *ppl_stream_name(const ppl_stream *stream)

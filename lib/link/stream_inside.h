@@ -26,10 +26,4 @@ ppl_status ppl_stream_fail(ppl_error *error, const char *verb, const char *name)
 /* Closes the stream and fails as above, when the last steps of opening it have gone wrong. */
 ppl_status ppl_stream_abandon(ppl_stream *stream, ppl_error *error, const char *verb);
 
-/* Says how a child that has closed its stream ended. It is left for ppl_child_end to collect. */
-ppl_status ppl_child_explain(pid_t child, const char *name, ppl_error *error);
-
-/* Sees a child and its process group to their end. */
-void ppl_child_end(pid_t child, bool hangs);
-
 #endif

@@ -15,7 +15,7 @@ void build_usb_stage(const ppl_setting *settings)
 #endif
     fake_hid = (struct fake_hid){.ms_per_report = 300, .report_size = EV3_MAX_FRAME};
     build_stage(settings);
-    stage.emulator->speed = 1;
+    stage.emulator->machine.speed = 1;
 }
 
 void raise_usb_stage(const ppl_setting *settings)
@@ -56,7 +56,7 @@ hid_device *hid_open_path(const char *path)
     if (fake_hid.forbidden)
         return NULL;
     fake_hid.open_count++;
-    ppl_ev3_firmware_connect(&stage.emulator->firmware, &stage.emulator->machine);
+    ppl_ev3_firmware_connect(&stage.emulator->server.firmware, &stage.emulator->machine);
     return (hid_device *)&fake_hid;
 }
 
@@ -68,9 +68,9 @@ void hid_close(hid_device *dev)
 
 static void run_brick(double ms)
 {
-    ppl_ev3_emulator_catch_up(stage.emulator);
+    ppl_ev3_machine_catch_up(&stage.emulator->machine, stage.emulator->machine.speed);
     ppl_ev3_machine_advance(&stage.emulator->machine, ms);
-    ppl_ev3_firmware_work(&stage.emulator->firmware, &stage.emulator->machine);
+    ppl_ev3_firmware_work(&stage.emulator->server.firmware, &stage.emulator->machine);
 }
 
 int hid_write(hid_device *dev, const unsigned char *data, size_t length)
@@ -85,8 +85,8 @@ int hid_write(hid_device *dev, const unsigned char *data, size_t length)
     if (fake_hid.sent_count < 1024)
         memcpy(fake_hid.sent[fake_hid.sent_count++], data + 1, EV3_FRAME_ROOM);
     run_brick(fake_hid.ms_per_report);
-    ppl_ev3_firmware_feed_report(&stage.emulator->firmware, &stage.emulator->machine, length - 1,
-                                 data + 1);
+    ppl_ev3_firmware_feed_report(&stage.emulator->server.firmware, &stage.emulator->machine,
+                                 length - 1, data + 1);
     run_brick(0);
     return (int)length;
 }
@@ -94,7 +94,7 @@ int hid_write(hid_device *dev, const unsigned char *data, size_t length)
 int hid_read_timeout(hid_device *dev, unsigned char *data, size_t length, int milliseconds)
 {
     (void)dev;
-    ppl_ev3_firmware *firmware = &stage.emulator->firmware;
+    ppl_ev3_firmware *firmware = &stage.emulator->server.firmware;
     assert_in_range(milliseconds, 0, 50);
     assert_true(length >= fake_hid.report_size);
     if (fake_hid.absent)

@@ -23,7 +23,8 @@ static ppl_status prompt(void *user, const char *request, ppl_error *error)
 
 void build_stage(const ppl_setting *settings)
 {
-    stage.host = (ppl_host){sizeof stage.host, ppl_ev3_kinds(), NULL, prompt, interrupted};
+    stage.host = (ppl_host){sizeof stage.host, ppl_ev3_kinds(), .prompt = prompt,
+                            .interrupted = interrupted};
     assert_ok(ppl_ev3_emulator_new(settings, &stage.emulator, &why));
 }
 
@@ -143,15 +144,15 @@ void command(const char *hex)
     uint8_t frame[EV3_MAX_FRAME] = {0, 0, 1, 0, EV3_REPLY_WANTED};
     const size_t size = EV3_MEMORY_AT + from_hex(hex, frame + EV3_MEMORY_AT);
     ppl_ev3_store(frame, 2, size - 2);
-    ppl_ev3_firmware_feed(&stage.emulator->firmware, size, frame);
-    ppl_ev3_firmware_work(&stage.emulator->firmware, &stage.emulator->machine);
+    ppl_ev3_firmware_feed(&stage.emulator->server.firmware, size, frame);
+    ppl_ev3_firmware_work(&stage.emulator->server.firmware, &stage.emulator->machine);
 }
 
 void pass_ms(int ms)
 {
     while (ms-- > 0) {
         ppl_ev3_machine_advance(&stage.emulator->machine, 1);
-        ppl_ev3_firmware_work(&stage.emulator->firmware, &stage.emulator->machine);
+        ppl_ev3_firmware_work(&stage.emulator->server.firmware, &stage.emulator->machine);
     }
 }
 
@@ -160,8 +161,8 @@ void assert_sent(const char *hex)
     uint8_t expected[EV3_MAX_FRAME];
     uint8_t sent[EV3_MAX_FRAME];
     const size_t count = from_hex(hex, expected);
-    assert_int_equal(ppl_ev3_firmware_take(&stage.emulator->firmware, &stage.emulator->machine,
-                                           sizeof sent, sent),
+    assert_int_equal(ppl_ev3_firmware_take(&stage.emulator->server.firmware,
+                                           &stage.emulator->machine, sizeof sent, sent),
                      count);
     assert_memory_equal(sent, expected, count);
 }

@@ -112,7 +112,7 @@ TEST(t2_a_step_of_zero_never_ends_even_when_the_host_goes)
 {
     build_stage(NULL);
     order("00 00 B0 00 06 1E 82 C8 00 00 01");
-    ppl_ev3_firmware_connect(&stage.emulator->firmware, &stage.emulator->machine);
+    ppl_ev3_firmware_connect(&stage.emulator->server.firmware, &stage.emulator->machine);
     pass_ms(10000);
     assert_odometers(3000, -3000);
     command("01 00 A9 00 06 60");
@@ -201,7 +201,7 @@ TEST(t10_a_usb_report_overwrites_one_that_waits)
     build_stage(NULL);
     command("00 00 B0 00 06 1E 00 1E 01 AA 00 06");
     for (uint8_t counter = 2; counter <= 3; counter++)
-        ppl_ev3_firmware_feed_report(&stage.emulator->firmware, &stage.emulator->machine, 10,
+        ppl_ev3_firmware_feed_report(&stage.emulator->server.firmware, &stage.emulator->machine, 10,
                                      (uint8_t[10]){6, 0, counter, 0, 0, 0, 0, EV3_NOP});
     pass_ms(200);
     assert_sent(DONE " 03 00 03 00 02");

@@ -215,7 +215,7 @@ static void take_requests(bool captured)
 {
     FILE *file = open_vectors(captured);
     build_stage(NULL);
-    ppl_ev3_firmware *firmware = &stage.emulator->firmware;
+    ppl_ev3_firmware *firmware = &stage.emulator->server.firmware;
     ppl_ev3_machine *machine = &stage.emulator->machine;
     uint8_t sent[EV3_MAX_FRAME];
     size_t size = 0;

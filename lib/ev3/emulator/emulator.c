@@ -11,20 +11,16 @@
 /* How often the machine is run while no command comes: while it is at work, and at rest. */
 #define BUSY_TURN_SECONDS 0.001
 #define IDLE_TURN_SECONDS 0.01
-/* A long gap between turns is cut to this, so that a turn takes little time. */
-#define LONGEST_ADVANCE_MS 20000.0
-/* A file changes once a turn. On a faster clock, one false echo would fill a whole reading. */
-#define FALSE_ECHO_FILE_SPEED 2.0
 
-typedef struct options {
+struct emulator_options {
     uint32_t port, beacon_port;
     bool pty;
     const char *root, *world, *ignored;
     double speed, mode_switch_ms;
     ppl_ev3_room room;
-} options;
+};
 
-#define AT(field) offsetof(options, field)
+#define AT(field) offsetof(struct emulator_options, field)
 
 static const ppl_setting_info rows[] = {
     {"port", "N", "0", "The TCP port on 127.0.0.1; 0 takes any that is free", AT(port),
@@ -95,7 +91,7 @@ static ppl_status plan_fault(ppl_ev3_machine *machine, const char *text, ppl_err
 
 static ppl_status set_up(ppl_ev3_emulator *emulator, const ppl_setting *settings, ppl_error *error)
 {
-    options chosen = {0};
+    struct emulator_options chosen = {0};
     PPL_TRY(ppl_settings_read(rows, settings, &chosen, error));
     if (chosen.pty + (chosen.root != NULL) + (chosen.port || chosen.beacon_port) > 1)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "choose one of a TCP port, pty and ev3dev");
@@ -107,13 +103,21 @@ static ppl_status set_up(ppl_ev3_emulator *emulator, const ppl_setting *settings
     machine->room = chosen.room;
     PPL_TRY(ppl_ev3_room_open(&machine->room, chosen.world, settings, error));
 
-    emulator->speed = chosen.speed;
-    emulator->clock_seconds = ppl_clock_seconds();
-    if (chosen.root)
-        return ppl_ev3_tree_open(emulator, chosen.root, error);
-    if (chosen.pty)
-        return ppl_ev3_server_open_pty(emulator, error);
-    return ppl_ev3_server_open_tcp(emulator, chosen.port, chosen.beacon_port, error);
+    machine->speed = chosen.speed;
+    machine->clock_seconds = ppl_clock_seconds();
+    ppl_ev3_server *server = &emulator->server;
+    if (chosen.root) {
+        PPL_TRY(ppl_ev3_tree_open(&emulator->tree, chosen.root, error));
+        snprintf(emulator->spec, EV3_PATH_ROOM, "ev3dev:%s", emulator->tree.root);
+    } else if (chosen.pty) {
+        PPL_TRY(ppl_ev3_server_open_pty(server, error));
+        snprintf(emulator->spec, EV3_PATH_ROOM, "ev3:serial:%s", ppl_stream_name(server->stream));
+    } else {
+        PPL_TRY(ppl_ev3_server_open_tcp(server, chosen.port, chosen.beacon_port, error));
+        snprintf(emulator->spec, EV3_PATH_ROOM, "ev3:tcp:%s",
+                 ppl_listener_address(server->listener));
+    }
+    return PPL_OK;
 }
 
 ppl_status ppl_ev3_emulator_new(const ppl_setting *settings, ppl_ev3_emulator **emulator,
@@ -122,9 +126,8 @@ ppl_status ppl_ev3_emulator_new(const ppl_setting *settings, ppl_ev3_emulator **
     ppl_ev3_emulator *made = calloc(1, sizeof *made);
     if (!made)
         return PPL_OUT_OF_MEMORY(error);
+    made->server.machine = made->tree.machine = &made->machine;
     made->server.beacon = -1;
-    for (int i = 0; i < EV3_TREE_PIPES; i++)
-        made->tree.pipes[i] = -1;
     const ppl_status status = set_up(made, settings, error);
     if (status == PPL_OK)
         *emulator = made;
@@ -148,31 +151,16 @@ const char *ppl_ev3_emulator_spec(const ppl_ev3_emulator *emulator)
     return emulator->spec;
 }
 
-static double present_speed(const ppl_ev3_emulator *emulator)
-{
-    const bool *faults = emulator->machine.faults;
-    return emulator->tree.root[0] && (faults[EV3_FAULT_GHOSTS] || faults[EV3_FAULT_DROPOUTS])
-               ? fmin(emulator->speed, FALSE_ECHO_FILE_SPEED)
-               : emulator->speed;
-}
-
-void ppl_ev3_emulator_catch_up(ppl_ev3_emulator *emulator)
-{
-    const double now = ppl_clock_seconds();
-    const double ms = 1000 * (now - emulator->clock_seconds) * present_speed(emulator);
-    emulator->clock_seconds = now;
-    ppl_ev3_machine_advance(&emulator->machine, fmin(ms, LONGEST_ADVANCE_MS));
-}
-
 ppl_status ppl_ev3_emulator_serve(ppl_ev3_emulator *emulator, double seconds, ppl_error *error)
 {
     const double end = ppl_clock_seconds() + seconds;
     do {
-        const bool busy = emulator->firmware.running || ppl_ev3_machine_running(&emulator->machine);
+        const bool busy =
+            emulator->server.firmware.running || ppl_ev3_machine_running(&emulator->machine);
         const double deadline =
             fmin(end, ppl_clock_seconds() + (busy ? BUSY_TURN_SECONDS : IDLE_TURN_SECONDS));
-        PPL_TRY(emulator->tree.root[0] ? ppl_ev3_tree_turn(emulator, deadline, error)
-                                       : ppl_ev3_server_turn(emulator, deadline, error));
+        PPL_TRY(emulator->tree.root[0] ? ppl_ev3_tree_turn(&emulator->tree, deadline, error)
+                                       : ppl_ev3_server_turn(&emulator->server, deadline, error));
     } while (ppl_clock_seconds() < end);
     return PPL_OK;
 }

@@ -1,6 +1,7 @@
 #include "ev3/emulator/machine.h"
 
 #include <math.h>
+#include <ppl/stream.h>
 
 #define TICK_MS 4.0
 #define DEGREES_PER_MS_PER_PERCENT 0.01
@@ -12,6 +13,8 @@
 #define UNEVEN_SHARE 0.96
 #define STALE_MS 20.0
 #define CLOSE_ENOUGH 1e-6
+/* A long gap between turns is cut to this, so that a turn takes little time. */
+#define LONGEST_ADVANCE_MS 20000.0
 
 /* What the colour sensor reads in its other modes: bright enough to pass for a lamp. */
 enum { REFLECTED_PERCENT = 77 };
@@ -115,6 +118,14 @@ void ppl_ev3_machine_advance(ppl_ev3_machine *machine, double ms)
         }
         ms -= tick;
     }
+}
+
+void ppl_ev3_machine_catch_up(ppl_ev3_machine *machine, double top_speed)
+{
+    const double now = ppl_clock_seconds();
+    const double ms = 1000 * (now - machine->clock_seconds) * fmin(machine->speed, top_speed);
+    machine->clock_seconds = now;
+    ppl_ev3_machine_advance(machine, fmin(ms, LONGEST_ADVANCE_MS));
 }
 
 void ppl_ev3_machine_stop(ppl_ev3_machine *machine, uint32_t motors)

@@ -62,6 +62,8 @@ typedef struct ppl_ev3_input {
 
 typedef struct ppl_ev3_machine {
     ppl_ev3_room room;
+    double speed;         /* emulated seconds in a real one */
+    double clock_seconds; /* the real time up to which it has run */
     double now_ms;
     double mode_switch_ms;
     ppl_ev3_output outputs[EV3_MOTORS];
@@ -74,6 +76,10 @@ typedef struct ppl_ev3_machine {
 } ppl_ev3_machine;
 
 void ppl_ev3_machine_advance(ppl_ev3_machine *machine, double ms);
+
+/* Advances to the present, at its speed or at top_speed if that is less. */
+void ppl_ev3_machine_catch_up(ppl_ev3_machine *machine, double top_speed);
+
 void ppl_ev3_machine_set_fault(ppl_ev3_machine *machine, ppl_ev3_fault fault, bool on);
 
 /* Tells whether a fault is on, and switches it off. */

@@ -1,5 +1,6 @@
+#include "ev3/emulator/server.h"
+
 #include "base/check.h"
-#include "ev3/emulator/emulator.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -19,15 +20,12 @@
 
 enum { UNLOCK_ROOM = 100 };
 
-ppl_status ppl_ev3_server_open_tcp(ppl_ev3_emulator *emulator, uint32_t port, uint32_t beacon_port,
+ppl_status ppl_ev3_server_open_tcp(ppl_ev3_server *server, uint32_t port, uint32_t beacon_port,
                                    ppl_error *error)
 {
-    ppl_ev3_server *server = &emulator->server;
     char address[32];
     snprintf(address, sizeof address, "127.0.0.1:%u", (unsigned)port);
     PPL_TRY(ppl_listener_open(address, NULL, &server->listener, error));
-    snprintf(emulator->spec, sizeof emulator->spec, "ev3:tcp:%s",
-             ppl_listener_address(server->listener));
     if (beacon_port == 0)
         return PPL_OK;
 
@@ -42,14 +40,12 @@ ppl_status ppl_ev3_server_open_tcp(ppl_ev3_emulator *emulator, uint32_t port, ui
     return PPL_OK;
 }
 
-ppl_status ppl_ev3_server_open_pty(ppl_ev3_emulator *emulator, ppl_error *error)
+ppl_status ppl_ev3_server_open_pty(ppl_ev3_server *server, ppl_error *error)
 {
-    PPL_TRY(ppl_stream_open_pty(NULL, &emulator->server.stream, error));
-    const char *path = ppl_stream_name(emulator->server.stream);
-    snprintf(emulator->spec, sizeof emulator->spec, "ev3:serial:%s", path);
+    PPL_TRY(ppl_stream_open_pty(NULL, &server->stream, error));
 
     /* Like a real serial device, it is in cooked mode until the host makes it raw. */
-    const int far_end = open(path, O_RDWR | O_NOCTTY | O_CLOEXEC);
+    const int far_end = open(ppl_stream_name(server->stream), O_RDWR | O_NOCTTY | O_CLOEXEC);
     struct termios mode;
     if (far_end >= 0 && tcgetattr(far_end, &mode) == 0) {
         mode.c_iflag |= ICRNL | IXON;
@@ -62,9 +58,8 @@ ppl_status ppl_ev3_server_open_pty(ppl_ev3_emulator *emulator, ppl_error *error)
     return PPL_OK;
 }
 
-static void announce(ppl_ev3_emulator *emulator)
+static void announce(ppl_ev3_server *server)
 {
-    ppl_ev3_server *server = &emulator->server;
     if (server->beacon < 0 || ppl_clock_seconds() < server->beacon_due)
         return;
     char text[128];
@@ -73,19 +68,19 @@ static void announce(ppl_ev3_emulator *emulator)
              strrchr(ppl_listener_address(server->listener), ':') + 1);
     /* This fails whenever no one heard the last one. */
     send(server->beacon, text, strlen(text), 0);
-    server->beacon_due = ppl_clock_seconds() + fmax(BEACON_SECONDS / emulator->speed, 0.05);
+    server->beacon_due = ppl_clock_seconds() + fmax(BEACON_SECONDS / server->machine->speed, 0.05);
 }
 
 /* The brick takes one read and looks for a few letters in it. Any other text gets silence. */
-static ppl_status unlock(ppl_ev3_emulator *emulator, size_t count, const uint8_t *bytes)
+static ppl_status unlock(ppl_ev3_server *server, size_t count, const uint8_t *bytes)
 {
     const char *sought = &EV3_UNLOCK[1];
-    if (emulator->machine.faults[EV3_FAULT_SILENT] ||
+    if (server->machine->faults[EV3_FAULT_SILENT] ||
         !memmem(bytes, count < UNLOCK_ROOM ? count : UNLOCK_ROOM, sought, strlen(sought)))
         return PPL_OK;
-    emulator->server.locked = false;
-    ppl_ev3_firmware_connect(&emulator->firmware, &emulator->machine);
-    return ppl_stream_write(emulator->server.stream, strlen(EV3_ACCEPT), EV3_ACCEPT,
+    server->locked = false;
+    ppl_ev3_firmware_connect(&server->firmware, server->machine);
+    return ppl_stream_write(server->stream, strlen(EV3_ACCEPT), EV3_ACCEPT,
                             ppl_clock_seconds() + WRITE_SECONDS, NULL);
 }
 
@@ -95,22 +90,22 @@ static void linger(double seconds)
         nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
 }
 
-static ppl_status converse(ppl_ev3_emulator *emulator, double deadline)
+static ppl_status converse(ppl_ev3_server *server, double deadline)
 {
-    ppl_ev3_firmware *firmware = &emulator->firmware;
-    ppl_ev3_machine *machine = &emulator->machine;
-    ppl_stream *stream = emulator->server.stream;
+    ppl_ev3_firmware *firmware = &server->firmware;
+    ppl_ev3_machine *machine = server->machine;
+    ppl_stream *stream = server->stream;
     uint8_t bytes[2 * EV3_MAX_FRAME];
     size_t count = 0;
     const ppl_status heard = ppl_stream_read(stream, EV3_MAX_FRAME, bytes, deadline, &count, NULL);
     if (heard != PPL_OK && heard != PPL_E_TIMEOUT)
         return heard;
-    if (emulator->server.locked)
-        return unlock(emulator, count, bytes);
+    if (server->locked)
+        return unlock(server, count, bytes);
     if (count > 0)
-        linger(LINK_SECONDS / emulator->speed);
+        linger(LINK_SECONDS / server->machine->speed);
 
-    ppl_ev3_emulator_catch_up(emulator);
+    ppl_ev3_machine_catch_up(server->machine, INFINITY);
     ppl_ev3_firmware_feed(firmware, count, bytes);
     ppl_ev3_firmware_work(firmware, machine);
     if (firmware->hang_up)
@@ -123,13 +118,12 @@ static ppl_status converse(ppl_ev3_emulator *emulator, double deadline)
     return PPL_OK;
 }
 
-ppl_status ppl_ev3_server_turn(ppl_ev3_emulator *emulator, double deadline, ppl_error *error)
+ppl_status ppl_ev3_server_turn(ppl_ev3_server *server, double deadline, ppl_error *error)
 {
-    ppl_ev3_server *server = &emulator->server;
     if (!server->stream) {
-        announce(emulator);
-        ppl_ev3_emulator_catch_up(emulator);
-        ppl_ev3_firmware_work(&emulator->firmware, &emulator->machine);
+        announce(server);
+        ppl_ev3_machine_catch_up(server->machine, INFINITY);
+        ppl_ev3_firmware_work(&server->firmware, server->machine);
         server->locked = true;
         ppl_error cause;
         const ppl_status status =
@@ -139,9 +133,9 @@ ppl_status ppl_ev3_server_turn(ppl_ev3_emulator *emulator, double deadline, ppl_
                    : PPL_FAIL(error, status, "%s", cause.message);
     }
     /* Whatever becomes of a host, the brick waits for the next, and its wheels keep turning. */
-    if (converse(emulator, deadline) == PPL_OK)
+    if (converse(server, deadline) == PPL_OK)
         return PPL_OK;
-    ppl_ev3_firmware_connect(&emulator->firmware, &emulator->machine);
+    ppl_ev3_firmware_connect(&server->firmware, server->machine);
     if (server->listener) {
         ppl_stream_free(server->stream);
         server->stream = NULL;

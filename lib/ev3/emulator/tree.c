@@ -2,14 +2,16 @@
  * ev3dev's attributes as files. Those that take commands are named pipes, so that no write is
  * missed. The others are replaced whole, so that no read finds half a value.
  */
+#include "ev3/emulator/tree.h"
+
 #include "base/check.h"
-#include "ev3/emulator/emulator.h"
+#include "base/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <math.h>
 #include <poll.h>
+#include <ppl/stream.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +24,8 @@
  */
 #define PARTNER_SECONDS 0.5
 #define TWIN_SECONDS 10.0
+/* A file changes once a turn. On a faster clock, one false echo would fill a whole reading. */
+#define FALSE_ECHO_SPEED 2.0
 
 enum { TOP_SPEED = 1050, COUNTS_PER_PERCENT = 10, PIPE_ROOM = 4096 };
 
@@ -104,17 +108,6 @@ static bool update_number(const ppl_ev3_tree *tree, const char *folder, const ch
     return update(tree, folder, name, shown, text);
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk)
-{
-    (void)about, (void)kind, (void)walk;
-    return remove(path);
-}
-
-static bool remove_folder(const char *path)
-{
-    return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0;
-}
-
 static bool show_sensor(ppl_ev3_tree *tree, ppl_ev3_machine *machine, size_t which)
 {
     const int port = sensors[which].port;
@@ -127,7 +120,7 @@ static bool show_sensor(ppl_ev3_tree *tree, ppl_ev3_machine *machine, size_t whi
     snprintf(folder, sizeof folder, "lego-sensor/sensor%u", (unsigned)tree->numbers[port]);
     locate(tree, folder, "", path);
     if (!plugged)
-        return !was_plugged || remove_folder(path);
+        return !was_plugged || ppl_remove_folder(path);
     if (!was_plugged) {
         memset(tree->shown[port], 0, sizeof tree->shown[port]);
         if (!show_all(tree, folder,
@@ -267,18 +260,18 @@ static ppl_status judge(const ppl_ev3_tree *tree, bool done, ppl_error *error)
                            strerror(errno));
 }
 
-ppl_status ppl_ev3_tree_turn(ppl_ev3_emulator *emulator, double deadline, ppl_error *error)
+ppl_status ppl_ev3_tree_turn(ppl_ev3_tree *tree, double deadline, ppl_error *error)
 {
-    ppl_ev3_tree *tree = &emulator->tree;
-    ppl_ev3_machine *machine = &emulator->machine;
+    ppl_ev3_machine *machine = tree->machine;
     struct pollfd watched[EV3_TREE_PIPES];
     for (int i = 0; i < EV3_TREE_PIPES; i++)
         watched[i] = (struct pollfd){.fd = tree->pipes[i], .events = POLLIN};
     poll(watched, EV3_TREE_PIPES, (int)fmax(0, ceil(1000 * (deadline - ppl_clock_seconds()))));
+    const bool lies = machine->faults[EV3_FAULT_GHOSTS] || machine->faults[EV3_FAULT_DROPOUTS];
     if (ppl_clock_seconds() < tree->paused_until)
-        emulator->clock_seconds = ppl_clock_seconds();
+        machine->clock_seconds = ppl_clock_seconds();
     else
-        ppl_ev3_emulator_catch_up(emulator);
+        ppl_ev3_machine_catch_up(machine, lies ? FALSE_ECHO_SPEED : INFINITY);
 
     /* The commands are read first and obeyed last, so none overtakes a light lit before it. */
     char heard[EV3_TREE_PIPES][PIPE_ROOM];
@@ -321,9 +314,8 @@ static bool plant(ppl_ev3_tree *tree)
     return made;
 }
 
-ppl_status ppl_ev3_tree_open(ppl_ev3_emulator *emulator, const char *root, ppl_error *error)
+ppl_status ppl_ev3_tree_open(ppl_ev3_tree *tree, const char *root, ppl_error *error)
 {
-    ppl_ev3_tree *tree = &emulator->tree;
     if (strlen(root) >= sizeof tree->root)
         return PPL_FAIL(error, PPL_E_LIMIT, "ev3dev: a path has at most %zu bytes",
                         sizeof tree->root - 1);
@@ -335,19 +327,19 @@ ppl_status ppl_ev3_tree_open(ppl_ev3_emulator *emulator, const char *root, ppl_e
     const bool fits = whole && strlen(whole) < sizeof tree->root;
     snprintf(tree->root, sizeof tree->root, "%s", fits ? whole : root);
     free(whole);
-    snprintf(emulator->spec, sizeof emulator->spec, "ev3dev:%s", tree->root);
-    return judge(tree, plant(tree) && show_changes(tree, &emulator->machine), error);
+    memset(tree->pipes, -1, sizeof tree->pipes);
+    return judge(tree, plant(tree) && show_changes(tree, tree->machine), error);
 }
 
 void ppl_ev3_tree_close(ppl_ev3_tree *tree)
 {
+    if (!tree->root[0])
+        return;
     for (int i = 0; i < EV3_TREE_PIPES; i++)
         if (tree->pipes[i] >= 0)
             close(tree->pipes[i]);
-    if (!tree->root[0])
-        return;
     /* Anything that someone else has put beside the classes stays. */
     path_text path;
-    remove_folder(locate(tree, "", "", path));
+    ppl_remove_folder(locate(tree, "", "", path));
     rmdir(tree->root);
 }

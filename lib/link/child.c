@@ -1,15 +1,12 @@
-/* A stream to a shell command, and seeing that command to its end. */
-#include "link/stream_inside.h"
+#include "link/child.h"
 
 #include "base/check.h"
+#include "base/clock.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #define GRACE_SECONDS 1.0
@@ -41,7 +38,7 @@ static int spawn_shell(const char *command, const posix_spawn_file_actions_t *ac
     return cause;
 }
 
-static int spawn_between(const char *command, int input, int output, pid_t *child)
+int ppl_child_start(const char *command, int input, int output, pid_t *child)
 {
     posix_spawn_file_actions_t actions;
     int cause = posix_spawn_file_actions_init(&actions);
@@ -56,40 +53,10 @@ static int spawn_between(const char *command, int input, int output, pid_t *chil
     return cause;
 }
 
-ppl_status ppl_stream_open_command(const char *command, const ppl_host *host, ppl_stream **stream,
-                                   ppl_error *error)
-{
-    if (!command || !*command || !stream)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "there is no command to run");
-    int down[2];
-    int up[2];
-    if (pipe2(down, O_CLOEXEC))
-        return ppl_stream_fail(error, "run", command);
-    if (pipe2(up, O_CLOEXEC)) {
-        const ppl_status status = ppl_stream_fail(error, "run", command);
-        close(down[0]);
-        close(down[1]);
-        return status;
-    }
-
-    ppl_stream *made = NULL;
-    ppl_status status = ppl_stream_adopt(up[0], down[1], command, host, &made, error);
-    if (status == PPL_OK) {
-        errno = spawn_between(command, down[0], up[1], &made->child);
-        if (errno)
-            status = ppl_stream_abandon(made, error, "run");
-        else
-            *stream = made;
-    }
-    close(down[0]);
-    close(up[1]);
-    return status;
-}
-
 /* Sleeps a moment, unless the deadline has passed. */
 static bool nap_before(double deadline_seconds)
 {
-    if (ppl_clock_seconds() >= deadline_seconds)
+    if (ppl_monotonic_seconds() >= deadline_seconds)
         return false;
     nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     return true;
@@ -97,7 +64,7 @@ static bool nap_before(double deadline_seconds)
 
 ppl_status ppl_child_explain(pid_t child, const char *name, ppl_error *error)
 {
-    const double deadline = ppl_clock_seconds() + GRACE_SECONDS;
+    const double deadline = ppl_monotonic_seconds() + GRACE_SECONDS;
     siginfo_t end = {0};
     while (!waitid(P_PID, (id_t)child, &end, WEXITED | WNOHANG | WNOWAIT) && !end.si_pid &&
            nap_before(deadline))
@@ -115,7 +82,7 @@ ppl_status ppl_child_explain(pid_t child, const char *name, ppl_error *error)
 /* Tells whether the child and the rest of its group end within the grace. */
 static bool group_ends(pid_t child)
 {
-    const double deadline = ppl_clock_seconds() + GRACE_SECONDS;
+    const double deadline = ppl_monotonic_seconds() + GRACE_SECONDS;
     do {
         if (waitpid(child, NULL, WNOHANG) != 0 && kill(-child, 0) != 0)
             return true;
@@ -131,7 +98,7 @@ void ppl_child_end(pid_t child, bool hangs)
     if (group_ends(child))
         return;
     kill(-child, SIGKILL);
-    const double deadline = ppl_clock_seconds() + GRACE_SECONDS;
+    const double deadline = ppl_monotonic_seconds() + GRACE_SECONDS;
     while (waitpid(child, NULL, WNOHANG) == 0 && nap_before(deadline))
         continue;
 }
