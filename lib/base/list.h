@@ -5,14 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { PPL_ITEM_SIZE = 256 };
-
-/* Copies the next item, cut to fit, and moves past it. After the last, the list is NULL. */
-static inline const char *ppl_take_item(const char **list, char item[PPL_ITEM_SIZE])
+/* Copies the next item, or nothing if it is too long, and moves on: to NULL after the last. */
+static inline const char *ppl_take_item(const char **list, size_t size, char *item)
 {
     const char *const start = *list ? *list : "";
     const size_t length = strcspn(start, ",");
-    snprintf(item, PPL_ITEM_SIZE, "%.*s", (int)length, start);
+    snprintf(item, size, "%.*s", length < size ? (int)length : 0, start);
     *list = start[length] ? start + length + 1 : NULL;
     return item;
 }

@@ -143,9 +143,9 @@ static ppl_status read_flips(ev3_body *self, const char *text, ppl_error *error)
 {
     uint64_t trial = 0;
     for (const char *rest = strcmp(text, "none") != 0 ? text : NULL; rest;) {
-        char item[PPL_ITEM_SIZE];
-        if (ppl_parse_whole("flip", ppl_take_item(&rest, item), trial + 1, UINT32_MAX, &trial,
-                            NULL) != PPL_OK)
+        char item[16];
+        if (ppl_parse_whole("flip", ppl_take_item(&rest, sizeof item, item), trial + 1, UINT32_MAX,
+                            &trial, NULL) != PPL_OK)
             return PPL_FAIL(error, PPL_E_ARGUMENT,
                             "flip: '%s' is not none or rising trials from 1, such as 15,32", text);
         PPL_TRY(PPL_GROW(self->flips, self->flip_capacity, self->flip_count + 1, error));

@@ -47,11 +47,11 @@ static ppl_status read_pose(const char *list, ppl_place *pose, ppl_error *error)
 {
     static const ppl_setting_info headings[] = {
         {"state", "north|east|south|west", NULL, "", 0, PPL_SETTING_CHOICE, 0, 0}, {0}};
-    char item[PPL_ITEM_SIZE];
-    PPL_TRY(
-        ppl_parse_real("the X of state", ppl_take_item(&list, item), -1e9, 1e9, &pose->x, error));
-    PPL_TRY(
-        ppl_parse_real("the Y of state", ppl_take_item(&list, item), -1e9, 1e9, &pose->y, error));
+    char item[64];
+    PPL_TRY(ppl_parse_real("the X of state", ppl_take_item(&list, sizeof item, item), -1e9, 1e9,
+                           &pose->x, error));
+    PPL_TRY(ppl_parse_real("the Y of state", ppl_take_item(&list, sizeof item, item), -1e9, 1e9,
+                           &pose->y, error));
     const ppl_setting given[] = {{"state", list ? list : "north"}, {NULL, NULL}};
     uint32_t heading = 0;
     PPL_TRY(ppl_settings_read(headings, given, &heading, error));
@@ -66,11 +66,11 @@ static ppl_status read_config(const ppl_setting *settings, const ppl_registry *r
                                      .pose = {NAN, NAN, NAN}};
     PPL_TRY(ppl_settings_read(ppl_report_settings(), settings, config, error));
     for (const char *list = config->trials; list;) {
-        char item[PPL_ITEM_SIZE];
+        char item[64];
         list += strspn(list, " ");
         if (config->chosen_trial_count == MOST_CHOSEN_TRIALS)
             return PPL_FAIL(error, PPL_E_ARGUMENT, "trials: at most %d", MOST_CHOSEN_TRIALS);
-        PPL_TRY(ppl_parse_whole("trials", ppl_take_item(&list, item), 1, INT64_MAX,
+        PPL_TRY(ppl_parse_whole("trials", ppl_take_item(&list, sizeof item, item), 1, INT64_MAX,
                                 &config->chosen_trials[config->chosen_trial_count++], error));
     }
     ppl_model *sample = NULL;
