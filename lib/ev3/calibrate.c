@@ -102,6 +102,9 @@ static ppl_status calibrate(ppl_ev3_robot *robot, const char *spec, const ppl_se
     *config = ppl_ev3_default_config();
     if (path)
         PPL_TRY(ppl_ev3_config_read(config, path, error));
+    if (strlen(config->comments) > EV3_MAX_COMMENT_BYTES)
+        return PPL_FAIL(error, PPL_E_LIMIT, "%s: calibration can keep only %d bytes of comments",
+                        path, EV3_MAX_COMMENT_BYTES);
     bool thresholds_given = false;
     for (; keys && keys->name; keys++) {
         PPL_TRY(ppl_ev3_config_set(config, keys->name, keys->value, error));

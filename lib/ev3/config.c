@@ -10,6 +10,7 @@
 
 #define AT(field) offsetof(ppl_ev3_config, field)
 #define BLANKS " \t"
+#define BANNER "An EV3 robot for libppl. Use it with --config."
 
 /* No row has a default, so that reading one key leaves the others as they are. */
 static const ppl_setting_info keys[] = {
@@ -110,14 +111,27 @@ static const char *unquote(char *value)
     return value + 1;
 }
 
+/* Keeps a comment that is the user's own, with the line that it ends. */
+static void keep_comment(ppl_ev3_config *config, const char *line, const char *comment)
+{
+    bool is_ours = strcmp(comment, BANNER) == 0;
+    for (const ppl_setting_info *key = keys; key->name; key++)
+        is_ours |= strcmp(comment, key->help) == 0;
+    const size_t used = strlen(config->comments);
+    if (!is_ours)
+        snprintf(config->comments + used, sizeof config->comments - used, "# %s%s%s\n", line,
+                 *line ? ": " : "", comment);
+}
+
 static ppl_status parse_line(ppl_ev3_config *config, char *line, uint32_t *keys_met,
                              ppl_error *error)
 {
-    line[strcspn(line, "#")] = '\0';
     /* No-break spaces, as text pasted from a page has. */
     for (char *space = line; (space = strstr(space, "\xC2\xA0"));)
         space[0] = space[1] = ' ';
-    char *value = trim(line);
+    char *value = trim(strsep(&line, "#"));
+    if (line)
+        keep_comment(config, value, trim(line));
     if (!*value)
         return PPL_OK;
     if (!strchr(value, '='))
@@ -206,7 +220,7 @@ ppl_status ppl_ev3_config_print(const ppl_ev3_config *config, char text[PPL_EV3_
     if (!file)
         return PPL_OUT_OF_MEMORY(error);
     const locale_t previous = ppl_enter_c_locale();
-    fputs("# An EV3 robot for libppl. Use it with --config.\n", file);
+    fprintf(file, "# " BANNER "\n%s", config->comments);
     for (const ppl_setting_info *key = keys; key->name; key++) {
         fprintf(file, "\n# %s\n%s =", key->help, key->name);
         print_value(file, config, key);

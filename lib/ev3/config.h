@@ -4,7 +4,7 @@
 
 #include <ppl/ev3.h>
 
-enum { EV3_MAX_THRESHOLDS = 16, EV3_MAX_CONFIG_BYTES = 65536 };
+enum { EV3_MAX_THRESHOLDS = 16, EV3_MAX_CONFIG_BYTES = 65536, EV3_MAX_COMMENT_BYTES = 2048 };
 
 /* The parts of the robot that have a port. */
 enum { EV3_ROLE_LEFT, EV3_ROLE_RIGHT, EV3_ROLE_DISTANCE, EV3_ROLE_LIGHT, EV3_ROLES };
@@ -21,6 +21,8 @@ typedef struct ppl_ev3_config {
     uint32_t threshold_count;
     bool calibrated;            /* the thresholds are not just the defaults */
     const char *threshold_text; /* only while a setting is being read */
+
+    char comments[EV3_MAX_COMMENT_BYTES + 2]; /* the user's own; more than the most, if cut */
 } ppl_ev3_config;
 
 ppl_ev3_config ppl_ev3_default_config(void);

@@ -112,6 +112,19 @@ test_calibrate_never_destroys_a_file() {
     expect_summary " 3 moves"
 }
 
+test_calibrate_keeps_comments() {
+    emulate
+    printf '# Robot of room 12\nwheel-mm = 56 # new tyres\n' >ev3.conf
+    ppl-body calibrate "$spec" --light-thresholds '50 20' >/dev/null
+    expect_equal "$(sed -n 2,3p ev3.conf)" $'# Robot of room 12\n# wheel-mm = 56: new tyres'
+    cp ev3.conf once
+    ppl-body calibrate "$spec" --light-thresholds '50 20' >/dev/null
+    cmp ev3.conf once
+    seq -f '# note %g' 300 | tee -a once >>ev3.conf
+    expect_failure 2 "bytes of comments" ppl-body calibrate "$spec" --light-thresholds '60 20'
+    cmp ev3.conf once
+}
+
 test_mistakes_get_status_2_and_the_choices() {
     expect_failure 2 "ev3" ppl-body emulate nxt
     expect_failure 2 "jam|overshoot" ppl-body emulate ev3 --fault jammed
