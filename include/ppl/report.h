@@ -32,6 +32,12 @@ typedef struct ppl_report ppl_report;
  */
 PPL_API ppl_status ppl_report_check_tools(ppl_error *error);
 
+/**
+ * Finds out now whether a page may replace what is at path, which may be NULL. A file whose name
+ * and contents are both unlike a page's gives PPL_E_ARGUMENT. Cost: O(1).
+ */
+PPL_API ppl_status ppl_report_check_page(const char *path, ppl_error *error);
+
 /** Returns the settings that ppl_report_configure takes, a constant. Cost: O(1). */
 PPL_API const ppl_setting_info *ppl_report_settings(void);
 

@@ -75,35 +75,30 @@ static ppl_status put_figures(const struct writing *writing, bool only_claims, p
 }
 
 /* A forgotten name, as in --output *.csv, must not cost the first file of the list. */
-static bool may_become_page(const char *path)
+ppl_status ppl_report_check_page(const char *path, ppl_error *error)
 {
     struct stat about;
-    const char *const dot = strrchr(path, '.');
-    if ((dot && strncasecmp(dot, ".htm", 4) == 0) || stat(path, &about) != 0 || !about.st_size)
-        return true;
+    const char *const dot = path ? strrchr(path, '.') : NULL;
+    if (!path || (dot && strncasecmp(dot, ".htm", 4) == 0) || stat(path, &about) != 0 ||
+        !about.st_size)
+        return PPL_OK;
     FILE *const file = fopen(path, "rbe");
     const bool is_markup = file && getc(file) == '<';
     if (file)
         fclose(file);
-    return is_markup;
+    return is_markup ? PPL_OK
+                     : PPL_FAIL(error, PPL_E_ARGUMENT,
+                                "the page would write over %s, which is no page", path);
 }
 
-static ppl_status claim_page(const ppl_report *report, const struct writing *writing,
-                             ppl_error *error)
+/* A world's file is its spec, or what follows the colon. */
+static ppl_status spare(ppl_outputs *outputs, const struct input *input, ppl_error *error)
 {
-    for (size_t i = 0; i < report->input_count; i++) {
-        const struct input *const input = &report->inputs[i];
-        const char *const colon = strchr(input->origin, ':');
-        const char *const role = "the world of a checkpoint";
-        PPL_TRY(ppl_outputs_spare(writing->outputs, "an input", input->path, error));
-        PPL_TRY(ppl_outputs_spare(writing->outputs, role, input->origin, error));
-        PPL_TRY(ppl_outputs_spare(writing->outputs, role, colon ? colon + 1 : NULL, error));
-    }
-    PPL_TRY(ppl_outputs_claim(writing->outputs, "the page", writing->page, NULL, error));
-    if (writing->page && !may_become_page(writing->page))
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "the page would write over %s, which is no page",
-                        writing->page);
-    return PPL_OK;
+    const char *const colon = strchr(input->origin, ':');
+    const char *const world = colon && access(input->origin, F_OK) != 0 ? colon + 1 : input->origin;
+    if (access(world, F_OK) == 0)
+        PPL_TRY(ppl_outputs_spare(outputs, "the world of a checkpoint", world, error));
+    return ppl_outputs_spare(outputs, "an input", input->path, error);
 }
 
 static ppl_status make_pictures(const struct writing *writing, ppl_report_format format,
@@ -121,7 +116,10 @@ static ppl_status make_pictures(const struct writing *writing, ppl_report_format
 static ppl_status carry_out(ppl_report *report, struct writing *writing, ppl_error *error)
 {
     PPL_TRY(ppl_outputs_new(&writing->outputs, error));
-    PPL_TRY(claim_page(report, writing, error));
+    for (size_t i = 0; i < report->input_count; i++)
+        PPL_TRY(spare(writing->outputs, &report->inputs[i], error));
+    PPL_TRY(ppl_outputs_claim(writing->outputs, "the page", writing->page, NULL, error));
+    PPL_TRY(ppl_report_check_page(writing->page, error));
     PPL_TRY(ppl_report_read(report, error));
     PPL_TRY(ppl_gallery_fill(&writing->gallery, error));
     PPL_TRY(put_figures(writing, true, error));

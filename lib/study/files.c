@@ -178,6 +178,7 @@ ppl_status ppl_study_open_files(struct ppl_study_state *study, ppl_error *error)
     for (EACH_VARIANT(variant, study))
         PPL_TRY(claim_variant(study, variant, error));
     PPL_TRY(ppl_outputs_claim(study->outputs, "--report", config->report, NULL, error));
+    PPL_TRY(ppl_report_check_page(config->report, error));
     if (config->report)
         PPL_TRY(ppl_report_check_tools(error));
 

@@ -166,6 +166,8 @@ test_bad_input_is_refused_and_no_input_is_lost() {
     printf 'a,b\n1,2\n' >other.csv
     expect_failure 2 "no column 'run'" ppl-report other.csv
     expect_failure 2 "which is no page" ppl-report --output other.csv m.csv
+    expect_failure 2 "which is no page" ppl-pig --report other.csv --log unwritten.csv
+    [[ ! -e unwritten.csv ]]
     sed '3s/^0,2/0,x/' m.csv >bad.csv
     expect_failure 2 "line 3" ppl-report bad.csv
     expect_failure 2 "only one is of a light seeker" ppl-report a=m.csv a=s.ppl
@@ -203,18 +205,21 @@ test_a_page_names_only_the_program_of_a_command() {
     expect_equal "$(grep -c abc123 report.html || true)" 0
 }
 
-# in_study ID FILE: the log, with every row of that study.
-in_study() { sed -i -E "1s/,study\b/,was/; 1s/\$/,study/; 2,\$s/\$/,$1/" "$2"; }
-
-test_logs_of_different_studies_are_never_pooled() {
+test_files_of_different_studies_are_never_pooled() {
     need_tools
-    for run in 0 1 2; do ppl-pig --first-run $run --runs 1 --steps 20 --log s.$run.csv >/dev/null; done
-    in_study sim-1-aaaa s.0.csv
-    in_study sim-1-aaaa s.1.csv
-    in_study sim-2-aaaa s.2.csv
+    for run in 0 1 2; do
+        ppl-pig --seed $((1 + run / 2)) --first-run $run --runs 1 --steps 20 --log s.$run.csv >/dev/null
+    done
     ppl-report s.?.csv --figures f
     expect_equal "$(awk -F, '$2 == 1 { print $1, $6 }' f/loss.csv | xargs)" "s 2 s.2 1"
     expect_failure 2 "s.0.csv and s.2.csv are not of one study" ppl-report s=s.{0,1,2}.csv
+    ppl-pig --seed 2 --steps 20 --save s.0.ppl >/dev/null
+    expect_failure 2 "s.0.csv and s.0.ppl are not of one study" ppl-report s.0.csv s.0.ppl
+
+    # Without the column, as 0.1.0 wrote them, nothing tells the logs apart.
+    sed -i 's/,study,/,/; s/,sim-[^,]*,/,/' s.?.csv
+    ppl-report s.?.csv --figures old
+    expect_equal "$(awk -F, '$2 == 1 { print $1, $6 }' old/loss.csv | xargs)" "s 3"
 }
 
 test_an_explorer_among_lamps_gets_both_kinds_of_figure() {

@@ -37,7 +37,8 @@ static ppl_status choose(void *self, uint32_t *action, ppl_error *error)
 {
     (void)error;
     const struct walker *const walker = self;
-    *action = (walker->steps * walker->steps * 2654435761U >> 16) % ppl_model_actions(walker->model);
+    *action =
+        (walker->steps * walker->steps * 2654435761U >> 16) % ppl_model_actions(walker->model);
     return PPL_OK;
 }
 
