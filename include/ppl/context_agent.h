@@ -15,9 +15,10 @@
  * ends the trial), q_future (that the lamp aimed for is lit) and q_epistemic (the belief at stake
  * in the next look), each discounted by 0.95 for every step until then; p_forward, p_left and
  * p_right; sigma_t of the pose that was left; alpha_1 to alpha_K and surprise_bits of the pose that
- * was reached; situation, the believed one, from 0 or NaN for a new one; belief, its chance;
+ * was reached; situation, the believed one, from 0 or NaN for a new one; belief, its probability;
  * situations, how many are known; aim, a ppl_context_aim; and light_noise, the estimated share of
- * false readings. The values and chances of moves are NaN if the agent did not choose the move.
+ * false readings. The values and probabilities of moves are NaN if the agent did not choose the
+ * move.
  */
 #ifndef PPL_CONTEXT_AGENT_H
 #define PPL_CONTEXT_AGENT_H

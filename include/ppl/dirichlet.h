@@ -1,5 +1,5 @@
 /**
- * ppl/dirichlet.h - a belief about the chances of some categories
+ * ppl/dirichlet.h - a belief about the probabilities of some categories
  *
  * A Dirichlet hyperprior has one parameter for each category, which counts how often it was seen
  * on top of a prior. With two categories it is a Beta distribution. It resists change once the
@@ -37,7 +37,7 @@ PPL_API const double *ppl_dirichlet_alpha(const ppl_dirichlet *dirichlet);
 PPL_API ppl_status ppl_dirichlet_observe(ppl_dirichlet *dirichlet, size_t category,
                                          ppl_error *error);
 
-/** Gives the mean, which is each category's chance of coming next. Cost: O(categories). */
+/** Gives the mean, which is each category's probability of coming next. Cost: O(categories). */
 PPL_API void ppl_dirichlet_mean(const ppl_dirichlet *dirichlet, double *p);
 
 /** Returns the likeliest category; the first, if several tie. Cost: O(categories). */
@@ -49,7 +49,7 @@ PPL_API size_t ppl_dirichlet_prediction(const ppl_dirichlet *dirichlet);
  */
 PPL_API double ppl_dirichlet_weighted_probability(const ppl_dirichlet *dirichlet);
 
-/** Gives the variance of each category's chance. Cost: O(categories). */
+/** Gives the variance of each category's probability. Cost: O(categories). */
 PPL_API void ppl_dirichlet_variance(const ppl_dirichlet *dirichlet, double *variance);
 
 /**
@@ -59,13 +59,13 @@ PPL_API void ppl_dirichlet_variance(const ppl_dirichlet *dirichlet, double *vari
 PPL_API ppl_status ppl_dirichlet_scaled_variance(const ppl_dirichlet *dirichlet, double scale,
                                                  double *sigma, ppl_error *error);
 
-/** Gives the prediction error of a category, -log2 of its chance. Cost: O(categories). */
+/** Gives the prediction error of a category, -log2 of its probability. Cost: O(categories). */
 PPL_API ppl_status ppl_dirichlet_surprise_bits(const ppl_dirichlet *dirichlet, size_t category,
                                                double *bits, ppl_error *error);
 
 /**
- * Gives the density at the chances p, which add up to 1 within 1e-6. On the edge, where a chance
- * is 0, the density can be 0 or infinite. Cost: O(categories).
+ * Gives the density at the probabilities p, which add up to 1 within 1e-6. On the edge, where a
+ * probability is 0, the density can be 0 or infinite. Cost: O(categories).
  */
 PPL_API ppl_status ppl_dirichlet_density(const ppl_dirichlet *dirichlet, const double *p,
                                          double *density, ppl_error *error);
@@ -74,7 +74,7 @@ PPL_API ppl_status ppl_dirichlet_density(const ppl_dirichlet *dirichlet, const d
 PPL_API ppl_status ppl_dirichlet_log_density(const ppl_dirichlet *dirichlet, const double *p,
                                              double *log_density, ppl_error *error);
 
-/** Draws chances p. Parameters far below 1 can give exact zeros. Cost: O(categories). */
+/** Draws probabilities p. Parameters far below 1 can give exact zeros. Cost: O(categories). */
 PPL_API void ppl_dirichlet_sample(const ppl_dirichlet *dirichlet, ppl_random *random, double *p);
 
 /**

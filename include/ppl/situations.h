@@ -33,7 +33,7 @@ typedef struct ppl_situations_options {
     uint32_t cues;       /* 1 by default */
     uint32_t capacity;   /* the most situations remembered; 16 by default */
     uint32_t window;     /* observations in the short-term memory, 8 to 4096; 64 by default */
-    double change;       /* a stream's chance of changing at each step, up to 0.1; 0.01 */
+    double change;       /* a stream's probability of changing at each step, up to 0.1; 0.01 */
 } ppl_situations_options;
 
 typedef struct ppl_situations ppl_situations;
@@ -53,7 +53,7 @@ PPL_API ppl_status ppl_situations_observe(ppl_situations *memory, uint32_t cue, 
                                           ppl_error *error);
 
 /**
- * Gives each category's chance of coming next under cue, averaged over the belief.
+ * Gives each category's probability of coming next under cue, averaged over the belief.
  * Cost: O(situations x categories + window).
  */
 PPL_API ppl_status ppl_situations_predict(const ppl_situations *memory, uint32_t cue, double *p,
@@ -66,7 +66,7 @@ PPL_API uint32_t ppl_situations_count(const ppl_situations *memory);
 PPL_API uint32_t ppl_situations_believed(const ppl_situations *memory);
 
 /**
- * Returns the chance that situation holds, or for PPL_NONE that a new one does. It is 0 for a
+ * Returns the probability that situation holds, or for PPL_NONE that a new one does. It is 0 for a
  * number that is not in use. Cost: O(1).
  */
 PPL_API double ppl_situations_belief(const ppl_situations *memory, uint32_t situation);

@@ -1,8 +1,8 @@
 /**
- * ppl/softmax.h - turning values into chances, and drawing by them
+ * ppl/softmax.h - turning values into probabilities, and drawing by them
  *
- * The chance of item i is proportional to exp(values[i] / temperature). Nothing overflows at any
- * temperature, and a chance under about 1e-307 becomes 0.
+ * The probability of item i is proportional to exp(values[i] / temperature). Nothing overflows at
+ * any temperature, and a probability under about 1e-307 becomes 0.
  *
  * Values must be finite, and a temperature finite and above 0; anything else is refused with
  * PPL_E_DOMAIN. Where a call takes valid, only the items that it marks can be chosen and only
@@ -14,12 +14,12 @@
 #include <ppl/dirichlet.h>
 
 /**
- * Gives the n chances in p, which may be the same array as values. It uses the processor's vector
- * instructions, so the last digits can differ between machines. Cost: O(n).
+ * Gives the n probabilities in p, which may be the same array as values. It uses the processor's
+ * vector instructions, so the last digits can differ between machines. Cost: O(n).
  */
 PPL_API ppl_status ppl_softmax(size_t n, const double *values, double temperature, double *p);
 
-/** Gives the chances by which ppl_softmax_draw draws; p may be values. Cost: O(n). */
+/** Gives the probabilities by which ppl_softmax_draw draws; p may be values. Cost: O(n). */
 PPL_API ppl_status ppl_softmax_among(size_t n, const double *values, const bool *valid,
                                      double temperature, double *p);
 

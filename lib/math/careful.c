@@ -1,8 +1,7 @@
 /* Entropy, KL and PIG where the plain sums cancel: one outcome has nearly all the weight, or two
  * distributions are nearly the same. */
 #include "base/check.h"
-#include "math/belief.h"
-#include "math/choice.h"
+#include "math/array.h"
 #include "math/gain.h"
 #include "math/kernels.h"
 
@@ -19,7 +18,7 @@ ppl_status ppl_careful_entropy_bits(size_t n, const double *p, double *bits)
 {
     double total = 0;
     PPL_TRY(ppl_checked_sum(n, p, &total));
-    const size_t largest = ppl_best_of(n, p, NULL);
+    const size_t largest = ppl_best_of(n, p);
     const double rest = ppl_sum_without(n, p, largest);
     double nats = p[largest] / total * log1p(rest / p[largest]);
     for (size_t i = 0; i < n; i++)
@@ -73,7 +72,7 @@ ppl_status ppl_careful_pig_bits(size_t n, const double *alpha, double *bits)
 {
     double total = 0;
     PPL_TRY(ppl_checked_sum(n, alpha, &total));
-    const size_t at = ppl_best_of(n, alpha, NULL);
+    const size_t at = ppl_best_of(n, alpha);
     const double largest = alpha[at];
     const double rest = ppl_sum_without(n, alpha, at);
     double rest_u = 0;

@@ -1,7 +1,6 @@
 #include "base/check.h"
 #include "base/generator.h"
-#include "math/belief.h"
-#include "math/choice.h"
+#include "math/alpha.h"
 #include "math/gain.h"
 
 #include <gsl/gsl_randist.h>
@@ -88,13 +87,13 @@ void ppl_dirichlet_mean(const ppl_dirichlet *dirichlet, double *p)
 
 size_t ppl_dirichlet_prediction(const ppl_dirichlet *dirichlet)
 {
-    return ppl_best_of(dirichlet->categories, dirichlet->alpha, NULL);
+    return ppl_best_of(dirichlet->categories, dirichlet->alpha);
 }
 
 double ppl_dirichlet_weighted_probability(const ppl_dirichlet *dirichlet)
 {
-    return ppl_belief_weighted_probability(dirichlet->categories, dirichlet->alpha,
-                                           total_of(dirichlet));
+    return ppl_alpha_weighted_probability(dirichlet->categories, dirichlet->alpha,
+                                          total_of(dirichlet));
 }
 
 void ppl_dirichlet_variance(const ppl_dirichlet *dirichlet, double *variance)
@@ -112,7 +111,7 @@ ppl_status ppl_dirichlet_scaled_variance(const ppl_dirichlet *dirichlet, double 
 {
     if (!ppl_is_within(scale, 0, DBL_MAX))
         return PPL_FAIL(error, PPL_E_DOMAIN, "the scale must be finite and not negative");
-    *sigma = ppl_belief_sigma(dirichlet->categories, dirichlet->alpha, total_of(dirichlet), scale);
+    *sigma = ppl_alpha_sigma(dirichlet->categories, dirichlet->alpha, total_of(dirichlet), scale);
     return PPL_OK;
 }
 
@@ -183,7 +182,7 @@ ppl_status ppl_dirichlet_soften(ppl_dirichlet *dirichlet, double divisor, ppl_er
 {
     if (!ppl_is_within(divisor, 1, DBL_MAX))
         return PPL_FAIL(error, PPL_E_DOMAIN, "the divisor must be finite and at least 1");
-    ppl_belief_soften(dirichlet->categories, dirichlet->alpha, divisor);
+    ppl_alpha_soften(dirichlet->categories, dirichlet->alpha, divisor);
     return PPL_OK;
 }
 
@@ -193,7 +192,7 @@ ppl_status ppl_dirichlet_redistribute(ppl_dirichlet *dirichlet, size_t category,
     PPL_TRY(check_category(dirichlet, category, error));
     if (!ppl_is_within(share, 0, 1))
         return PPL_FAIL(error, PPL_E_DOMAIN, "the share must be from 0 to 1");
-    ppl_belief_redistribute(dirichlet->categories, dirichlet->alpha, category, share);
+    ppl_alpha_redistribute(dirichlet->categories, dirichlet->alpha, category, share);
     dirichlet->alpha[category] = fmin(dirichlet->alpha[category], MOST_ALPHA);
     return PPL_OK;
 }

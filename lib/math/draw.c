@@ -1,5 +1,7 @@
 #include "math/draw.h"
 
+#include "math/kernels.h"
+
 /* -ln(-ln(k / 256)). The ends stand in for infinities, beyond any noise that can be drawn. */
 const double ppl_gumbel_edges[PPL_GUMBEL_BINS + 1] = {
     -4.0000000000000, -1.7129286210982, -1.5793972284736, -1.4921319230306, -1.4252465486464,
@@ -65,16 +67,17 @@ static double noise_within(ppl_random *random, unsigned bin)
 size_t ppl_settle_draw(ppl_random *random, size_t n, const double *values, const bool *valid,
                        double temperature, uint64_t key, double to_beat)
 {
-    const ppl_cooling cooling = ppl_cooling_of(ppl_top_of(n, values, valid), temperature);
+    const double top = ppl_top_of(n, values, valid);
     size_t choice = 0;
-    double top = -INFINITY;
+    double best = -INFINITY;
     for (size_t i = 0; i < n; i++) {
         const unsigned bin = ppl_gumbel_bin(key, i);
         if ((valid && !valid[i]) || values[i] + temperature * ppl_gumbel_edges[bin + 1] < to_beat)
             continue;
-        const double score = PPL_EXPONENT(cooling, values[i]) + noise_within(random, bin);
-        if (score > top) {
-            top = score;
+        const double score =
+            PPL_SOFTMAX_EXPONENT(values[i], top, temperature) + noise_within(random, bin);
+        if (score > best) {
+            best = score;
             choice = i;
         }
     }

@@ -99,4 +99,10 @@ static inline double ppl_reverse_gain_nats(double alpha, double rest)
     return (outcome + moved * ppl_deviance(total + 1, total, -1)) / total;
 }
 
+/* x ln(1 + 1/x) - 1. For moderate counts, that gain is (term(total) - term(alpha)) / total. */
+static inline double ppl_reverse_gain_term(double x)
+{
+    return (ppl_gain_u(x) - 1) / (x + 1);
+}
+
 #endif

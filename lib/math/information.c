@@ -1,5 +1,5 @@
 #include "base/check.h"
-#include "math/belief.h"
+#include "math/array.h"
 #include "math/gain.h"
 #include "math/kernels.h"
 

@@ -8,13 +8,16 @@
 #ifndef PPL_MATH_KERNEL_LOOPS_H
 #define PPL_MATH_KERNEL_LOOPS_H
 
-#include "math/choice.h"
+#include "math/array.h"
 #include "math/gain.h"
 #include "math/kernels.h"
 #include "math/lanes.h"
 
 /* A result this far below the terms that made it has lost too many digits. */
 #define CANCELLED 1e-4
+
+/* Below this, exp is no longer a normal number, and is slow. */
+#define LEAST_EXPONENT (-708.0)
 
 /* Groups in a block: few enough that its logarithms stay in the first-level cache. */
 #define BLOCK_GROUPS ((size_t)64)
@@ -43,21 +46,15 @@ LANE_INLINE struct term make_term(term_maker make, struct sums *sums, size_t cou
     return (struct term){term.weight, lanes_at_least(term.argument, lanes_of(DBL_MIN))};
 }
 
-/* Every vector in use is saved around a call to libmvec, so the calls have a loop to themselves. */
+/* Vectors in use are saved around a call to libmvec, so a loop of calls alone saves a fifth. */
 static TARGET __attribute__((noinline)) lanes sum_of_terms(size_t groups, struct term *block)
 {
     for (size_t i = 0; i < groups; i++)
         block[i].argument = lanes_log2(block[i].argument);
-    /* Two sums take turns, so that neither waits for its last addition. */
     lanes sum = {0};
-    lanes other = {0};
-#pragma GCC unroll 2
-    for (size_t i = 0; i < groups; i++) {
-        const lanes grown = other + block[i].weight * block[i].argument;
-        other = sum;
-        sum = grown;
-    }
-    return sum + other;
+    for (size_t i = 0; i < groups; i++)
+        sum += block[i].weight * block[i].argument;
+    return sum;
 }
 
 LANE_INLINE struct sums add_up(term_maker make, size_t n, const double *x, const double *y)
@@ -77,7 +74,7 @@ LANE_INLINE struct sums add_up(term_maker make, size_t n, const double *x, const
     return sums;
 }
 
-/* Sums of distributions are nearly always 1 to within rounding, and then need no log. */
+/* A sum that is 1 to within rounding needs no log, which is a sixth of a short array's time. */
 static inline bool is_one(double sum)
 {
     return fabs(sum - 1) < 1e-9;
@@ -172,15 +169,17 @@ LANE_INLINE void note_values(lanes *top, lanes *zeros, lanes values)
     *zeros += values * 0.0;
 }
 
-LANE_INLINE lanes store_weights(ppl_cooling cooling, size_t count, const double *values, double *p)
+LANE_INLINE lanes store_weights(double top, double temperature, size_t count, const double *values,
+                                double *p)
 {
-    const lanes x = PPL_EXPONENT(cooling, lanes_load(values, count, -INFINITY));
-    const lanes powers = lanes_exp(lanes_at_least(x, lanes_of(PPL_LEAST_EXPONENT)));
-    const lanes weights = (lanes)((x > PPL_LEAST_EXPONENT) & (lane_mask)powers);
+    const lanes x = PPL_SOFTMAX_EXPONENT(lanes_load(values, count, -INFINITY), top, temperature);
+    const lanes powers = lanes_exp(lanes_at_least(x, lanes_of(LEAST_EXPONENT)));
+    const lanes weights = (lanes)((x > LEAST_EXPONENT) & (lane_mask)powers);
     lanes_store(p, count, weights);
     return weights;
 }
 
+/* p_i = exp((values_i - top) / temperature), over the sum of those. */
 static TARGET ppl_status softmax(size_t n, const double *values, double temperature, double *p)
 {
     lanes tops = lanes_of(values[0]);
@@ -194,9 +193,8 @@ static TARGET ppl_status softmax(size_t n, const double *values, double temperat
         top = tops[k] > top ? tops[k] : top;
     }
 
-    const ppl_cooling cooling = ppl_cooling_of(top, temperature);
     lanes totals = {0};
-    FOR_GROUPS(n, totals += store_weights(cooling, count, values + at, p + at));
+    FOR_GROUPS(n, totals += store_weights(top, temperature, count, values + at, p + at));
     const double share = 1 / lanes_sum(totals);
     FOR_GROUPS(n, lanes_store(p + at, count, share * lanes_load(p + at, count, 0)));
     return PPL_OK;

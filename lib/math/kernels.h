@@ -38,6 +38,14 @@ static inline const ppl_kernels *ppl_kernels_best(void)
 #endif
 }
 
+/*
+ * A softmax's (value - top) / temperature, for a number or a vector. Above a temperature of 1 all
+ * three are halved, since the difference could overflow where the quotient does not.
+ */
+#define PPL_SOFTMAX_EXPONENT(value, top, temperature)                                              \
+    ((temperature) > 1 ? ((value) / 2 - (top) / 2) / ((temperature) / 2)                           \
+                       : ((value) - (top)) / (temperature))
+
 /* Gives the sum of an array, or PPL_E_DOMAIN if it is not fit to be a distribution. */
 ppl_status ppl_checked_sum(size_t n, const double *x, double *sum);
 

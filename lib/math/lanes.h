@@ -79,36 +79,23 @@ LANE_INLINE lanes lanes_pick(lane_mask where, lanes then, lanes otherwise)
 /* Gives least where x is lower, or NaN. */
 LANE_INLINE lanes lanes_at_least(lanes x, lanes least)
 {
-#if LANES == 4
-    return __builtin_ia32_maxpd256(x, least);
-#elif LANES == 2
-    return __builtin_ia32_maxpd(x, least);
-#else
-    return x[0] > least[0] ? x : least;
-#endif
+    return lanes_pick(x > least, x, least);
 }
 
 /* Whether any lane has its top bit set: it is true, or has the sign of a negative number. */
 LANE_INLINE bool lanes_any(lane_mask where)
 {
-#if LANES == 4
-    return __builtin_ia32_movmskpd256((lanes)where) != 0;
-#elif LANES == 2
-    return __builtin_ia32_movmskpd((lanes)where) != 0;
-#else
-    return where[0] < 0;
-#endif
+    int64_t bits = 0;
+    EACH_LANE(k) bits |= where[k];
+    return bits < 0;
 }
 
 LANE_INLINE double lanes_sum(lanes x)
 {
-#if LANES == 4
-    return (x[0] + x[2]) + (x[1] + x[3]);
-#elif LANES == 2
-    return x[0] + x[1];
-#else
-    return x[0];
-#endif
+    double sum = x[0];
+    for (size_t k = 1; k < LANES; k++)
+        sum += x[k];
+    return sum;
 }
 
 /* Runs statement for each group of n items, with a constant count for all but a last, short one. */

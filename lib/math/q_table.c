@@ -39,7 +39,7 @@ static inline ppl_status check_step(const ppl_q_table *table, uint32_t state, ui
 
 static inline ppl_status check_valid(const ppl_q_table *table, const bool *valid, ppl_error *error)
 {
-    if (valid && ppl_first_valid(table->actions, valid) == table->actions)
+    if (!ppl_any_valid(table->actions, valid))
         return PPL_FAIL(error, PPL_E_ARGUMENT, "no action is valid");
     return PPL_OK;
 }

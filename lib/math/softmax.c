@@ -1,3 +1,4 @@
+/* The one softmax is in kernel_loops.h. These calls check for it, and for the draw. */
 #include "base/check.h"
 #include "math/draw.h"
 #include "math/kernels.h"
@@ -6,7 +7,7 @@
 
 static ppl_status check_values(size_t n, const double *values, const bool *valid)
 {
-    if (!values || ppl_first_valid(n, valid) == n)
+    if (!values || !ppl_any_valid(n, valid))
         return PPL_E_ARGUMENT;
     for (size_t i = 0; i < n; i++)
         if ((!valid || valid[i]) && !isfinite(values[i]))
@@ -14,33 +15,12 @@ static ppl_status check_values(size_t n, const double *values, const bool *valid
     return PPL_OK;
 }
 
-/*
- * Two calls of exp take less time than setting up a vector. Measuring from the first value saves
- * the third call and the search for the highest. Returns false if that could overflow.
- */
-static bool softmax_of_few(size_t n, const double *values, double temperature, double *p)
-{
-    const double second = (values[1] - values[0]) / temperature;
-    const double last = (values[n - 1] - values[0]) / temperature;
-    if (!(fabs(second) < 300 && fabs(last) < 300))
-        return false;
-    const double weights[] = {exp(second), n == 3 ? exp(last) : 0};
-    p[0] = 1 / (1 + weights[0] + weights[1]);
-    p[1] = p[0] * weights[0];
-    if (n == 3)
-        p[2] = p[0] * weights[1];
-    return true;
-}
-
 ppl_status ppl_softmax(size_t n, const double *values, double temperature, double *p)
 {
     if (!n || !values || !p)
         return PPL_E_ARGUMENT;
-    if (!ppl_is_temperature(temperature))
-        return PPL_E_DOMAIN;
-    if ((n == 2 || n == 3) && softmax_of_few(n, values, temperature, p))
-        return PPL_OK;
-    return ppl_kernels_best()->softmax(n, values, temperature, p);
+    return ppl_is_temperature(temperature) ? ppl_kernels_best()->softmax(n, values, temperature, p)
+                                           : PPL_E_DOMAIN;
 }
 
 ppl_status ppl_softmax_among(size_t n, const double *values, const bool *valid, double temperature,
@@ -49,7 +29,14 @@ ppl_status ppl_softmax_among(size_t n, const double *values, const bool *valid, 
     PPL_TRY(p ? check_values(n, values, valid) : PPL_E_ARGUMENT);
     if (!ppl_is_temperature(temperature))
         return PPL_E_DOMAIN;
-    ppl_softmax_chances(n, values, valid, temperature, p);
+    /* The valid values are packed to the front of p, and their probabilities spread out again. */
+    size_t packed = 0;
+    for (size_t i = 0; i < n; i++)
+        if (!valid || valid[i])
+            p[packed++] = values[i];
+    PPL_TRY(ppl_softmax(packed, p, temperature, p));
+    for (size_t i = n; i-- > 0;)
+        p[i] = !valid || valid[i] ? p[--packed] : 0;
     return PPL_OK;
 }
 

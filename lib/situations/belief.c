@@ -11,7 +11,7 @@
 /* A change that has been seen counts as this many known situations. */
 #define SEEN_WEIGHT 4.0
 /* However regular the past, this share of episodes is expected to be a toss-up. */
-#define WARINESS 0.2
+#define UNIFORM_SHARE 0.2
 /* Keeps beliefs out of the slow subnormal numbers, and lets evidence bring them back. */
 #define LEAST_BELIEF 1e-100
 
@@ -51,7 +51,7 @@ void ppl_situations_normalise(ppl_situations *memory)
     memory->novelty = share_of(memory->novelty, sum);
 }
 
-void ppl_situations_expect_change(ppl_situations *memory, double chance)
+void ppl_situations_expect_change(ppl_situations *memory, double probability)
 {
     const double *followed = ppl_situation_followers(memory, memory->current);
     double sum = NEW_WEIGHT;
@@ -62,9 +62,9 @@ void ppl_situations_expect_change(ppl_situations *memory, double chance)
         sum += situation->belief;
     }
     for (uint32_t next = 0; next < memory->slots; next++)
-        memory->situations[next].belief *= chance / sum;
-    memory->novelty = NEW_WEIGHT * (chance / sum);
-    memory->situations[memory->current].belief = 1 - chance;
+        memory->situations[next].belief *= probability / sum;
+    memory->novelty = NEW_WEIGHT * (probability / sum);
+    memory->situations[memory->current].belief = 1 - probability;
 }
 
 static double rate_at_any_age(const ppl_situations *memory)
@@ -85,7 +85,7 @@ static double rate_at_this_age(const ppl_situations *memory)
 }
 
 /* Changes may come in a rhythm or at random. Each account counts by how well it has predicted. */
-static double chance_of_change(const ppl_situations *memory)
+static double hazard(const ppl_situations *memory)
 {
     return memory->rhythm * rate_at_this_age(memory) +
            (1 - memory->rhythm) * rate_at_any_age(memory);
@@ -94,7 +94,7 @@ static double chance_of_change(const ppl_situations *memory)
 static void count_episode(ppl_situations *memory, bool changed)
 {
     const double by_age = changed ? rate_at_this_age(memory) : 1 - rate_at_this_age(memory);
-    const double by_both = changed ? chance_of_change(memory) : 1 - chance_of_change(memory);
+    const double by_both = changed ? hazard(memory) : 1 - hazard(memory);
     /* Neither account is ever given up. */
     memory->rhythm = fmin(fmax(memory->rhythm * by_age / by_both, 0.05), 0.99);
     memory->episodes[memory->age]++;
@@ -106,7 +106,7 @@ void ppl_situations_begin(ppl_situations *memory)
 {
     if (memory->current != PPL_NONE)
         ppl_situations_expect_change(memory,
-                                     WARINESS / 2 + (1 - WARINESS) * chance_of_change(memory));
+                                     UNIFORM_SHARE / 2 + (1 - UNIFORM_SHARE) * hazard(memory));
 }
 
 static bool is_likelihood(double value)

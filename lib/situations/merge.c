@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* The Bayes factor that counts as proof. It grows only as the root of the observations. */
-#define PROOF 4.0
+#define MERGE_THRESHOLD 4.0
 
 /* ln of Gamma(a + b + prior) Gamma(prior) / (Gamma(a + prior) Gamma(b + prior)). */
 static double log_pooling(double a, double b, double prior)
@@ -52,7 +52,7 @@ void ppl_situations_merge_current(ppl_situations *memory)
 {
     const uint32_t current = memory->current;
     for (uint32_t other = 0; other < memory->slots; other++) {
-        if (other == current || log_odds_of_same(memory, current, other) < log(PROOF))
+        if (other == current || log_odds_of_same(memory, current, other) < log(MERGE_THRESHOLD))
             continue;
         /* The one with more experience keeps its number. */
         const bool older = memory->situations[other].total >= memory->situations[current].total;

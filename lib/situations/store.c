@@ -1,4 +1,4 @@
-/* Making a memory, and adding situations and counts to it. */
+/* Making a memory, and adding situations and observations to it. */
 #include "situations/store.h"
 
 #include "base/check.h"
@@ -41,7 +41,7 @@ ppl_status ppl_situations_new(const ppl_situations_options *options, ppl_situati
     if (!made)
         return PPL_OUT_OF_MEMORY(error);
     *made = (ppl_situations){.options = shape, .current = PPL_NONE, .novelty = 1, .rhythm = 0.5};
-    made->false_chance = PPL_SITUATION_FALSE_SHARE / shape.categories;
+    made->false_probability = PPL_SITUATION_FALSE_SHARE / shape.categories;
     made->situations = calloc(shape.capacity, sizeof *made->situations);
     made->counts = calloc(shape.capacity * ppl_situation_width(made), sizeof *made->counts);
     made->followed = calloc((size_t)shape.capacity * shape.capacity, sizeof *made->followed);
@@ -162,4 +162,32 @@ void ppl_situations_enter(ppl_situations *memory, uint32_t situation)
     for (uint32_t other = 0; other < memory->slots; other++)
         memory->situations[other].belief = other == situation;
     memory->novelty = 0;
+}
+
+void ppl_situations_remember(ppl_situations *memory, uint32_t cue, uint32_t category)
+{
+    ppl_recent newest = {.cue = cue, .category = category};
+    for (uint32_t i = 0; i < memory->recent_count; i++) {
+        ppl_recent *older = &memory->recent[i];
+        const bool same_cue = older->cue == cue;
+        const bool same = same_cue & (older->category == category);
+        older->cue_after += same_cue;
+        older->same_after += same;
+        newest.cue_before += same_cue;
+        newest.same_before += same;
+    }
+    memory->recent[memory->recent_count++] = newest;
+}
+
+void ppl_situations_consolidate(ppl_situations *memory, uint32_t n)
+{
+    const uint32_t count = memory->recent_count;
+    memory->recent_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const ppl_recent seen = memory->recent[i];
+        if (i < n)
+            ppl_situations_add(memory, memory->current, seen.cue, seen.category, 1);
+        else
+            ppl_situations_remember(memory, seen.cue, seen.category);
+    }
 }

@@ -4,7 +4,7 @@
 
 #include <ppl/situations.h>
 
-/* The chance of a change is learned apart for situations 1 to 7 episodes old, and older. */
+/* The probability of a change is learned apart for situations 1 to 7 episodes old, and older. */
 enum { PPL_SITUATION_AGES = 8 };
 
 /* Every Dirichlet starts with this in each category: Jeffreys' prior. */
@@ -24,14 +24,14 @@ typedef struct ppl_recent {
     uint32_t cue, category;
     uint32_t cue_before, same_before;
     uint32_t cue_after, same_after;
-    double odds; /* 1 over its chance if the current situation never ended */
+    double odds; /* 1 over its probability if the current situation never ended */
 } ppl_recent;
 
 struct ppl_situations {
     ppl_situations_options options;
-    double false_chance; /* each category's part of the false share */
-    uint32_t count;      /* situations in use */
-    uint32_t slots;      /* their numbers are all below this */
+    double false_probability; /* each category's part of the false share */
+    uint32_t count;           /* situations in use */
+    uint32_t slots;           /* their numbers are all below this */
     uint32_t current;
     uint64_t clock; /* changes so far */
     double novelty; /* the belief in a new situation */
@@ -41,7 +41,7 @@ struct ppl_situations {
     double *followed;          /* [capacity][capacity]: changes from one to another */
 
     uint32_t age;  /* of the current situation, from 0 to PPL_SITUATION_AGES - 1 */
-    double rhythm; /* the belief that the chance of a change depends on that age */
+    double rhythm; /* the belief that the probability of a change depends on that age */
     double episodes[PPL_SITUATION_AGES];
     double changes[PPL_SITUATION_AGES];
 
@@ -80,15 +80,15 @@ void ppl_situations_add(ppl_situations *memory, uint32_t situation, uint32_t cue
 void ppl_situations_forget(ppl_situations *memory, uint32_t situation);
 /* Makes situation, or for PPL_NONE a new one, the current one, and certain. */
 void ppl_situations_enter(ppl_situations *memory, uint32_t situation);
-
-/* belief.c: sets the belief to what follows the current situation, if it ends with this chance. */
-void ppl_situations_expect_change(ppl_situations *memory, double chance);
-void ppl_situations_normalise(ppl_situations *memory);
-
-/* stream.c */
+/* Adds an observation to the short-term memory, which must have room. */
 void ppl_situations_remember(ppl_situations *memory, uint32_t cue, uint32_t category);
 /* Moves the oldest n of the short-term memory into the current situation's long-term one. */
 void ppl_situations_consolidate(ppl_situations *memory, uint32_t n);
+
+/* belief.c: sets the belief to what follows the current situation, if it ends with this
+ * probability. */
+void ppl_situations_expect_change(ppl_situations *memory, double probability);
+void ppl_situations_normalise(ppl_situations *memory);
 
 /* merge.c: merges the current situation with one that has proved the same, if there is one. */
 void ppl_situations_merge_current(ppl_situations *memory);

@@ -1,7 +1,7 @@
 /*
  * Finding the changes in a stream. The current situation may have given way to any other, or to a
  * new one, just before any observation in the short-term memory. Each of these accounts is weighed
- * against there having been no change. A Dirichlet gives observations the same joint chance in
+ * against there having been no change. A Dirichlet gives observations the same joint probability in
  * any order, so one walk back from the newest weighs every moment for one situation.
  */
 #include "situations/store.h"
@@ -11,54 +11,27 @@
 #include <string.h>
 
 /* A change is accepted when the belief in no change falls below this. */
-#define DOUBT 0.001
+#define CHANGE_THRESHOLD 0.001
 
-/* The chance of a category that was seen same times among the all seen under its cue. */
-static double chance_given(const ppl_situations *memory, double same, double all)
+/* The probability of a category that was seen same times among the all seen under its cue. */
+static double probability_given(const ppl_situations *memory, double same, double all)
 {
     const double categories = memory->options.categories;
     const double total = all + PPL_SITUATION_PRIOR * categories;
     return ((1 - PPL_SITUATION_FALSE_SHARE) * (same + PPL_SITUATION_PRIOR) +
-            memory->false_chance * total) /
+            memory->false_probability * total) /
            total;
 }
 
-/* The chance of an observation in situation, given also that many others from the window. */
-static inline double chance_in(const ppl_situations *memory, uint32_t situation,
-                               const ppl_recent *seen, uint32_t same, uint32_t all)
+/* The probability of an observation in situation, given also that many others from the window. */
+static inline double probability_in(const ppl_situations *memory, uint32_t situation,
+                                    const ppl_recent *seen, uint32_t same, uint32_t all)
 {
     if (situation == PPL_NONE)
-        return chance_given(memory, same, all);
+        return probability_given(memory, same, all);
     const double *row = ppl_situation_row(memory, situation, seen->cue);
-    return chance_given(memory, row[seen->category] + same, row[memory->options.categories] + all);
-}
-
-void ppl_situations_remember(ppl_situations *memory, uint32_t cue, uint32_t category)
-{
-    ppl_recent newest = {.cue = cue, .category = category};
-    for (uint32_t i = 0; i < memory->recent_count; i++) {
-        ppl_recent *older = &memory->recent[i];
-        const bool same_cue = older->cue == cue;
-        const bool same = same_cue & (older->category == category);
-        older->cue_after += same_cue;
-        older->same_after += same;
-        newest.cue_before += same_cue;
-        newest.same_before += same;
-    }
-    memory->recent[memory->recent_count++] = newest;
-}
-
-void ppl_situations_consolidate(ppl_situations *memory, uint32_t n)
-{
-    const uint32_t count = memory->recent_count;
-    memory->recent_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const ppl_recent seen = memory->recent[i];
-        if (i < n)
-            ppl_situations_add(memory, memory->current, seen.cue, seen.category, 1);
-        else
-            ppl_situations_remember(memory, seen.cue, seen.category);
-    }
+    return probability_given(memory, row[seen->category] + same,
+                             row[memory->options.categories] + all);
 }
 
 /* How much better a change to situation explains the window, summed over the moments of change. */
@@ -70,7 +43,8 @@ static double evidence_for(const ppl_situations *memory, uint32_t situation, uin
     /* The bounds keep clear of overflow, and end the walk where nothing more can be added. */
     for (uint32_t i = memory->recent_count; i-- > 0 && ratio > 1e-30 && ratio < 1e100;) {
         const ppl_recent *seen = &memory->recent[i];
-        ratio *= chance_in(memory, situation, seen, seen->same_after, seen->cue_after) * seen->odds;
+        ratio *=
+            probability_in(memory, situation, seen, seen->same_after, seen->cue_after) * seen->odds;
         sum += ratio;
         if (ratio > best) {
             best = ratio;
@@ -85,7 +59,7 @@ static void revise_belief(ppl_situations *memory)
     for (uint32_t i = 0; i < memory->recent_count; i++) {
         ppl_recent *seen = &memory->recent[i];
         seen->odds =
-            1 / chance_in(memory, memory->current, seen, seen->same_before, seen->cue_before);
+            1 / probability_in(memory, memory->current, seen, seen->same_before, seen->cue_before);
     }
     uint32_t moment = 0;
     ppl_situations_expect_change(memory, memory->options.change);
@@ -131,7 +105,7 @@ ppl_status ppl_situations_observe(ppl_situations *memory, uint32_t cue, uint32_t
 
     /* A known situation may win on the odds; a new one must be well ahead of them all. */
     const uint32_t believed = ppl_situations_believed(memory);
-    const bool ended = memory->situations[memory->current].belief < DOUBT;
+    const bool ended = memory->situations[memory->current].belief < CHANGE_THRESHOLD;
     if (ended && ppl_situations_belief(memory, believed) > (believed == PPL_NONE ? 0.9 : 0.5))
         change_to(memory, believed);
     return PPL_OK;
@@ -149,8 +123,9 @@ static void add_prediction(const ppl_situations *memory, uint32_t situation, uin
         all += memory->recent[i].cue == cue;
 
     for (uint32_t category = 0; category < categories; category++)
-        p[category] += belief * chance_given(memory, row ? row[category] : 0, all);
-    const double each = belief * (chance_given(memory, 1, all) - chance_given(memory, 0, all));
+        p[category] += belief * probability_given(memory, row ? row[category] : 0, all);
+    const double each =
+        belief * (probability_given(memory, 1, all) - probability_given(memory, 0, all));
     for (uint32_t i = first; i < memory->recent_count; i++)
         p[memory->recent[i].category] += memory->recent[i].cue == cue ? each : 0;
 }

@@ -5,10 +5,11 @@
 #include <float.h>
 #include <math.h>
 #include <ppl/softmax.h>
+#include <string.h>
 
 enum { DRAWS = 40000 };
 
-PATH_TEST(chances_match_the_definition_in_place_at_every_length)
+PATH_TEST(probabilities_match_the_definition_in_place_at_every_length)
 {
     ppl_random random = ppl_random_start((ppl_seed){3, 0}, PPL_RANDOM_USER);
     for (size_t n = 1; n < 20; n++) {
@@ -80,7 +81,7 @@ static void expect_frequencies(size_t n, const size_t *counts, const double *p)
     }
 }
 
-TEST(draws_follow_the_chances_of_the_valid_items)
+TEST(draws_follow_the_probabilities_of_the_valid_items)
 {
     ppl_random random = ppl_random_start((ppl_seed){5, 0}, PPL_RANDOM_USER);
     const double values[] = {NAN, 0, 2 * log(4), 99, 2 * log(3), -1e9};
@@ -90,6 +91,11 @@ TEST(draws_follow_the_chances_of_the_valid_items)
     assert_ok(ppl_softmax_among(6, values, valid, 2, p));
     for (size_t i = 0; i < 6; i++)
         assert_close(p[i], expected[i], 1e-12);
+
+    double in_place[6];
+    memcpy(in_place, values, sizeof values);
+    assert_ok(ppl_softmax_among(6, in_place, valid, 2, in_place));
+    assert_memory_equal(in_place, p, sizeof p);
 
     size_t counts[6] = {0};
     for (size_t i = 0, choice = 0; i < DRAWS; i++) {
@@ -121,7 +127,7 @@ TEST(close_calls_are_settled_fairly)
     }
 }
 
-TEST(a_chance_far_finer_than_a_bin_is_kept)
+TEST(a_probability_far_finer_than_a_bin_is_kept)
 {
     ppl_random random = ppl_random_start((ppl_seed){13, 0}, PPL_RANDOM_USER);
     const double values[] = {0, log(1e-4)};
@@ -176,13 +182,13 @@ TEST(a_surer_belief_chooses_more_greedily)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(chances_match_the_definition_in_place_at_every_length),
+        cmocka_unit_test(probabilities_match_the_definition_in_place_at_every_length),
         cmocka_unit_test(no_temperature_overflows),
         cmocka_unit_test(values_that_are_not_finite_are_refused),
         cmocka_unit_test(bad_temperatures_and_arguments_are_refused),
-        cmocka_unit_test(draws_follow_the_chances_of_the_valid_items),
+        cmocka_unit_test(draws_follow_the_probabilities_of_the_valid_items),
         cmocka_unit_test(close_calls_are_settled_fairly),
-        cmocka_unit_test(a_chance_far_finer_than_a_bin_is_kept),
+        cmocka_unit_test(a_probability_far_finer_than_a_bin_is_kept),
         cmocka_unit_test(the_tabled_edges_are_gumbel_quantiles),
         cmocka_unit_test(a_surer_belief_chooses_more_greedily),
     };

@@ -1,4 +1,4 @@
-#include "agents/light_trace.h"
+#include "agents/light/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
-/* The state of the dirichlet-q agent, shared by its learning, its trace and its table of calls. */
-#ifndef PPL_AGENTS_DIRICHLET_Q_SEEKER_H
-#define PPL_AGENTS_DIRICHLET_Q_SEEKER_H
+/* The state of the dirichlet-q agent. */
+#ifndef PPL_AGENTS_LIGHT_DIRICHLET_Q_SEEKER_H
+#define PPL_AGENTS_LIGHT_DIRICHLET_Q_SEEKER_H
 
-#include "agents/pose_index.h"
 #include "base/generator.h"
+#include "base/index.h"
 
 #include <ppl/q_table.h>
 
@@ -36,7 +36,7 @@ typedef struct ppl_seeker_step {
     double sigma;
     double q;
     ppl_q_parts parts;
-    double odds; /* 1 over the chance that the reading was given */
+    double odds; /* 1 over the probability that the reading was given */
     bool blocked;
     bool at_goal;
     bool taken; /* since the episode began */
@@ -45,39 +45,38 @@ typedef struct ppl_seeker_step {
 typedef struct ppl_seeker {
     ppl_seeker_config config;
     uint32_t categories;
-    size_t pose_doubles; /* the size of a pose */
-    double threshold_odds;
-    double per_gain;                      /* 1 / gain */
-    double gain_terms[PPL_SEEKER_TABLED]; /* x ln(1 + 1/x) - 1 for whole x */
-
-    ppl_random random;
-    ppl_pose_index index;
-    double *poses; /* [index.count][headings][pose_doubles] */
-    size_t capacity;
-    uint32_t here; /* slot x headings + heading; PPL_NONE before the first episode */
-    bool blocked;
-    ppl_seeker_step last;
-
+    double threshold_odds;                /* 2 to the power of the threshold */
+    double gain_terms[PPL_SEEKER_TABLED]; /* ppl_reverse_gain_term of each */
     const char **trace_names;
+    ppl_random random;
+
+    /* Cells are numbered as they are met, and a pose is its cell x headings + its heading. */
+    uint32_t cell_count;
+    ppl_pose *cells; /* [cell_count], facing north */
+    ppl_index index; /* of cells */
+    char *poses;     /* [cell_count][headings] of pose_size bytes */
+    size_t pose_size, cells_capacity, poses_capacity;
+
+    uint32_t here; /* PPL_NONE before the first episode */
+    bool blocked;  /* the obstacle sensor reports at every step, so this stands for a map */
+    ppl_seeker_step last;
 } ppl_seeker;
 
 static inline ppl_seeker_pose *ppl_seeker_pose_at(const ppl_seeker *seeker, uint32_t pose)
 {
-    return (ppl_seeker_pose *)(seeker->poses + pose * seeker->pose_doubles);
+    return (ppl_seeker_pose *)(seeker->poses + pose * seeker->pose_size);
 }
 
-/* The moves that are valid, in the form that math/choice.h takes. */
-#define PPL_SEEKER_VALID(blocked) ((const bool[PPL_SEEKER_MOVES]){!(blocked), true, true})
-
-/* The callbacks of ppl_agent_type, from learn.c. */
+/* poses.c: the first gives the number of a pose, and adds its cell if that is new. */
+ppl_status ppl_seeker_number(ppl_seeker *seeker, ppl_pose pose, uint32_t *number, ppl_error *error);
 ppl_status ppl_seeker_reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error);
+void ppl_seeker_transfer(void *self, ppl_archive *archive);
+
+/* learn.c */
 ppl_status ppl_seeker_begin(void *self, const ppl_observation *seen, ppl_error *error);
 ppl_status ppl_seeker_choose(void *self, uint32_t *action, ppl_error *error);
 ppl_status ppl_seeker_observe(void *self, uint32_t action, const ppl_observation *seen,
                               ppl_error *error);
-void ppl_seeker_transfer(void *self, ppl_archive *archive);
-
-/* From trace.c. */
 void ppl_seeker_trace(const void *self, double *values);
 
 #endif

@@ -1,6 +1,6 @@
 /* The dirichlet-q agent's settings, and its making and freeing. */
-#include "agents/dirichlet_q/seeker.h"
-#include "agents/light_trace.h"
+#include "agents/light/dirichlet_q/seeker.h"
+#include "agents/light/trace.h"
 #include "base/check.h"
 #include "math/gain.h"
 
@@ -39,7 +39,7 @@ static const ppl_setting_info settings_table[] = {
     {0},
 };
 
-/* An untried move must be worth more than turning in the dark, or a greedy agent turns for ever. */
+/* An untried move needs a higher Q-value than turning in the dark, or the agent turns for ever. */
 static double default_initial_value(const ppl_q_parts *weights, uint32_t categories)
 {
     const double in_the_dark = weights->utility / categories / fmax(1 - weights->future, 1e-6);
@@ -55,7 +55,7 @@ static ppl_status read_config(const ppl_setting *settings, uint32_t categories,
     if (config->initial_value < 0)
         config->initial_value = default_initial_value(&config->weights, categories);
     config->threshold_bits += THRESHOLD_MARGIN_BITS;
-    /* The weighted probability is at most 1 / K, and the setting is what that should be worth. */
+    /* The weighted probability is at most 1 / K, and the setting is the reward for that. */
     config->weights.utility *= categories;
     /* A gain of -0 would make the temperature negative. */
     config->gain = fabs(config->gain);
@@ -65,7 +65,8 @@ static ppl_status read_config(const ppl_setting *settings, uint32_t categories,
 static void destroy(void *self)
 {
     ppl_seeker *const seeker = self;
-    ppl_pose_index_release(&seeker->index);
+    ppl_index_release(&seeker->index);
+    free(seeker->cells);
     free(seeker->poses);
     free(seeker->trace_names);
     free(seeker);
@@ -86,9 +87,8 @@ static ppl_status create(const ppl_body_info *info, const ppl_setting *settings,
     *seeker = (ppl_seeker){
         .config = config,
         .categories = info->categories,
-        .pose_doubles = sizeof(ppl_seeker_pose) / sizeof(double) + info->categories,
+        .pose_size = sizeof(ppl_seeker_pose) + info->categories * sizeof(double),
         .threshold_odds = exp2(config.threshold_bits),
-        .per_gain = 1 / config.gain,
         .random = ppl_random_start(seed, PPL_RANDOM_AGENT),
         .here = PPL_NONE,
         .trace_names = ppl_light_trace_names(info->categories, (const char *const[]){NULL}),
@@ -98,7 +98,7 @@ static ppl_status create(const ppl_body_info *info, const ppl_setting *settings,
         return PPL_OUT_OF_MEMORY(error);
     }
     for (int x = 0; x < PPL_SEEKER_TABLED; x++)
-        seeker->gain_terms[x] = (ppl_gain_u(x) - 1) / (x + 1);
+        seeker->gain_terms[x] = ppl_reverse_gain_term(x);
     *self = seeker;
     return PPL_OK;
 }

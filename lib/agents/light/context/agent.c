@@ -1,5 +1,5 @@
 /* The context agent's callbacks and public calls. */
-#include "agents/context/finder.h"
+#include "agents/light/context/finder.h"
 
 #include "base/check.h"
 
@@ -17,15 +17,13 @@ static void destroy(void *self)
         free(finder->lamps[i].steps);
     free(finder->lamps);
     free(finder->likelihoods);
-    free(finder->dark);
+    free(finder->sensor.dark);
     free(finder->trace_names);
-    free(finder->sketch.cells);
+    free(finder->map.cells);
     free(finder->route.moves);
-    free(finder->route.queue);
-    free(finder->route.came);
-    free(finder->hope_from);
-    free(finder->hope_to);
-    ppl_situations_free(finder->memory);
+    free(finder->optimistic);
+    ppl_bfs_release(&finder->search);
+    ppl_situations_free(finder->situations);
     free(finder);
 }
 
@@ -33,17 +31,17 @@ static ppl_status equip(ppl_finder *finder, const ppl_setting *settings, ppl_err
 {
     PPL_TRY(ppl_settings_read(SETTINGS, settings, finder, error));
     const ppl_situations_options options = {.size = sizeof options,
-                                            .categories = finder->categories,
+                                            .categories = finder->sensor.categories,
                                             .cues = PPL_VIEWS,
                                             .capacity = finder->capacity};
-    PPL_TRY(ppl_situations_new(&options, &finder->memory, error));
+    PPL_TRY(ppl_situations_new(&options, &finder->situations, error));
     finder->lamps = calloc(finder->capacity, sizeof *finder->lamps);
     finder->likelihoods = calloc(finder->capacity, sizeof *finder->likelihoods);
-    finder->dark = calloc(finder->categories + 1, sizeof *finder->dark);
-    finder->trace_names = ppl_finder_trace_names(finder->categories);
-    if (!finder->lamps || !finder->likelihoods || !finder->dark || !finder->trace_names)
+    finder->sensor.dark = calloc(finder->sensor.categories + 1, sizeof *finder->sensor.dark);
+    finder->trace_names = ppl_finder_trace_names(finder->sensor.categories);
+    if (!finder->lamps || !finder->likelihoods || !finder->sensor.dark || !finder->trace_names)
         return PPL_OUT_OF_MEMORY(error);
-    ppl_finder_calibrate(finder);
+    ppl_light_sensor_calibrate(&finder->sensor);
     return PPL_OK;
 }
 
@@ -58,11 +56,11 @@ static ppl_status create(const ppl_body_info *info, const ppl_setting *settings,
     ppl_finder *finder = malloc(sizeof *finder);
     if (!finder)
         return PPL_OUT_OF_MEMORY(error);
-    *finder = (ppl_finder){.categories = info->categories,
+    *finder = (ppl_finder){.sensor.categories = info->categories,
                            .random = ppl_random_start(seed, PPL_RANDOM_AGENT),
-                           .sure = 1,
-                           .chance = 1,
-                           .lead_ratio = 1,
+                           .wall_threshold = 1,
+                           .predicted = 1,
+                           .sighting.ratio = 1,
                            .expected = PPL_NONE,
                            .target = PPL_NONE,
                            .choice.move = PPL_NONE,
@@ -75,6 +73,16 @@ static ppl_status create(const ppl_body_info *info, const ppl_setting *settings,
     return status;
 }
 
+static void sense(ppl_finder *finder, uint32_t move, const ppl_observation *seen, bool at_lit_lamp)
+{
+    ppl_finder_sense_walls(finder, move, seen);
+    ppl_finder_sense_light(finder, seen->light, at_lit_lamp);
+    if (at_lit_lamp)
+        finder->unfinished = false;
+    else if (finder->target == PPL_NONE)
+        ppl_finder_note_darkness(finder, seen->light);
+}
+
 static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)
 {
     ppl_finder *finder = self;
@@ -85,16 +93,15 @@ static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *erro
         finder->carried = true;
     else
         ppl_finder_begin_sweep(finder);
-    ppl_situations_begin(finder->memory);
+    ppl_situations_begin(finder->situations);
     finder->start = seen->pose;
     finder->reading_count = 0;
-    finder->lead_ratio = 1;
+    finder->sighting.ratio = 1;
     finder->target = finder->choice.move = PPL_NONE;
-    finder->marked = 0;
+    finder->survey_threshold = 0;
 
-    ppl_finder_sense_walls(finder, PPL_NONE, seen);
-    ppl_finder_sense_light(finder, seen->light, false);
-    finder->expected = ppl_situations_believed(finder->memory);
+    sense(finder, PPL_NONE, seen, false);
+    finder->expected = ppl_situations_believed(finder->situations);
     return PPL_OK;
 }
 
@@ -112,8 +119,7 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
 {
     ppl_finder *finder = self;
     PPL_TRY(ppl_finder_prepare(finder, seen, error));
-    ppl_finder_sense_walls(finder, action, seen);
-    ppl_finder_sense_light(finder, seen->light, seen->episode_end);
+    sense(finder, action, seen, seen->episode_end);
     finder->taken = finder->choice;
     if (action != finder->choice.move)
         finder->taken.move = PPL_NONE;
@@ -124,6 +130,18 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
 static const char *const *trace_names(const void *self)
 {
     return ((const ppl_finder *)self)->trace_names;
+}
+
+static const char *const *measure_names(const void *self)
+{
+    (void)self;
+    static const char *const names[] = {"situations", NULL};
+    return names;
+}
+
+static void measure(const void *self, double *values)
+{
+    values[0] = ((const ppl_finder *)self)->lamp_count;
 }
 
 const ppl_agent_type *ppl_context_agent_type(void)
@@ -141,14 +159,16 @@ const ppl_agent_type *ppl_context_agent_type(void)
         .reserve = ppl_finder_reserve,
         .transfer = ppl_finder_transfer,
         .trace_names = trace_names,
-        .trace = ppl_finder_trace};
+        .trace = ppl_finder_trace,
+        .measure_names = measure_names,
+        .measure = measure};
     return &type;
 }
 
 const ppl_situations *ppl_context_agent_situations(const ppl_agent *agent)
 {
     const ppl_finder *finder = ppl_agent_self(agent, ppl_context_agent_type());
-    return finder ? finder->memory : NULL;
+    return finder ? finder->situations : NULL;
 }
 
 bool ppl_context_agent_lamp(const ppl_agent *agent, uint32_t situation, int32_t *x, int32_t *y)
