@@ -84,8 +84,8 @@ PPL_API const char *ppl_csv_label(const ppl_csv *csv, uint32_t column);
 
 /**
  * As ppl_csv_label, but a number has one spelling: 1.0 and 1e+00 give 1. Bare digits such as 007,
- * and a field with an apostrophe, stay as they are. It is borrowed until the next such call, or
- * row. Cost: O(length).
+ * and a field with an apostrophe, stay as they are. It is NULL for an empty field without quotes,
+ * and borrowed until the next such call, or row. Cost: O(length).
  */
 PPL_API const char *ppl_csv_plain(ppl_csv *csv, uint32_t column);
 

@@ -38,7 +38,7 @@ bool ppl_rows_next(struct rows *rows);
 /* NaN for a field that is empty or absent. The alphas are columns from FIRST_ALPHA on. */
 double ppl_rows_number(struct rows *rows, uint32_t column);
 
-/* NULL for a column that is absent. It is borrowed until the next call. */
+/* NULL for a column or a field that is absent. It is borrowed until the next call. */
 static inline const char *ppl_rows_text(const struct rows *rows, enum column column)
 {
     return ppl_csv_plain(rows->csv, rows->layout.at[column]);

@@ -240,6 +240,8 @@ TEST(the_marks_of_r_and_pandas_are_missing_values)
     assert_steps("s,a\nnone,up\n'NA,up\n<NA>,up\n", SETTINGS(BY_NAME), "none>0>NA ");
     assert_steps("run,step,state,action,next\n0,1,NA,0,na\n0,2,'1.0,0,1\n", NULL,
                  "NA>0>na 1.0>0>1 ");
+    assert_steps("run,step,state,action,next\n0,1,L,0,\"\"\n0,2,,0,l\n0,3,\"\",0,l\n", NULL,
+                 "L>0> >0>l ");
 }
 
 TEST(a_spreadsheet_error_in_the_first_row_is_no_comment)

@@ -30,6 +30,7 @@ struct ppl_csv {
     const char **fields; /* [PPL_CSV_MAX_COLUMNS] */
     uint32_t width;      /* fields, of which some may not have fitted */
     uint32_t extent;     /* up to the last that is not empty */
+    uint64_t absent;     /* a bit for each of the first fields that has not even quotes */
     bool complete, is_comment, lacks_line_end;
     uint64_t line;
     char spelling[32]; /* the latest number that ppl_csv_plain wrote */

@@ -65,6 +65,8 @@ static void take_field(void *bytes, size_t length, void *self)
     csv->text_size += length + 1;
     if (csv->width < PPL_CSV_MAX_COLUMNS)
         csv->fields[csv->width] = field;
+    if (!bytes && csv->width < 64)
+        csv->absent |= (uint64_t)1 << csv->width;
     csv->width++;
     if (length > 0)
         csv->extent = csv->width;
@@ -152,6 +154,7 @@ static ppl_status feed(ppl_csv *csv, size_t length, size_t *taken, ppl_error *er
 static ppl_status read_any_record(ppl_csv *csv, ppl_error *error)
 {
     csv->text_size = csv->width = csv->extent = 0;
+    csv->absent = 0;
     csv->complete = false;
     for (size_t taken = 0; !csv->complete;) {
         if (taken == 0)

@@ -107,6 +107,8 @@ const char *ppl_csv_label(const ppl_csv *csv, uint32_t column)
 const char *ppl_csv_plain(ppl_csv *csv, uint32_t column)
 {
     const char *const label = ppl_csv_label(csv, column);
+    if (column >= csv->width || (column < 64 && csv->absent >> column & 1))
+        return NULL;
     if (!label || label[strspn(label, "0123456789")] == '\0')
         return label;
     /* Past 15 digits two names could round to one, and "1,10" in quotes may be a pair. */

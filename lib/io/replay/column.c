@@ -58,11 +58,12 @@ ppl_status ppl_column_add(const ppl_replay *replay, struct ppl_column *column, c
     return ppl_labels_add(column->labels, label, cell, error);
 }
 
-static bool is_missing(const ppl_replay *replay, const char *field)
+static bool is_missing(const ppl_replay *replay, uint32_t at)
 {
+    const char *const field = replay->csv->fields[at];
     static const char *const never_labels[] = {"", "NA", "NaN", "nan", "N/A", "n/a", "#N/A", NULL};
     if (replay->is_own_log)
-        return !*field;
+        return !ppl_csv_plain(replay->csv, at);
     return replay->is_exact ? ppl_csv_is_among(field, never_labels)
                             : ppl_csv_classify(replay->csv, field).kind == PPL_CSV_MISSING;
 }
@@ -81,7 +82,7 @@ static ppl_status understand(ppl_replay *replay, struct ppl_column *column, uint
                            (column->type == PPL_COLUMN_WORDS && vote == PPL_CSV_NUMBER) ||
                            (!replay->is_exact && is_spreadsheet_error(csv->fields[at]));
     *cell = is_misfit ? PPL_CELL_MISFIT : PPL_CELL_MISSING;
-    if (is_misfit || is_missing(replay, csv->fields[at]))
+    if (is_misfit || is_missing(replay, at))
         return PPL_OK;
 
     const char *const label =
@@ -118,7 +119,7 @@ ppl_status ppl_column_read(ppl_replay *replay, struct ppl_column *column, enum p
     } else {
         PPL_TRY(understand(replay, column, at, cell, error));
         const size_t count = ppl_labels_count(column->spellings);
-        if (!replay->is_surveyed && count < SPELLINGS && strlen(field) <= PPL_MAX_LABEL) {
+        if (!replay->is_surveyed && count < SPELLINGS && *field && strlen(field) <= PPL_MAX_LABEL) {
             PPL_TRY(PPL_GROW(column->meanings, column->meaning_capacity, count + 1, error));
             PPL_TRY(ppl_labels_add(column->spellings, field, &spelling, error));
             column->meanings[spelling] = *cell;
