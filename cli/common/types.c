@@ -5,6 +5,8 @@
 #include <dlfcn.h>
 #include <ppl/ev3.h>
 #include <ppl/link.h>
+#include <ppl/model_type.h>
+#include <ppl/strategy.h>
 #include <string.h>
 
 const ppl_setting_info plugin_options[] = {
@@ -14,7 +16,7 @@ const ppl_setting_info plugin_options[] = {
 
 static const ppl_registry *plugins;
 
-enum list { AGENTS, BODIES, LISTS };
+enum list { AGENTS, BODIES, STRATEGIES, MODELS, LISTS };
 
 /* Every table starts with its size and its name. */
 struct named_table {
@@ -24,6 +26,10 @@ struct named_table {
 
 static const struct named_table *table_at(enum list list, uint32_t index)
 {
+    if (list == STRATEGIES)
+        return (const void *)ppl_registry_strategy_at(plugins, index);
+    if (list == MODELS)
+        return (const void *)ppl_registry_model_at(plugins, index);
     return list == AGENTS ? (const void *)ppl_registry_agent_at(plugins, index)
                           : (const void *)every_kind()[index];
 }

@@ -5,13 +5,20 @@
 #include "common/types.h"
 #include "pig/summary.h"
 
+#include <ppl/model_type.h>
+#include <ppl/strategy.h>
 #include <ppl/replay.h>
 
 static void list_choices(void)
 {
     puts("\nStrategies:");
-    for (uint32_t i = 0; ppl_strategy_at(i); i++)
-        print_entry(ppl_strategy_at(i)->name, ppl_strategy_at(i)->summary);
+    const ppl_strategy_type *strategy = NULL;
+    for (uint32_t i = 0; (strategy = ppl_registry_strategy_at(plugin_types(), i)); i++)
+        print_entry(strategy->name, strategy->summary ? strategy->summary : "");
+    puts("\nModels:");
+    const ppl_model_type *model = NULL;
+    for (uint32_t i = 0; (model = ppl_registry_model_at(plugin_types(), i)); i++)
+        print_entry(model->name, model->summary ? model->summary : "");
     puts("\nPriors:");
     for (uint32_t i = 0; ppl_prior_at(i); i++)
         print_entry(ppl_prior_at(i)->usage, ppl_prior_at(i)->summary);

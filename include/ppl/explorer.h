@@ -9,9 +9,10 @@
  *     ppl_explorer_reveal(agent, body, &error);
  *     ppl_run(agent, body, &options, &error);
  *
- * Its settings are strategy, prior, memory and adapt, and for the second stage then,
- * gain-threshold and goal. The second stage starts once the gain per action has fallen below the
- * threshold: the explorer stops, or goes on learning while it pursues another objective.
+ * Its settings are strategy, prior, model or memory, and adapt, and for the second stage then,
+ * gain-threshold and goal. The first three may name the types in a registry. The second stage
+ * starts once the gain per action has fallen below the threshold: the explorer stops, or goes on
+ * learning while it pursues another objective.
  *
  * A step is traced as probability (given to the outcome before it was seen), predicted_bits,
  * actual_bits and stage (1 or 2). With memory on, these and all gains come from the memory.
@@ -71,7 +72,10 @@ PPL_API ppl_status ppl_explorer_reveal(ppl_agent *agent, ppl_body *body, ppl_err
 PPL_API ppl_status ppl_explorer_set_objective(ppl_agent *agent, const ppl_objective *objective,
                                               void *user, ppl_error *error);
 
-/** Returns what was learned of each state and action, borrowed for the agent's life. Cost: O(1). */
+/**
+ * Returns what was learned of each state and action, borrowed for the agent's life: the counts, if
+ * its model has any. ppl_agent_model lends the whole model. Cost: O(1).
+ */
 PPL_API const ppl_model *ppl_explorer_model(const ppl_agent *agent);
 
 /** Returns the memory, borrowed for the agent's life, or NULL if it is off. Cost: O(1). */

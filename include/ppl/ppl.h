@@ -44,6 +44,7 @@
 #include <ppl/softmax.h>
 #include <ppl/statistics.h>
 #include <ppl/status.h>
+#include <ppl/strategy.h>
 #include <ppl/view.h>
 
 #endif

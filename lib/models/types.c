@@ -3,7 +3,7 @@
 #include "base/registry.h"
 #include "base/sized.h"
 #include "models/counts/type.h"
-#include "models/history/inside.h"
+#include "models/history/type.h"
 
 static const ppl_model_type *const MODELS[] = {&ppl_counts_type, &ppl_history_type, NULL};
 static const ppl_registry LIBRARY = {.size = sizeof LIBRARY, .models = MODELS};

@@ -1,9 +1,20 @@
 /* The public calls that reach into an explorer. */
-#include "agents/explorer/explorer_inside.h"
-
+#include "agents/explorer/inside.h"
 #include "base/sized.h"
+#include "models/history/type.h"
 
 #include <math.h>
+
+/* A strategy's table holds its description, in the same order. */
+_Static_assert(offsetof(ppl_strategy_type, is_control) - offsetof(ppl_strategy_type, name) ==
+                   offsetof(ppl_strategy_info, is_control),
+               "");
+
+const ppl_strategy_info *ppl_strategy_at(uint32_t index)
+{
+    const ppl_strategy_type *const type = ppl_registry_strategy_at(NULL, index);
+    return type ? (const void *)((const char *)type + offsetof(ppl_strategy_type, name)) : NULL;
+}
 
 static struct ppl_explorer *explorer_in(const ppl_agent *agent)
 {
@@ -37,6 +48,8 @@ ppl_status ppl_explorer_set_objective(ppl_agent *agent, const ppl_objective *obj
     if (!known.worth == !known.choose)
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "an objective needs its size, and either worth or choose");
+    if (known.worth)
+        PPL_TRY(ppl_model_check_view(explorer->model, error));
 
     /* Values that were loaded are kept, so that a resumed run goes on exactly. */
     struct ppl_stage *const stage = &explorer->stage;
@@ -50,13 +63,15 @@ ppl_status ppl_explorer_set_objective(ppl_agent *agent, const ppl_objective *obj
 const ppl_model *ppl_explorer_model(const ppl_agent *agent)
 {
     const struct ppl_explorer *const explorer = explorer_in(agent);
-    return explorer ? explorer->now.model : NULL;
+    return explorer ? ppl_explorer_counts(explorer) : NULL;
 }
 
 const ppl_memory *ppl_explorer_memory(const ppl_agent *agent)
 {
     const struct ppl_explorer *const explorer = explorer_in(agent);
-    return explorer ? explorer->now.memory : NULL;
+    const ppl_model *const trees =
+        explorer ? ppl_model_part(explorer->model, ppl_history_type.name) : NULL;
+    return trees && trees->declared == &ppl_history_type ? trees->self : NULL;
 }
 
 double ppl_explorer_loss_bits(const ppl_agent *agent)
@@ -76,12 +91,12 @@ ppl_status ppl_explorer_pig_bits(const ppl_agent *agent, double *bits, double *b
 {
     struct ppl_explorer *explorer = NULL;
     PPL_TRY(find_explorer(agent, &explorer, error));
-    if (explorer->known == 0)
+    if (!explorer->has_begun)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
 
     *best_bits = 0;
-    for (uint32_t action = 0; action < explorer->now.rows->actions; action++) {
-        const double gain = ppl_pig_bits_here(&explorer->now, action);
+    for (uint32_t action = 0; action < explorer->now.view.actions; action++) {
+        const double gain = ppl_view_gain_bits(&explorer->now.view, action);
         *best_bits = gain > *best_bits ? gain : *best_bits;
         if (bits)
             bits[action] = gain;

@@ -1,33 +1,35 @@
 /* The explorer as an agent. A step makes room first, so that it happens wholly or not at all. */
-#include "agents/explorer/explorer_inside.h"
+#include "agents/explorer/inside.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static void destroy(void *self)
 {
     struct ppl_explorer *const explorer = self;
-    if (explorer->strategy_self && explorer->strategy->release)
-        explorer->strategy->release(explorer->strategy_self);
+    if (explorer->strategy_self && explorer->strategy.release)
+        explorer->strategy.release(explorer->strategy_self);
+    ppl_arrays_release(&explorer->arrays);
+    ppl_model_free(explorer->model);
     free(explorer->strategy_self);
-    ppl_stage_release(&explorer->stage);
-    ppl_memory_free(explorer->now.memory);
-    ppl_model_free(explorer->now.model);
-    free(explorer->now.is_end);
     free(explorer->now.scores);
     free(explorer);
 }
 
-static ppl_status create(const ppl_body_info *info, const ppl_setting *settings, ppl_seed seed,
-                         void **self, ppl_error *error)
+static ppl_status create_with(const ppl_registry *registry, const ppl_body_info *info,
+                              const ppl_setting *settings, ppl_seed seed, void **self,
+                              ppl_error *error)
 {
     struct ppl_explorer *const explorer = calloc(1, sizeof *explorer);
     if (!explorer)
         return PPL_OUT_OF_MEMORY(error);
-    explorer->now.random = ppl_random_start(seed, PPL_RANDOM_AGENT);
-    explorer->probability = NAN;
+    explorer->random = ppl_random_start(seed, PPL_RANDOM_AGENT);
+    explorer->now.random = &explorer->random;
+    explorer->probability = explorer->predicted_bits = NAN;
     ppl_loss_start(&explorer->loss);
 
-    const ppl_status status = ppl_explorer_set_up(explorer, info, settings, error);
+    const ppl_model_setup setup = {sizeof setup, info, .registry = registry, .seed = seed};
+    const ppl_status status = ppl_explorer_set_up(explorer, setup, settings, error);
     if (status == PPL_OK)
         *self = explorer;
     else
@@ -35,81 +37,128 @@ static ppl_status create(const ppl_body_info *info, const ppl_setting *settings,
     return status;
 }
 
+static ppl_status create(const ppl_body_info *info, const ppl_setting *settings, ppl_seed seed,
+                         void **self, ppl_error *error)
+{
+    return create_with(NULL, info, settings, seed, self, error);
+}
+
+/* Follows every call that may have moved the model's rows, even one that failed. */
+static inline ppl_status look(struct ppl_explorer *explorer, ppl_status status)
+{
+    ppl_model_fill_view(explorer->model, &explorer->now.view);
+    return status;
+}
+
 static ppl_status grow(struct ppl_explorer *explorer, size_t slots, ppl_error *error)
 {
-    if (slots <= explorer->capacity)
+    if (slots <= explorer->arrays.capacity)
         return PPL_OK;
-    PPL_TRY(PPL_RESIZE(explorer->now.is_end, slots, error));
-    PPL_TRY(ppl_stage_grow(&explorer->stage, &explorer->now, slots, error));
-    if (explorer->strategy->grow)
-        PPL_TRY(explorer->strategy->grow(explorer->strategy_self, &explorer->now, slots, error));
-    explorer->capacity = slots;
-    return PPL_OK;
+    if (explorer->strategy.reserve)
+        PPL_TRY(explorer->strategy.reserve(explorer->strategy_self, slots, error));
+    const ppl_status status = ppl_arrays_reserve(&explorer->arrays, slots, error);
+    explorer->now.is_end = explorer->is_end;
+    return status;
 }
 
 static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
 {
     struct ppl_explorer *const explorer = self;
-    PPL_TRY(ppl_model_reserve(explorer->now.model, states, transitions, error));
-    if (explorer->now.memory)
-        PPL_TRY(ppl_memory_reserve(explorer->now.memory, error));
-    const uint32_t bound = ppl_model_states(explorer->now.model);
+    PPL_TRY(look(explorer, ppl_model_reserve(explorer->model, states, transitions, error)));
+    const uint32_t bound = ppl_model_is_hidden(explorer->model) ? 0 : explorer->model->info.states;
     const uint32_t most = bound ? bound : PPL_MAX_STATES;
-    return grow(explorer, (size_t)(states < most ? states : most) + 1, error);
+    return grow(explorer, (size_t)(states < most ? states : most) + explorer->now.view.growth + 1,
+                error);
 }
 
 /* Takes what the next observation could need, apart from the model's share. */
 static inline ppl_status make_room(struct ppl_explorer *explorer, ppl_error *error)
 {
-    if (explorer->known >= explorer->capacity)
-        PPL_TRY(grow(explorer, 2 * explorer->capacity + 16, error));
-    return explorer->now.memory ? ppl_memory_make_room(explorer->now.memory, error) : PPL_OK;
+    const size_t most = (size_t)explorer->known + explorer->now.view.growth;
+    return most < explorer->arrays.capacity ? PPL_OK : grow(explorer, 2 * most + 16, error);
 }
 
-/* Tells every part of the next state that the model has met. */
-static void meet(struct ppl_explorer *explorer, bool is_end)
+/* The present number of a slot from before the latest step, or PPL_NONE. */
+static uint32_t renumbered(const ppl_view *view, uint32_t slot)
 {
-    const uint32_t slot = explorer->known++;
-    explorer->now.is_end[slot] = is_end;
-    ppl_stage_meet(&explorer->stage, &explorer->now, slot);
-    if (explorer->strategy->meet)
-        explorer->strategy->meet(explorer->strategy_self, &explorer->now, slot);
+    for (uint32_t now = 0; view->former && now < view->slots; now++)
+        if (view->former[now] == slot)
+            return now;
+    return PPL_NONE;
 }
 
-static inline void arrive(struct ppl_explorer *explorer, uint32_t slot, bool ends_episode)
+/* Tells every part of the slots that the model has added, merged or dropped. */
+static ppl_status follow_slots(struct ppl_explorer *explorer, bool ends_episode, uint32_t *from,
+                               ppl_error *error)
 {
-    explorer->now.here = slot;
-    if (slot == explorer->known)
-        meet(explorer, ends_episode);
-    else if (!ends_episode)
-        explorer->now.is_end[slot] = false;
+    ppl_decision *const now = &explorer->now;
+    ppl_view *const view = &now->view;
+    /* There is room, unless the model outran its growth. Then the episode must begin again. */
+    explorer->has_begun = false;
+    const ppl_status status = grow(explorer, view->slots ? view->slots : 1, error);
+    const bool is_new = status != PPL_OK || view->owner != explorer->owner ||
+                        (!view->former && view->slots < explorer->known);
+    explorer->owner = status == PPL_OK ? view->owner : NULL;
+    PPL_TRY(status);
+    view->former = is_new ? NULL : view->former;
+    const uint32_t known = is_new ? 0 : explorer->known;
+    const bool is_renumbered = explorer->known > 0 && (is_new || view->former);
+    if (view->former)
+        ppl_arrays_renumber(&explorer->arrays, view->slots, view->former, known);
+    if (is_renumbered) {
+        const uint32_t start = renumbered(view, now->start);
+        now->start = start == PPL_NONE ? view->here : start;
+        *from = renumbered(view, *from);
+        explorer->stage.pursuit.cursor = 0;
+        explorer->stage.pursuit.is_solved &= !is_new;
+    }
+    for (uint32_t slot = view->former ? 0 : known; slot < view->slots; slot++) {
+        if (view->former && view->former[slot] < known)
+            continue;
+        ppl_arrays_clear(&explorer->arrays, slot);
+        explorer->is_end[slot] = ends_episode && slot == view->here;
+        if (explorer->strategy.meet)
+            explorer->strategy.meet(explorer->strategy_self, now, slot);
+    }
+    if (is_renumbered && view->slots && explorer->strategy.renumber)
+        explorer->strategy.renumber(explorer->strategy_self, now);
+    explorer->known = view->slots;
+    explorer->has_begun = true;
+    return PPL_OK;
+}
+
+static inline ppl_status arrive(struct ppl_explorer *explorer, bool ends_episode, uint32_t *from,
+                                ppl_error *error)
+{
+    const ppl_view *const view = &explorer->now.view;
+    if (view->slots != explorer->known || view->former || view->owner != explorer->owner)
+        PPL_TRY(follow_slots(explorer, ends_episode, from, error));
+    if (!ends_episode)
+        explorer->is_end[view->here] = false;
+    return PPL_OK;
 }
 
 /* Takes up a state that no action led to. */
 static ppl_status enter(struct ppl_explorer *explorer, const ppl_observation *seen,
                         ppl_error *error)
 {
-    uint32_t slot = 0;
     PPL_TRY(make_room(explorer, error));
-    PPL_TRY(ppl_counts_enter(explorer->now.model->self, seen, &slot, error));
-    if (explorer->now.memory)
-        ppl_memory_enter(explorer->now.memory, slot);
-    arrive(explorer, slot, false);
-    return PPL_OK;
+    PPL_TRY(look(explorer, explorer->model->type.begin(explorer->model->self, seen, error)));
+    return arrive(explorer, false, &(uint32_t){0}, error);
 }
 
 static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)
 {
     struct ppl_explorer *const explorer = self;
     PPL_TRY(enter(explorer, seen, error));
-    explorer->now.start = explorer->now.here;
+    explorer->now.start = explorer->now.view.here;
     return PPL_OK;
 }
 
 /* The agent's handle sees to this, unless it was loaded from damaged bytes. */
 static ppl_status check_begun(const struct ppl_explorer *explorer, ppl_error *error)
 {
-    return explorer->known ? PPL_OK : PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
+    return explorer->has_begun ? PPL_OK : PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
 }
 
 static ppl_status prepare_control(struct ppl_explorer *explorer, ppl_error *error)
@@ -117,16 +166,16 @@ static ppl_status prepare_control(struct ppl_explorer *explorer, ppl_error *erro
     if (!explorer->body)
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "the strategy %s is a control: call ppl_explorer_reveal first",
-                        explorer->strategy->info.name);
-    if (!explorer->strategy->destination)
+                        explorer->strategy.name);
+    if (!explorer->strategy.destination)
         return PPL_OK;
 
     ppl_observation seen;
-    const uint32_t state = explorer->strategy->destination(&explorer->now);
+    const uint32_t state = explorer->strategy.destination(explorer->strategy_self, &explorer->now);
     PPL_TRY(ppl_body_jump(explorer->body, state, &seen, error));
     const ppl_status status = enter(explorer, &seen, error);
     if (status != PPL_OK) {
-        const uint32_t here = ppl_model_state_at(explorer->now.model, explorer->now.here);
+        const uint32_t here = ppl_model_state_at(explorer->model, explorer->now.view.here);
         (void)ppl_body_jump(explorer->body, here, &seen, NULL);
     }
     return status;
@@ -143,9 +192,9 @@ static ppl_status choose(void *self, uint32_t *action, ppl_error *error)
         if (!keeps_exploring)
             return PPL_OK;
     }
-    if (explorer->strategy->info.is_control)
+    if (explorer->strategy.is_control)
         PPL_TRY(prepare_control(explorer, error));
-    *action = explorer->strategy->choose(explorer->strategy_self, &explorer->now);
+    *action = explorer->strategy.choose(explorer->strategy_self, &explorer->now);
     return PPL_OK;
 }
 
@@ -153,60 +202,70 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
                           ppl_error *error)
 {
     struct ppl_explorer *const explorer = self;
-    struct ppl_situation *const now = &explorer->now;
+    const ppl_model *const model = explorer->model;
+    const ppl_decision *const now = &explorer->now;
     PPL_TRY(check_begun(explorer, error));
     PPL_TRY(make_room(explorer, error));
 
-    const uint32_t from = now->here;
-    const double predicted_bits = ppl_pig_bits_here(now, action);
-    uint32_t next = 0;
+    uint32_t from = now->view.here;
+    const double predicted_bits = ppl_view_gain_bits(&now->view, action);
     double probability = 0;
-    PPL_TRY(ppl_counts_learn(now->model->self, from, action, seen, &next, &probability, error));
-    if (now->memory)
-        probability = ppl_memory_learn(now->memory, action, next, probability);
-    arrive(explorer, next, seen->episode_end);
+    PPL_TRY(look(explorer, model->type.observe(model->self, action, seen, &probability, error)));
+    PPL_TRY(arrive(explorer, seen->episode_end, &from, error));
 
-    if (explorer->strategy->learn)
-        explorer->strategy->learn(explorer->strategy_self, now, from, action);
+    if (explorer->strategy.learn && from < explorer->known)
+        explorer->strategy.learn(explorer->strategy_self, now, from, action);
     if (explorer->stage.then != PPL_NONE)
         ppl_stage_learn(&explorer->stage, now, from, action, seen);
     explorer->probability = probability;
+    explorer->predicted_bits = predicted_bits;
     ppl_loss_add(&explorer->loss, probability);
     ppl_stage_add_gain(&explorer->stage, predicted_bits, explorer->known, explorer->loss.steps);
     return PPL_OK;
 }
 
-/* Brings the other parts up to a model that has just been read. */
-static void catch_up(struct ppl_explorer *explorer, ppl_archive *archive)
+/* Saves where the body is, for a model such as the counts that leaves this to its owner. */
+static void transfer_place(struct ppl_explorer *explorer, ppl_archive *archive)
 {
-    const uint32_t slots = explorer->now.rows->slots;
-    ppl_archive_fail(archive, grow(explorer, slots, NULL), "out of memory");
-    while (ppl_archive_status(archive, NULL) == PPL_OK && explorer->known < slots)
-        meet(explorer, false);
+    const ppl_view *const view = &explorer->now.view;
+    uint32_t here = view->here < view->slots ? view->here : 0;
+    ppl_archive_index(archive, &here, view->slots ? view->slots : 1);
+    ppl_archive_index(archive, &explorer->now.start, view->slots ? view->slots : 1);
+    if (view->slots && view->here == PPL_NONE && !ppl_model_is_hidden(explorer->model)) {
+        const ppl_observation seen = ppl_view_observation(view, here);
+        ppl_archive_fail(archive, look(explorer, ppl_model_begin(explorer->model, &seen, NULL)),
+                         "the model cannot begin");
+    }
+    if (ppl_archive_is_reading(archive) && view->owner->type.view && view->here >= view->slots) {
+        explorer->has_begun = false;
+        explorer->owner = NULL;
+    }
 }
 
 static void transfer(void *self, ppl_archive *archive)
 {
     struct ppl_explorer *const explorer = self;
-    struct ppl_situation *const now = &explorer->now;
-    ppl_model_transfer(now->model, archive);
-    if (ppl_archive_is_reading(archive) && ppl_archive_status(archive, NULL) == PPL_OK)
-        catch_up(explorer, archive);
+    ppl_decision *const now = &explorer->now;
+    ppl_model_transfer(explorer->model, archive);
+    if (ppl_archive_is_reading(archive) && ppl_archive_status(archive, NULL) == PPL_OK) {
+        look(explorer, PPL_OK);
+        ppl_archive_fail(archive, follow_slots(explorer, false, &(uint32_t){0}, NULL),
+                         "out of memory");
+    }
+    if (explorer->known != now->view.slots)
+        ppl_archive_fail(archive, PPL_E_MEMORY, "a step ran out of memory: begin an episode first");
     if (ppl_archive_status(archive, NULL) != PPL_OK)
         return;
 
-    if (now->memory)
-        ppl_memory_transfer(now->memory, archive);
     for (uint32_t slot = 0; slot < explorer->known; slot++)
-        ppl_archive_bool(archive, &now->is_end[slot]);
-    ppl_archive_index(archive, &now->here, explorer->known ? explorer->known : 1);
-    ppl_archive_index(archive, &now->start, explorer->known ? explorer->known : 1);
+        ppl_archive_bool(archive, &explorer->is_end[slot]);
+    transfer_place(explorer, archive);
     ppl_archive_bool(archive, &explorer->is_model_told);
-    ppl_random_transfer(&now->random, archive);
+    ppl_random_transfer(&explorer->random, archive);
     ppl_loss_transfer(&explorer->loss, archive);
-    ppl_stage_transfer(&explorer->stage, now, archive);
-    if (explorer->strategy->transfer)
-        explorer->strategy->transfer(explorer->strategy_self, now, archive);
+    ppl_stage_transfer(&explorer->stage, &now->view, archive);
+    if (explorer->strategy.transfer)
+        explorer->strategy.transfer(explorer->strategy_self, now, archive);
 }
 
 static const char *const *trace_names(const void *self)
@@ -222,51 +281,46 @@ static void trace(const void *self, double *values)
     const struct ppl_explorer *const explorer = self;
     const uint64_t first_stage = explorer->stage.steps_before;
     values[0] = explorer->probability;
-    ppl_situation_latest_gain(&explorer->now, &values[1], &values[2]);
+    ppl_model_latest_gain(explorer->model, &values[1], &values[2]);
+    values[1] = isnan(values[1]) ? explorer->predicted_bits : values[1];
     values[3] = first_stage > 0 && explorer->loss.steps > first_stage ? 2 : 1;
 }
 
 static const char *const *measure_names(const void *self)
 {
-    (void)self;
-    static const char *const names[] = {"states_seen",       "transitions_seen", "loss_bits",
-                                        "first_stage_steps", "total_gain_bits",  NULL};
-    return names;
+    return ((const struct ppl_explorer *)self)->measure_names;
 }
 
 static void measure(const void *self, double *values)
 {
     const struct ppl_explorer *const explorer = self;
-    values[0] = ppl_model_states_seen(explorer->now.model);
-    values[1] = (double)ppl_model_transitions_seen(explorer->now.model);
+    values[0] = ppl_model_states_seen(ppl_explorer_counts(explorer));
+    values[1] = (double)ppl_model_transitions_seen(ppl_explorer_counts(explorer));
     values[2] = ppl_loss_second_half_bits(&explorer->loss);
     values[3] = explorer->stage.steps_before ? (double)explorer->stage.steps_before : NAN;
     values[4] = explorer->stage.earlier_bits + explorer->stage.window_bits;
+    if (explorer->measure_names[PPL_OWN_MEASURES])
+        explorer->model->type.measure(explorer->model->self, values + PPL_OWN_MEASURES);
 }
 
-static const ppl_model *model(const void *self)
+static const ppl_model *lend_model(const void *self)
 {
-    return ((const struct ppl_explorer *)self)->now.model;
+    return ((const struct ppl_explorer *)self)->model;
 }
 
 static ppl_status reveal(void *self, ppl_body *body, ppl_error *error)
 {
     struct ppl_explorer *const explorer = self;
     if (!explorer->is_model_told)
-        PPL_TRY(ppl_model_reveal(explorer->now.model, body, error));
+        PPL_TRY(look(explorer, ppl_model_reveal(explorer->model, body, error)));
     explorer->is_model_told = true;
-
-    const struct ppl_strategy *const strategy = explorer->strategy;
-    if (!strategy->info.is_control)
+    if (!explorer->strategy.is_control)
         return PPL_OK;
-    const ppl_body_info *const own = &explorer->now.model->info;
-    const ppl_body_info *const info = ppl_body_describe(body);
-    if (info->states != own->states || info->actions != own->actions)
-        return PPL_FAIL(error, PPL_E_ARGUMENT,
-                        "the explorer is for a body with %u states and %u actions, not %u and %u",
-                        own->states, own->actions, info->states, info->actions);
-    if (strategy->reveal)
-        PPL_TRY(strategy->reveal(explorer->strategy_self, body, error));
+
+    const ppl_body_info *const info = &explorer->model->info;
+    PPL_TRY(ppl_model_check_truth(body, info->states, info->actions, error));
+    if (explorer->strategy.reveal)
+        PPL_TRY(explorer->strategy.reveal(explorer->strategy_self, body, error));
     explorer->body = body;
     return PPL_OK;
 }
@@ -289,8 +343,9 @@ const ppl_agent_type *ppl_explorer_type(void)
         .trace = trace,
         .measure_names = measure_names,
         .measure = measure,
-        .model = model,
+        .model = lend_model,
         .reveal = reveal,
+        .create_with = create_with,
     };
     return &type;
 }

@@ -1,9 +1,14 @@
 /* The explorer's settings, and the parts that they call for. */
-#include "agents/explorer/explorer_inside.h"
+#include "agents/explorer/inside.h"
+#include "planning/strategies.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 struct config {
     const char *strategy;
     const char *prior;
+    const char *model;
     const char *memory;
     bool adapts;
     struct ppl_stage_settings stage;
@@ -15,7 +20,9 @@ const ppl_setting_info ppl_explorer_settings[] = {
     {"strategy", "NAME", "plan", "how actions are chosen", FIELD(strategy), PPL_SETTING_TEXT, 0, 0},
     {"prior", "NAME", "learned", "what is expected of an action before it is tried", FIELD(prior),
      PPL_SETTING_TEXT, 0, 0},
-    {"memory", "auto|N", NULL,
+    {"model", "NAME", NULL, "what learns and predicts; chosen by memory unless given", FIELD(model),
+     PPL_SETTING_TEXT, 0, 0},
+    {"memory", "auto|history|N", NULL,
      "past steps to predict from; auto where the body has hidden state, else 0", FIELD(memory),
      PPL_SETTING_TEXT, 0, 0},
     {"adapt", NULL, NULL, "relearn whatever turns surprising, for a world that changes",
@@ -30,55 +37,94 @@ const ppl_setting_info ppl_explorer_settings[] = {
     {0},
 };
 
-static ppl_status read_depth(const char *text, uint32_t *depth, ppl_error *error)
+enum { SPEC_SIZE = 16 };
+
+/* The model that the setting memory stands for. */
+static ppl_status read_memory(const char *text, char spec[SPEC_SIZE], ppl_error *error)
 {
-    uint64_t number = PPL_MEMORY_AUTO;
-    if (strcmp(text, "auto") != 0 &&
-        ppl_parse_whole("memory", text, 0, PPL_MAX_MEMORY_DEPTH, &number, NULL) != PPL_OK)
+    uint64_t depth = 0;
+    if (strcmp(text, "auto") == 0 || strcmp(text, "history") == 0)
+        snprintf(spec, SPEC_SIZE, "history");
+    else if (ppl_parse_whole("memory", text, 0, PPL_MAX_MEMORY_DEPTH, &depth, NULL) == PPL_OK)
+        snprintf(spec, SPEC_SIZE, depth ? "history:%u" : "counts", (unsigned)depth);
+    else
         return PPL_FAIL(error, PPL_E_ARGUMENT,
-                        "memory: \"%.64s\" is neither auto nor a whole number from 0 to %d", text,
-                        PPL_MAX_MEMORY_DEPTH);
-    *depth = (uint32_t)number;
+                        "memory: \"%.64s\" is not auto, history or a whole number from 0 to %d",
+                        text, PPL_MAX_MEMORY_DEPTH);
     return PPL_OK;
 }
 
-static ppl_status add_memory(struct ppl_explorer *explorer, const ppl_body_info *info,
-                             const char *setting, ppl_error *error)
+static ppl_status make_model(struct ppl_explorer *explorer, ppl_model_setup setup,
+                             const struct config *config, ppl_error *error)
 {
-    const ppl_strategy_info *const strategy = &explorer->strategy->info;
-    const bool is_wanted = (info->traits & PPL_BODY_HIDDEN_STATE) && !strategy->is_control;
-    uint32_t depth = is_wanted ? PPL_MEMORY_AUTO : 0;
-    if (setting)
-        PPL_TRY(read_depth(setting, &depth, error));
-    if (depth == 0)
-        return PPL_OK;
-    if (strategy->is_control)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "memory: the strategy %s works only without it",
+    const ppl_strategy_type *const strategy = &explorer->strategy;
+    const bool wants_memory = (setup.info->traits & PPL_BODY_HIDDEN_STATE) && !strategy->is_control;
+    char spec[SPEC_SIZE];
+    if (config->model && config->memory)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "model and memory both choose the model: give one");
+    PPL_TRY(read_memory(config->memory ? config->memory
+                        : wants_memory ? "auto"
+                                       : "0",
+                        spec, error));
+    setup.spec = config->model ? config->model : spec;
+    setup.prior = config->prior;
+    setup.adapts = config->adapts;
+    PPL_TRY(ppl_model_open(&setup, &explorer->model, error));
+
+    const ppl_model *const model = explorer->now.model = explorer->model;
+    ppl_model_fill_view(model, &explorer->now.view);
+    if (strategy->is_control && (!model->type.view || model->type.emission))
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "the strategy %s works only without memory or hidden states",
                         strategy->name);
-    struct ppl_situation *const now = &explorer->now;
-    return ppl_memory_new(now->model, depth, PPL_MEMORY_BYTES, &now->memory, error);
+    const bool plans = explorer->stage.then != PPL_NONE && explorer->stage.then != PPL_THEN_STOP;
+    return plans || !strategy->needs_no_states ? ppl_model_check_view(model, error) : PPL_OK;
 }
 
-ppl_status ppl_explorer_set_up(struct ppl_explorer *explorer, const ppl_body_info *info,
+static ppl_status name_measures(struct ppl_explorer *explorer, ppl_error *error)
+{
+    static const char *const OWN[PPL_OWN_MEASURES] = {
+        "states_seen", "transitions_seen", "loss_bits", "first_stage_steps", "total_gain_bits"};
+    memcpy(explorer->measure_names, OWN, sizeof OWN);
+    const ppl_model_type *const type = &explorer->model->type;
+    for (size_t i = 0; type->measure && type->measure_names && type->measure_names[i]; i++) {
+        if (i == PPL_MODEL_MEASURES)
+            return PPL_FAIL(error, PPL_E_LIMIT, "a model has at most %d measures",
+                            PPL_MODEL_MEASURES);
+        explorer->measure_names[PPL_OWN_MEASURES + i] = type->measure_names[i];
+    }
+    return PPL_OK;
+}
+
+static ppl_status make_arrays(struct ppl_explorer *explorer, uint32_t actions, ppl_error *error)
+{
+    const ppl_slot_array own[] = {
+        PPL_SLOT_ARRAY(struct ppl_explorer, is_end, false),
+        PPL_SLOT_ARRAY(struct ppl_explorer, stage.pursuit.values, false),
+        explorer->stage.tracks_rewards
+            ? (ppl_slot_array)PPL_SLOT_ARRAY(struct ppl_explorer, stage.rewards, true)
+            : (ppl_slot_array){0},
+        {0}};
+    explorer->strategy_self = calloc(1, explorer->strategy.self_size + 1);
+    explorer->now.scores = calloc(actions, sizeof *explorer->now.scores);
+    if (!explorer->strategy_self || !explorer->now.scores)
+        return PPL_OUT_OF_MEMORY(error);
+    PPL_TRY(ppl_arrays_add(&explorer->arrays, own, explorer, actions, error));
+    return ppl_arrays_add(&explorer->arrays, explorer->strategy.arrays, explorer->strategy_self,
+                          actions, error);
+}
+
+ppl_status ppl_explorer_set_up(struct ppl_explorer *explorer, ppl_model_setup setup,
                                const ppl_setting *settings, ppl_error *error)
 {
     struct config config = {.stage = {.then = PPL_NONE, .threshold_bits = -1}};
     PPL_TRY(ppl_settings_read(ppl_explorer_settings, settings, &config, error));
-    PPL_TRY(ppl_strategy_named(config.strategy, &explorer->strategy, error));
-    PPL_TRY(ppl_stage_start(&explorer->stage, &config.stage, info, error));
-    if (explorer->strategy->info.is_control && info->states == 0)
+    PPL_TRY(ppl_strategy_named(setup.registry, config.strategy, &explorer->strategy, error));
+    PPL_TRY(ppl_stage_start(&explorer->stage, &config.stage, setup.info, error));
+    if (explorer->strategy.is_control && setup.info->states == 0)
         return PPL_FAIL(error, PPL_E_UNSUPPORTED,
                         "the strategy %s needs a simulation with numbered states", config.strategy);
-
-    struct ppl_situation *const now = &explorer->now;
-    PPL_TRY(ppl_model_new(info->states, info->actions, config.prior, &now->model, error));
-    now->rows = ppl_counts_rows(now->model->self);
-    if (config.adapts)
-        PPL_TRY(ppl_model_adapt(now->model, error));
-    PPL_TRY(add_memory(explorer, info, config.memory, error));
-
-    const size_t size = explorer->strategy->size;
-    explorer->strategy_self = size ? calloc(1, size) : NULL;
-    now->scores = calloc(info->actions, sizeof *now->scores);
-    return now->scores && (explorer->strategy_self || !size) ? PPL_OK : PPL_OUT_OF_MEMORY(error);
+    PPL_TRY(make_model(explorer, setup, &config, error));
+    PPL_TRY(name_measures(explorer, error));
+    return make_arrays(explorer, setup.info->actions, error);
 }

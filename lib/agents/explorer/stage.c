@@ -1,6 +1,7 @@
 #include "agents/explorer/stage.h"
 
 #include <float.h>
+#include <string.h>
 
 #define DEFAULT_THRESHOLD_BITS 0.01
 
@@ -9,13 +10,10 @@ static ppl_status read_goal(struct ppl_stage *stage, const char *goal, uint32_t 
 {
     if (!goal)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "then: state needs a goal");
-    if (states == 0) {
-        stage->goal_label = goal;
-        return PPL_OK;
-    }
     uint64_t state = 0;
-    PPL_TRY(ppl_parse_whole("goal", goal, 0, states - 1, &state, error));
-    stage->goal_state = (uint32_t)state;
+    if (states)
+        PPL_TRY(ppl_parse_whole("goal", goal, 0, states - 1, &state, error));
+    stage->goal = (ppl_observation){.state = (uint32_t)state, .label = goal};
     return PPL_OK;
 }
 
@@ -39,27 +37,6 @@ ppl_status ppl_stage_start(struct ppl_stage *stage, const struct ppl_stage_setti
     return PPL_OK;
 }
 
-ppl_status ppl_stage_grow(struct ppl_stage *stage, const struct ppl_situation *now, size_t slots,
-                          ppl_error *error)
-{
-    PPL_TRY(PPL_RESIZE(stage->pursuit.values, slots, error));
-    return stage->tracks_rewards ? PPL_RESIZE_ROWS(stage->rewards, now, slots, error) : PPL_OK;
-}
-
-void ppl_stage_release(struct ppl_stage *stage)
-{
-    free(stage->pursuit.values);
-    free(stage->rewards);
-}
-
-void ppl_stage_meet(struct ppl_stage *stage, const struct ppl_situation *now, uint32_t slot)
-{
-    if (stage->pursuit.is_solved)
-        stage->pursuit.values[slot] = 0;
-    for (uint32_t action = 0; stage->tracks_rewards && action < now->rows->actions; action++)
-        stage->rewards[ppl_row_index(now, slot, action)] = (struct ppl_mean){0};
-}
-
 void ppl_stage_close_window(struct ppl_stage *stage, uint64_t steps)
 {
     const bool is_spent = stage->window_bits < stage->threshold_bits * stage->window_steps;
@@ -70,32 +47,97 @@ void ppl_stage_close_window(struct ppl_stage *stage, uint64_t steps)
     stage->window_steps = 0;
 }
 
-uint32_t ppl_stage_goal_slot(const struct ppl_stage *stage, const struct ppl_situation *now)
-{
-    const uint32_t state = stage->goal_label
-                               ? ppl_labels_find(ppl_model_labels(now->model), stage->goal_label)
-                               : stage->goal_state;
-    return state == PPL_NONE ? PPL_NONE : ppl_counts_slot(now->model->self, state);
-}
-
-void ppl_stage_learn(struct ppl_stage *stage, const struct ppl_situation *now, uint32_t from,
+void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t from,
                      uint32_t action, const ppl_observation *seen)
 {
-    if (stage->tracks_rewards) {
-        struct ppl_mean *const mean = &stage->rewards[ppl_row_index(now, from, action)];
+    const ppl_model *const model = now->model;
+    if (stage->tracks_rewards && from != PPL_NONE) {
+        struct ppl_mean *const mean = &stage->rewards[ppl_row_index(&now->view, from, action)];
         const double count = (double)++mean->count;
         mean->value += seen->reward / count - mean->value / count;
     }
     /* A goal that ends the episode is left again before the next choice. */
     if (stage->then == PPL_THEN_STATE && stage->steps_before > 0)
-        stage->has_arrived |= now->here == ppl_stage_goal_slot(stage, now);
+        stage->has_arrived |= model->info.states ? seen->state == stage->goal.state
+                                                 : strcmp(seen->label, stage->goal.label) == 0;
     if (stage->objective.observe)
-        stage->objective.observe(stage->user, ppl_model_state_at(now->model, from), action,
-                                 ppl_model_state_at(now->model, now->here), seen);
+        stage->objective.observe(stage->user, ppl_model_state_at(model, from), action,
+                                 ppl_model_state_at(model, now->view.here), seen);
 }
 
-void ppl_stage_transfer(struct ppl_stage *stage, const struct ppl_situation *now,
-                        ppl_archive *archive)
+static double mean_reward(const void *context, const ppl_view *view, uint32_t slot, uint32_t action)
+{
+    return ((const struct ppl_stage *)context)->rewards[ppl_row_index(view, slot, action)].value;
+}
+
+static double users_reward(const void *context, const ppl_view *view, uint32_t slot,
+                           uint32_t action)
+{
+    const struct ppl_stage *const stage = context;
+    return stage->objective.worth(stage->user, view->owner, ppl_model_state_at(view->owner, slot),
+                                  action);
+}
+
+static ppl_status pursue(struct ppl_stage *stage, struct ppl_aim aim, ppl_decision *now,
+                         uint32_t *action, ppl_error *error)
+{
+    stage->pursuit.is_solved &= stage->solved_for == stage->then;
+    stage->solved_for = stage->then;
+    PPL_TRY(ppl_pursuit_score(&stage->pursuit, aim, now, error));
+    *action = ppl_pick_best(now);
+    return PPL_OK;
+}
+
+static ppl_status seek_goal(struct ppl_stage *stage, ppl_decision *now, uint32_t *action,
+                            bool *keeps_exploring, ppl_error *error)
+{
+    const ppl_model *const model = now->model;
+    const uint32_t goal = ppl_model_observation(model, &stage->goal);
+    if (stage->has_arrived ||
+        ppl_model_emission(model, ppl_model_state_at(model, now->view.here), goal) > 0.5)
+        return PPL_OK;
+    const bool is_met =
+        ppl_model_is_hidden(model) ? goal != PPL_NONE : ppl_model_slot(model, goal) != PPL_NONE;
+    if (is_met)
+        PPL_TRY(pursue(stage, (struct ppl_aim){.goal = goal}, now, action, error));
+    *keeps_exploring = !is_met || now->scores[*action] <= 0;
+    return PPL_OK;
+}
+
+static ppl_status ask_user(struct ppl_stage *stage, ppl_decision *now, uint32_t *action,
+                           ppl_error *error)
+{
+    if (stage->objective.worth)
+        return pursue(stage, (struct ppl_aim){users_reward, stage, PPL_NONE}, now, action, error);
+
+    const uint32_t state = ppl_model_state_at(now->model, now->view.here);
+    PPL_TRY(stage->objective.choose(stage->user, now->view.owner, state, action, error));
+    if (*action != PPL_NONE && *action >= now->view.actions)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "the objective chose action %u, of %u", *action,
+                        now->view.actions);
+    return PPL_OK;
+}
+
+ppl_status ppl_stage_choose(struct ppl_stage *stage, ppl_decision *now, uint32_t *action,
+                            bool *keeps_exploring, ppl_error *error)
+{
+    *action = PPL_NONE;
+    *keeps_exploring = stage->then == PPL_NONE;
+    switch (stage->then) {
+    case PPL_THEN_REWARD:
+        return pursue(stage, (struct ppl_aim){mean_reward, stage, PPL_NONE}, now, action, error);
+    case PPL_THEN_STATE:
+        return seek_goal(stage, now, action, keeps_exploring, error);
+    case PPL_THEN_PREDICTABLE:
+        return pursue(stage, (struct ppl_aim){.goal = PPL_NONE}, now, action, error);
+    case PPL_THEN_USER:
+        return ask_user(stage, now, action, error);
+    default:
+        return PPL_OK;
+    }
+}
+
+void ppl_stage_transfer(struct ppl_stage *stage, const ppl_view *view, ppl_archive *archive)
 {
     ppl_archive_real(archive, &stage->earlier_bits, 0, DBL_MAX);
     ppl_archive_real(archive, &stage->window_bits, 0, DBL_MAX);
@@ -103,9 +145,9 @@ void ppl_stage_transfer(struct ppl_stage *stage, const struct ppl_situation *now
     ppl_archive_u64(archive, &stage->steps_before);
     ppl_archive_u32(archive, &stage->solved_for);
     ppl_archive_bool(archive, &stage->has_arrived);
-    ppl_pursuit_transfer(&stage->pursuit, now->rows->slots, archive);
+    ppl_pursuit_transfer(&stage->pursuit, view->slots, archive);
 
-    const size_t rows = stage->tracks_rewards ? ppl_row_index(now, now->rows->slots, 0) : 0;
+    const size_t rows = stage->tracks_rewards ? ppl_row_index(view, view->slots, 0) : 0;
     for (size_t row = 0; row < rows; row++) {
         ppl_archive_real(archive, &stage->rewards[row].value, -DBL_MAX, DBL_MAX);
         ppl_archive_u64(archive, &stage->rewards[row].count);

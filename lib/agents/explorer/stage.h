@@ -2,7 +2,9 @@
 #ifndef PPL_EXPLORER_STAGE_H
 #define PPL_EXPLORER_STAGE_H
 
-#include "agents/explorer/pursuit.h"
+#include "planning/pursuit.h"
+
+#include <ppl/explorer.h>
 
 /* The values of the setting "then", in its order, and one more for a user's objective. */
 enum ppl_then {
@@ -28,8 +30,7 @@ struct ppl_mean {
 struct ppl_stage {
     uint32_t then; /* PPL_NONE if exploring never ends */
     double threshold_bits;
-    const char *goal_label;
-    uint32_t goal_state;
+    ppl_observation goal;
     ppl_objective objective;
     void *user;
 
@@ -53,11 +54,6 @@ enum { PPL_STAGE_WINDOW = 100 };
 ppl_status ppl_stage_start(struct ppl_stage *stage, const struct ppl_stage_settings *settings,
                            const ppl_body_info *info, ppl_error *error);
 
-ppl_status ppl_stage_grow(struct ppl_stage *stage, const struct ppl_situation *now, size_t slots,
-                          ppl_error *error);
-void ppl_stage_release(struct ppl_stage *stage);
-void ppl_stage_meet(struct ppl_stage *stage, const struct ppl_situation *now, uint32_t slot);
-
 void ppl_stage_close_window(struct ppl_stage *stage, uint64_t steps);
 
 /* Adds the predicted gain of the latest of steps. */
@@ -69,18 +65,14 @@ static inline void ppl_stage_add_gain(struct ppl_stage *stage, double bits, uint
         ppl_stage_close_window(stage, steps);
 }
 
-/* Tells the objective of a step that led here. */
-void ppl_stage_learn(struct ppl_stage *stage, const struct ppl_situation *now, uint32_t from,
+/* Tells the objective of a step that led here. From is PPL_NONE if that slot is gone. */
+void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t from,
                      uint32_t action, const ppl_observation *seen);
 
 /* Chooses for the objective. If that has no way forward yet, exploring goes on instead. */
-ppl_status ppl_stage_choose(struct ppl_stage *stage, struct ppl_situation *now, uint32_t *action,
+ppl_status ppl_stage_choose(struct ppl_stage *stage, ppl_decision *now, uint32_t *action,
                             bool *keeps_exploring, ppl_error *error);
 
-void ppl_stage_transfer(struct ppl_stage *stage, const struct ppl_situation *now,
-                        ppl_archive *archive);
-
-/* The slot of the goal, or PPL_NONE if it has not been met. */
-uint32_t ppl_stage_goal_slot(const struct ppl_stage *stage, const struct ppl_situation *now);
+void ppl_stage_transfer(struct ppl_stage *stage, const ppl_view *view, ppl_archive *archive);
 
 #endif

@@ -64,21 +64,4 @@ static inline float ppl_row_probability(const struct ppl_rows *rows, const struc
                                 : row->narrow.probability[position];
 }
 
-/* The sum of probability x values[slot] over the outcomes seen. Values must be finite. */
-static inline float ppl_row_expect(const struct ppl_rows *rows, const struct ppl_row *row,
-                                   const float *values)
-{
-    if (!ppl_row_is_wide(row)) {
-        const uint32_t *const slot = row->narrow.slot;
-        const float *const p = row->narrow.probability;
-        return (p[0] * values[slot[0]] + p[1] * values[slot[1]]) +
-               (p[2] * values[slot[2]] + p[3] * values[slot[3]]);
-    }
-    const struct ppl_edge *const edges = rows->edges + row->wide.first;
-    float sum = 0;
-    for (uint32_t i = 0; i < row->seen; i++)
-        sum += edges[i].weight * values[edges[i].slot];
-    return sum * row->wide.scale;
-}
-
 #endif

@@ -34,6 +34,17 @@ static inline void ppl_model_fill_view(const ppl_model *model, ppl_view *view)
         model->type.gain(model->self, &view->gains);
 }
 
+/* The slot of a state that is in range. */
+static inline uint32_t ppl_view_slot(const ppl_view *view, uint32_t state)
+{
+    if (view->owner->type.slot_of)
+        return view->owner->type.slot_of(view->owner->self, state);
+    return state < view->slots ? state : PPL_NONE;
+}
+
+/* What is observed in a slot that is not hidden. */
+ppl_observation ppl_view_observation(const ppl_view *view, uint32_t slot);
+
 /* Refuses an action, or an observation, that the model's body could not have. */
 ppl_status ppl_model_check_step(const ppl_model *model, uint32_t action,
                                 const ppl_observation *seen, ppl_error *error);

@@ -68,12 +68,16 @@ uint32_t ppl_model_state_at(const ppl_model *model, uint32_t index)
 
 uint32_t ppl_model_slot(const ppl_model *model, uint32_t state)
 {
-    model = ppl_model_owner(model);
-    if (state >= ppl_model_row_states(model))
-        return PPL_NONE;
-    if (model->type.slot_of)
-        return model->type.slot_of(model->self, state);
-    return state < ppl_model_states_seen(model) ? state : PPL_NONE;
+    const ppl_view view = view_of(model);
+    return state < ppl_model_row_states(model) ? ppl_view_slot(&view, state) : PPL_NONE;
+}
+
+ppl_observation ppl_view_observation(const ppl_view *view, uint32_t slot)
+{
+    const uint32_t state = ppl_model_state_at(view->owner, slot);
+    const ppl_labels *const labels = ppl_model_labels(view->owner);
+    return labels ? (ppl_observation){.label = ppl_labels_text(labels, state)}
+                  : (ppl_observation){.state = state};
 }
 
 const ppl_labels *ppl_model_labels(const ppl_model *model)
@@ -178,8 +182,8 @@ ppl_status ppl_model_check_truth(const ppl_body *body, uint32_t states, uint32_t
         return PPL_FAIL(error, PPL_E_UNSUPPORTED, "the body's true outcomes are unknown");
     if (info->states != states || info->actions != actions)
         return PPL_FAIL(error, PPL_E_ARGUMENT,
-                        "the body has %u states and %u actions, but the model has %u and %u",
-                        info->states, info->actions, states, actions);
+                        "the model has %u states and %u actions, but the body has %u states and %u actions",
+ states, actions, info->states, info->actions);
     return PPL_OK;
 }
 

@@ -170,13 +170,3 @@ void ppl_memory_latest_gain(const ppl_memory *memory, double *predicted_bits, do
     }
     *actual_bits = probability > 0 ? sum / probability : plain_bits;
 }
-
-const double *ppl_memory_gains(const ppl_memory *memory)
-{
-    return memory->gains;
-}
-
-const double *ppl_memory_values(const ppl_memory *memory)
-{
-    return memory->values;
-}

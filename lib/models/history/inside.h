@@ -8,9 +8,9 @@
 #ifndef PPL_MEMORY_INSIDE_H
 #define PPL_MEMORY_INSIDE_H
 
+#include "base/check.h"
 #include "models/counts/type.h"
 #include "models/history/contexts.h"
-#include "models/history/stepping.h"
 
 enum { PPL_TREE_STEPS, PPL_TREE_CHANGES, PPL_TREES };
 enum { PPL_LEVELS = PPL_MAX_MEMORY_DEPTH + 1 };
@@ -67,7 +67,11 @@ struct ppl_memory {
     double gains[];        /* [actions] */
 };
 
-extern const ppl_model_type ppl_history_type;
+static inline ppl_status ppl_memory_check_begun(const ppl_memory *memory, ppl_error *error)
+{
+    return memory->slot == PPL_NONE ? PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun")
+                                    : PPL_OK;
+}
 
 /* Finds the contexts of the present history, adding those that are due if grow is set. */
 void ppl_memory_follow(ppl_memory *memory, bool grow);

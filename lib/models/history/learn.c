@@ -118,23 +118,27 @@ static void look_back(ppl_memory *memory, float bonus_bits)
     memory->mean_depth += (depth_used - memory->mean_depth) / (double)memory->steps;
 }
 
-ppl_status ppl_memory_make_room(ppl_memory *memory, ppl_error *error)
+static ppl_status make_room(ppl_memory *memory, ppl_error *error)
 {
     const uint64_t contexts = (uint64_t)memory->trees * (memory->depth + 1);
     return ppl_contexts_make_room(&memory->table, contexts, contexts * PPL_CONTEXT_LANES, error);
 }
 
-void ppl_memory_enter(ppl_memory *memory, uint32_t slot)
+ppl_status ppl_memory_begin(ppl_memory *memory, const ppl_observation *seen, ppl_error *error)
 {
-    memory->slot = slot;
+    PPL_TRY(ppl_model_check_step(memory->model, 0, seen, error));
+    PPL_TRY(make_room(memory, error));
+    PPL_TRY(ppl_counts_enter(memory->model->self, seen, &memory->slot, error));
     for (uint32_t tree = 0; tree < memory->trees; tree++)
         memory->tree[tree].known = 0;
     ppl_memory_follow(memory, true);
     ppl_memory_appraise(memory);
+    return PPL_OK;
 }
 
-double ppl_memory_learn(ppl_memory *memory, uint32_t action, uint32_t next_slot,
-                        double plain_probability)
+/* Follows the counts, which gave the outcome plain_probability. Returns the trees' own. */
+static double learn(ppl_memory *memory, uint32_t action, uint32_t next_slot,
+                    double plain_probability)
 {
     const uint32_t lane = ppl_memory_lane(memory, action, next_slot);
     double trees = 0;
@@ -164,4 +168,20 @@ double ppl_memory_learn(ppl_memory *memory, uint32_t action, uint32_t next_slot,
     ppl_memory_follow(memory, true);
     look_back(memory, (float)ppl_memory_appraise(memory));
     return probability;
+}
+
+ppl_status ppl_memory_observe(ppl_memory *memory, uint32_t action, const ppl_observation *seen,
+                              double *probability, ppl_error *error)
+{
+    uint32_t next = 0;
+    double plain = 0;
+    PPL_TRY(ppl_memory_check_begun(memory, error));
+    PPL_TRY(ppl_model_check_step(memory->model, action, seen, error));
+    PPL_TRY(make_room(memory, error));
+    PPL_TRY(
+        ppl_counts_learn(memory->model->self, memory->slot, action, seen, &next, &plain, error));
+    const double given = learn(memory, action, next, plain);
+    if (probability)
+        *probability = given;
+    return PPL_OK;
 }

@@ -59,46 +59,12 @@ ppl_status ppl_memory_reserve(ppl_memory *memory, ppl_error *error)
     return PPL_OK;
 }
 
-static ppl_status check_begun(const ppl_memory *memory, ppl_error *error)
-{
-    if (memory->slot == PPL_NONE)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
-    return PPL_OK;
-}
-
-ppl_status ppl_memory_begin(ppl_memory *memory, const ppl_observation *seen, ppl_error *error)
-{
-    uint32_t slot = 0;
-    PPL_TRY(ppl_model_check_step(memory->model, 0, seen, error));
-    PPL_TRY(ppl_memory_make_room(memory, error));
-    PPL_TRY(ppl_counts_enter(memory->model->self, seen, &slot, error));
-    ppl_memory_enter(memory, slot);
-    return PPL_OK;
-}
-
-ppl_status ppl_memory_observe(ppl_memory *memory, uint32_t action, const ppl_observation *seen,
-                              double *probability, ppl_error *error)
-{
-    PPL_TRY(check_begun(memory, error));
-    PPL_TRY(ppl_model_check_step(memory->model, action, seen, error));
-
-    uint32_t next = 0;
-    double plain = 0;
-    PPL_TRY(ppl_memory_make_room(memory, error));
-    PPL_TRY(
-        ppl_counts_learn(memory->model->self, memory->slot, action, seen, &next, &plain, error));
-    const double given = ppl_memory_learn(memory, action, next, plain);
-    if (probability)
-        *probability = given;
-    return PPL_OK;
-}
-
 ppl_status ppl_memory_probability(const ppl_memory *memory, uint32_t action, uint32_t next,
                                   double *probability, ppl_error *error)
 {
     const ppl_model *const model = memory->model;
     double plain = 0;
-    PPL_TRY(check_begun(memory, error));
+    PPL_TRY(ppl_memory_check_begun(memory, error));
     PPL_TRY(ppl_model_probability(model, ppl_model_state_at(model, memory->slot), action, next,
                                   &plain, error));
 
@@ -115,14 +81,14 @@ ppl_status ppl_memory_probability(const ppl_memory *memory, uint32_t action, uin
 
 ppl_status ppl_memory_pig_bits(const ppl_memory *memory, double *bits, ppl_error *error)
 {
-    PPL_TRY(check_begun(memory, error));
+    PPL_TRY(ppl_memory_check_begun(memory, error));
     memcpy(bits, memory->gains, memory->table.actions * sizeof *bits);
     return PPL_OK;
 }
 
 ppl_status ppl_memory_value_bits(const ppl_memory *memory, double *bits, ppl_error *error)
 {
-    PPL_TRY(check_begun(memory, error));
+    PPL_TRY(ppl_memory_check_begun(memory, error));
     memcpy(bits, memory->values, memory->table.actions * sizeof *bits);
     return PPL_OK;
 }

@@ -1,4 +1,6 @@
 /* The context trees, over counts of their own, behind the table of all models. */
+#include "models/history/type.h"
+
 #include "base/check.h"
 #include "models/history/inside.h"
 
