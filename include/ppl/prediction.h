@@ -13,11 +13,15 @@
  *
  * An unbounded model has one outcome after those that it has met, which stands for all others.
  * From there, every outcome is taken to be equally likely.
+ *
+ * Where a model's states are hidden, a prediction ranges over those, and a ppl_accuracy follows
+ * them all and scores the observation that they predict.
  */
 #ifndef PPL_PREDICTION_H
 #define PPL_PREDICTION_H
 
 #include <ppl/model.h>
+#include <ppl/run.h>
 
 /** The longest prediction that a ppl_accuracy scores. */
 #define PPL_MAX_PREDICTION_LENGTH 1024
@@ -66,6 +70,13 @@ PPL_API ppl_status ppl_accuracy_begin(ppl_accuracy *accuracy, const ppl_observat
  */
 PPL_API ppl_status ppl_accuracy_observe(ppl_accuracy *accuracy, uint32_t action,
                                         const ppl_observation *seen, ppl_error *error);
+
+/**
+ * As ppl_accuracy_observe, for a step of a run. It begins an episode itself at the first step,
+ * after a reset, and after a jump. Cost: as that.
+ */
+PPL_API ppl_status ppl_accuracy_step(ppl_accuracy *accuracy, const ppl_step *step,
+                                     ppl_error *error);
 
 /** Gives the score of the predictions of one length, from 1 to max_length. Cost: O(1). */
 PPL_API ppl_status ppl_accuracy_at(const ppl_accuracy *accuracy, uint32_t length,

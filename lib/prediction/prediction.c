@@ -5,12 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-uint32_t ppl_prediction_outcomes(const ppl_model *model)
-{
-    const uint32_t states = ppl_model_states(model);
-    return states ? states : ppl_model_states_seen(model) + 1;
-}
-
 ppl_status ppl_prediction_after(const ppl_model *model, uint32_t state, size_t length,
                                 const uint32_t *actions, size_t outcomes, double *probabilities,
                                 ppl_error *error)
@@ -23,21 +17,21 @@ ppl_status ppl_prediction_after(const ppl_model *model, uint32_t state, size_t l
     for (size_t i = 0; i < length; i++)
         PPL_TRY(ppl_model_describe(model, state, actions[i], &row, error));
 
-    struct ppl_spread spread = {.chances = calloc(outcomes, sizeof *spread.chances), .count = 1};
-    if (!spread.chances)
+    struct ppl_spread spread = {.points = calloc(outcomes, sizeof *spread.points), .count = 1};
+    if (!spread.points)
         return PPL_OUT_OF_MEMORY(error);
     struct ppl_spreader spreader;
     const ppl_status status = ppl_spreader_start(&spreader, model, 0, error);
     if (status == PPL_OK) {
-        spread.chances[0] = (struct ppl_chance){1, state};
+        spread.points[0] = (struct ppl_point){1, state};
         for (size_t i = 0; i < length; i++)
             ppl_spread_through(&spreader, actions[i], &spread);
         for (size_t i = 0; i < outcomes; i++)
             probabilities[i] = 0;
         for (uint32_t i = 0; i < spread.count; i++)
-            probabilities[spread.chances[i].state] = spread.chances[i].probability;
+            probabilities[spread.points[i].state] = spread.points[i].probability;
     }
     ppl_spreader_release(&spreader);
-    free(spread.chances);
+    free(spread.points);
     return status;
 }

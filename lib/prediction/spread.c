@@ -1,8 +1,14 @@
 #include "prediction/spread.h"
 
 #include "base/check.h"
+#include "models/handle/handle.h"
 
 #include <stdlib.h>
+
+uint32_t ppl_prediction_outcomes(const ppl_model *model)
+{
+    return ppl_model_row_states(model) + !(model->info.states || ppl_model_is_hidden(model));
+}
 
 ppl_status ppl_spreader_start(struct ppl_spreader *spreader, const ppl_model *model, double least,
                               ppl_error *error)
@@ -11,7 +17,7 @@ ppl_status ppl_spreader_start(struct ppl_spreader *spreader, const ppl_model *mo
     *spreader = (struct ppl_spreader){
         .model = model,
         .outcomes = outcomes,
-        .unmet = ppl_model_states(model) ? PPL_NONE : outcomes - 1,
+        .unmet = ppl_model_row_states(model),
         .least = least,
         .sums = calloc(outcomes, sizeof *spreader->sums),
         .is_touched = calloc(outcomes, sizeof *spreader->is_touched),
@@ -32,16 +38,13 @@ void ppl_spreader_release(struct ppl_spreader *spreader)
 }
 
 /* Sums what one state's row gives its listed outcomes beyond the rest; returns what all get. */
-static double add_row(struct ppl_spreader *spreader, struct ppl_chance from, uint32_t action,
+static double add_row(struct ppl_spreader *spreader, struct ppl_point from, uint32_t action,
                       uint32_t *touched)
 {
-    ppl_model_row row;
-    if (from.state == spreader->unmet ||
-        ppl_model_describe(spreader->model, from.state, action, &row, NULL) != PPL_OK ||
-        ppl_model_outcomes(spreader->model, from.state, action, spreader->outcomes,
-                           spreader->listed, NULL) != PPL_OK)
+    if (from.state == spreader->unmet)
         return from.probability / spreader->outcomes;
-
+    const ppl_model_row row =
+        ppl_model_read(spreader->model, from.state, action, spreader->outcomes, spreader->listed);
     for (uint32_t i = 0; i < row.listed; i++) {
         const ppl_model_outcome *const outcome = spreader->listed + i;
         const uint32_t state = outcome->state == PPL_NONE ? spreader->unmet : outcome->state;
@@ -58,7 +61,7 @@ void ppl_spread_through(struct ppl_spreader *spreader, uint32_t action, struct p
     uint32_t touched = 0;
     double even = 0;
     for (uint32_t i = 0; i < spread->count; i++)
-        even += add_row(spreader, spread->chances[i], action, &touched);
+        even += add_row(spreader, spread->points[i], action, &touched);
 
     const bool follows_all = even > spreader->least;
     const uint32_t candidates = follows_all ? spreader->outcomes : touched;
@@ -70,7 +73,7 @@ void ppl_spread_through(struct ppl_spreader *spreader, uint32_t action, struct p
         spreader->sums[state] = 0;
         spreader->is_touched[state] = false;
         if (probability > spreader->least)
-            spread->chances[spread->count++] = (struct ppl_chance){probability, state};
+            spread->points[spread->count++] = (struct ppl_point){probability, state};
         else if (probability > 0)
             spread->remainder += probability;
     }

@@ -4,14 +4,14 @@
 
 #include <ppl/prediction.h>
 
-struct ppl_chance {
+struct ppl_point {
     double probability;
     uint32_t state;
 };
 
 /* Some states with their probabilities, and a remainder that all outcomes share evenly. */
 struct ppl_spread {
-    struct ppl_chance *chances; /* [count] */
+    struct ppl_point *points; /* [count] */
     uint32_t count;
     double remainder;
 };
@@ -20,7 +20,7 @@ struct ppl_spread {
 struct ppl_spreader {
     const ppl_model *model;
     uint32_t outcomes;
-    uint32_t unmet;            /* the outcome for states not yet met, or PPL_NONE */
+    uint32_t unmet;            /* the outcome for states not yet met, if it is below outcomes */
     double least;              /* a state's probability must be above this to be followed */
     double *sums;              /* [outcomes] zero between calls */
     bool *is_touched;          /* [outcomes] likewise */

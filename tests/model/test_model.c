@@ -128,9 +128,9 @@ static void check_listing(const ppl_model *model, uint32_t from, uint32_t action
 /* The planner's cache of a row that has just been learned from. */
 static void check_cache(const ppl_model *model, uint32_t from, uint32_t action)
 {
-    const struct ppl_rows *const rows = ppl_counts_rows(model->self);
-    const struct ppl_row *const row =
-        ppl_rows_of(rows, ppl_counts_slot(model->self, from)) + action;
+    ppl_view view = {.size = sizeof view};
+    ppl_model_view(model, &view);
+    const ppl_row *const row = ppl_view_row(&view, ppl_model_slot(model, from), action);
     assert_int_equal((uintptr_t)row % PPL_CACHE_LINE, 0);
     /* Between these tries, the cache lacks what the learned prior has had from other rows. */
     if (strcmp(ppl_model_prior(model)->name, "learned") == 0 &&
@@ -139,15 +139,15 @@ static void check_cache(const ppl_model *model, uint32_t from, uint32_t action)
     ppl_model_row exact;
     assert_ok(ppl_model_describe(model, from, action, &exact, &why));
     assert_near(row->pig_bits, exact.pig_bits, 1e-2);
-    float ones[MOST_OUTCOMES];
-    for (size_t i = 0; i < MOST_OUTCOMES; i++)
-        ones[i] = 1;
-    assert_close(ppl_row_expect(rows, row, ones) + row->rest, 1, 1e-5);
+    double sum = row->rest;
+    for (uint32_t i = 0; i < row->seen; i++)
+        sum += ppl_view_successor(&view, row, i).probability;
+    assert_close(sum, 1, 1e-5);
     for (uint32_t i = 0; i < row->seen; i++) {
         double p = 0;
-        const uint32_t next = ppl_model_state_at(model, ppl_row_slot(rows, row, i));
+        const uint32_t next = ppl_model_state_at(model, ppl_view_successor(&view, row, i).slot);
         assert_ok(ppl_model_probability(model, from, action, next, &p, &why));
-        assert_close(ppl_row_probability(rows, row, i), p, 1e-5);
+        assert_close(ppl_view_successor(&view, row, i).probability, p, 1e-5);
     }
 }
 

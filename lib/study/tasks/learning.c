@@ -33,17 +33,12 @@ ppl_status ppl_horizon_step(struct ppl_horizon *horizon, struct ppl_job *job, co
     if (!length || step->progress->steps < horizon->halfway)
         return PPL_OK;
     const double start = ppl_monotonic_seconds();
-    if (!horizon->accuracy) {
+    /* The model has learned from this step, so scoring starts with the next. */
+    if (!horizon->accuracy)
         PPL_TRY(ppl_accuracy_new(ppl_agent_model(job->agent), length, horizon->spacing,
                                  &horizon->accuracy, error));
-        PPL_TRY(ppl_accuracy_begin(horizon->accuracy, step->after, error));
-    } else {
-        if (step->progress->episodes != horizon->episode || step->before->state != horizon->state)
-            PPL_TRY(ppl_accuracy_begin(horizon->accuracy, step->before, error));
-        PPL_TRY(ppl_accuracy_observe(horizon->accuracy, step->action, step->after, error));
-    }
-    horizon->episode = step->progress->episodes;
-    horizon->state = step->after->state;
+    else
+        PPL_TRY(ppl_accuracy_step(horizon->accuracy, step, error));
     job->untimed_seconds += ppl_monotonic_seconds() - start;
     return PPL_OK;
 }

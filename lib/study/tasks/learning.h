@@ -10,8 +10,6 @@
 struct ppl_horizon {
     uint64_t halfway, spacing;
     ppl_accuracy *accuracy;
-    uint64_t episode;
-    uint32_t state;
 };
 
 /* Refuses an export or a horizon if the job's agent lends no model. */
