@@ -19,7 +19,7 @@ struct writer {
     const ppl_model *model;
     ppl_body *body; /* or NULL */
     FILE *file;
-    int failure; /* the errno of the first write that failed */
+    int failure;      /* the errno of the first write that failed */
     bool every_state; /* is written, since the wildcards cannot stand for those not met */
     struct ppl_listing list;
 };

@@ -44,7 +44,7 @@ static double moving_theta_nats(const ppl_prior *prior, const ppl_prior_row *row
         sum +=
             theta / unseen *
             new_outcome_nats(tries, unseen, theta, after_new / unseen, after_new * named / unseen);
-    return sum > 0 ? sum / (tries + theta) : 0;
+    return sum / (tries + theta);
 }
 
 void ppl_crp_pseudo_counts(const ppl_prior_row *row, double theta, ppl_pseudo_counts *to)

@@ -33,10 +33,12 @@ static uint32_t count_strays(const ppl_prior *prior, uint32_t index, uint32_t ac
                              const ppl_pseudo_counts *pseudo)
 {
     uint32_t strays = 0;
-    for (uint32_t i = 0, next;
-         (next = prior->outcome_at(prior, index, action, i, NULL)) != PPL_NONE; i++)
+    for (uint32_t position = 0;; position++) {
+        const uint32_t next = prior->outcome_at(prior, index, action, position, NULL);
+        if (next == PPL_NONE)
+            return strays;
         strays += !ppl_supports(pseudo, next);
-    return strays;
+    }
 }
 
 static void pseudo_counts(const ppl_prior *prior, const ppl_prior_row *row, ppl_pseudo_counts *to)

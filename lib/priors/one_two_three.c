@@ -118,7 +118,7 @@ static double pig_nats(const ppl_prior *prior, const ppl_prior_row *row,
     if (now.others)
         nats += now.others * now.other *
                 gain_nats(now, posterior(states, targets, seen + 1, absorbed), seen, now.other);
-    return fmax(nats, 0);
+    return nats;
 }
 
 const ppl_prior_type ppl_prior_123 = {

@@ -14,7 +14,7 @@ static inline int ppl_compare_states(const void *left, const void *right)
 
 static inline bool ppl_supports(const ppl_pseudo_counts *pseudo, uint32_t state)
 {
-    return pseudo->supported &&
+    return pseudo->support &&
            bsearch(&state, pseudo->support, pseudo->supported, sizeof state, ppl_compare_states);
 }
 

@@ -86,7 +86,8 @@ static uint32_t recent_favourites(const ppl_prior *prior, const ppl_prior_row *r
 static void recent_counts(const ppl_prior *prior, const ppl_prior_row *row, ppl_pseudo_counts *to)
 {
     const uint32_t *const arrivals = prior->state_data;
-    to->seen = to->unseen = 1;
+    to->seen = -0.5; /* a discount, as in Pitman and Yor's process */
+    to->unseen = 1;
     if (row->favourites)
         to->favourite[0] = 1 + arrivals[row->favourite[0].tag];
 }

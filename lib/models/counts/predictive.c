@@ -85,18 +85,24 @@ static double new_label_nats(const struct ppl_predictive *p)
     return more > 0 ? more * alpha / p->total : 0;
 }
 
-double ppl_predictive_pig_bits(const struct ppl_counts *model, const struct ppl_predictive *p)
+/* The closed form of math/gain.h, given the sum of u over the outcomes seen. */
+static double dirichlet_nats(const struct ppl_counts *model, const struct ppl_predictive *p,
+                             double sum)
 {
-    double sum = seen_u(model, p);
-    if (model->type.pig_nats)
-        return model->type.pig_nats(&model->prior, &p->row, &p->pseudo, sum) * PPL_BITS_PER_NAT;
-
     for (uint32_t i = 0; i < p->row.favourites; i++)
         if (p->row.favourite[i].count == 0)
             sum += ppl_gain_u(p->pseudo.favourite[i]);
     if (p->pseudo.awaited)
         sum += p->pseudo.awaited * ppl_gain_u(p->pseudo.seen);
     sum += (p->row.outcomes - p->listed) * ppl_gain_u(p->pseudo.unseen);
-    return (ppl_pig_nats(sum, p->total) + (model->states ? 0 : new_label_nats(p))) *
-           PPL_BITS_PER_NAT;
+    return ppl_pig_nats(sum, p->total) + (model->states ? 0 : new_label_nats(p));
+}
+
+double ppl_predictive_pig_bits(const struct ppl_counts *model, const struct ppl_predictive *p)
+{
+    const double sum = seen_u(model, p);
+    const double nats = model->type.pig_nats
+                            ? model->type.pig_nats(&model->prior, &p->row, &p->pseudo, sum)
+                            : dirichlet_nats(model, p, sum);
+    return nats > 0 ? nats * PPL_BITS_PER_NAT : 0; /* Rounding can leave it below 0. */
 }

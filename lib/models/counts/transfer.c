@@ -99,7 +99,7 @@ static void transfer_cache(struct ppl_counts *model, struct ppl_row *row, ppl_ar
             transfer_float(archive, &row->narrow.probability[i], MOST_PROBABILITY);
         return;
     }
-    ppl_archive_real(archive, &row->wide.offset, 0, FLT_MAX);
+    ppl_archive_real(archive, &row->wide.offset, -1, FLT_MAX);
     ppl_archive_real(archive, &row->wide.sum_u, 0, row->seen);
     ppl_archive_index(archive, &row->wide.steps, PPL_MAX_STATES);
     require(archive, ppl_row_has_sum(row), "the sums of a row are damaged");
