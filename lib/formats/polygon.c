@@ -68,7 +68,7 @@ static bool is_heading(const struct row *row)
 /* Commas are decimal if some line is a corner only when they are. */
 static bool has_decimal_commas(ppl_line line)
 {
-    while (ppl_line_next(&line)) {
+    for (uint32_t rows = 0; rows <= 2 * PPL_MAX_CORNERS && ppl_line_next(&line); rows++) {
         const struct row row = split(&line, true);
         if (row.fields == 2 && row.numbers == 2 && split(&line, false).fields > 2)
             return true;
