@@ -1,6 +1,7 @@
 #include "support/testing.h"
 
-#include <ftw.h>
+#include "base/folder.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,16 +46,10 @@ const char *shared_path(const char *relative)
 static char scratch_folder[] = "/tmp/ppl-test-XXXXXX";
 static pid_t scratch_owner;
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 static void remove_scratch(void)
 {
     if (getpid() == scratch_owner)
-        nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+        ppl_remove_folder(scratch_folder);
 }
 
 const char *scratch_path(const char *name)
