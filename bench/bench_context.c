@@ -97,6 +97,21 @@ static void time_floor(unsigned side, double baseline_ns)
                (study){path, settings, .type = ppl_context_agent_type()}, baseline_ns);
 }
 
+/* The lamp is in view all the way, so every step weighs the lamps again. */
+static void time_corridor(unsigned length, double baseline_ns)
+{
+    const char *path = scratch_path("corridor.txt");
+    FILE *file = fopen(path, "w");
+    must(file ? PPL_OK : ppl_fail(&why, PPL_E_SYSTEM, "cannot write %s", path));
+    for (unsigned x = 0; x <= length; x++)
+        fputc(x < length ? '.' : '\n', file);
+    fclose(file);
+    const ppl_setting settings[] = {
+        {"robot", "light"}, {"start", "0,0"}, {"lamp", named("%u,0", length - 1)}, {NULL, NULL}};
+    time_agent(named("context, a corridor of %u", length),
+               (study){path, settings, .type = ppl_context_agent_type()}, baseline_ns);
+}
+
 typedef struct stream {
     ppl_situations *memory;
     ppl_dirichlet *single;
@@ -157,6 +172,8 @@ int main(void)
     time_agent("context, corridors", (study){"corridors", .type = ppl_context_agent_type()}, paper);
     for (unsigned side = 16; side <= 256; side *= 4)
         time_floor(side, paper);
+    time_corridor(100, paper);
+    time_corridor(10000, paper);
 
     heading("Predicting and observing in a stream that changes", "one Dirichlet");
     time_stream(2);

@@ -18,7 +18,7 @@
  * was reached; situation, the believed one, from 0 or NaN for a new one; belief, its probability;
  * situations, how many are known; aim, a ppl_context_aim; and light_noise, the estimated share of
  * false readings. The values and probabilities of moves are NaN if the agent did not choose the
- * move.
+ * move. Its one measure is situations, how many are known at the end.
  */
 #ifndef PPL_CONTEXT_AGENT_H
 #define PPL_CONTEXT_AGENT_H

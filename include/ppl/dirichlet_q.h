@@ -4,7 +4,8 @@
  * For each pose the agent keeps a Dirichlet over the light readings and a value for each move. It
  * draws a move by softmax, the more greedily the surer that Dirichlet is. A surprising reading
  * softens the Dirichlet, so the agent explores again where the world has changed. It needs a grid
- * robot with a light sensor, on a map of any size.
+ * robot with a light sensor, on a map of any size. It runs the same code as ppl/dirichlet.h,
+ * ppl/softmax.h and ppl/q_table.h, so an agent built from those can make the very same moves.
  *
  * Its settings, with their defaults: gain (100) and variance-scale (100) set how greedy it is;
  * light-weight (0.2), future-weight (0.75), epistemic-weight (0.7) and goal-value (1) make up the

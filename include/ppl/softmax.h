@@ -19,7 +19,7 @@
  */
 PPL_API ppl_status ppl_softmax(size_t n, const double *values, double temperature, double *p);
 
-/** Gives the probabilities by which ppl_softmax_draw draws; p may be values. Cost: O(n). */
+/** As ppl_softmax, with 0 for items that are not valid. Draws follow these. Cost: O(n). */
 PPL_API ppl_status ppl_softmax_among(size_t n, const double *values, const bool *valid,
                                      double temperature, double *p);
 

@@ -1,4 +1,8 @@
-/* The belief over situations, and how it is carried from one episode to the next. */
+/*
+ * The belief over situations, and how it is carried from one episode to the next. The current one
+ * ends with a hazard rate that is learned from past episodes. Known situation j then follows in
+ * proportion to 1 + SEEN_WEIGHT x the times that it has, and a new one to NEW_WEIGHT.
+ */
 #include "situations/store.h"
 
 #include "base/check.h"

@@ -85,8 +85,7 @@ void ppl_situations_remember(ppl_situations *memory, uint32_t cue, uint32_t cate
 /* Moves the oldest n of the short-term memory into the current situation's long-term one. */
 void ppl_situations_consolidate(ppl_situations *memory, uint32_t n);
 
-/* belief.c: sets the belief to what follows the current situation, if it ends with this
- * probability. */
+/* belief.c: sets the belief to what follows the current situation, if it ends this likely. */
 void ppl_situations_expect_change(ppl_situations *memory, double probability);
 void ppl_situations_normalise(ppl_situations *memory);
 

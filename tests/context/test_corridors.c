@@ -57,6 +57,20 @@ TEST(without_noise_no_run_of_any_schedule_wastes_over_10_steps)
     }
 }
 
+TEST(a_run_is_summed_up_by_the_lamps_found)
+{
+    experiment e = start_experiment(open_world("corridors", 0, "flip=3"), NULL, 0);
+    assert_string_equal(ppl_agent_measure_names(e.agent)[0], "situations");
+    assert_null(ppl_agent_measure_names(e.agent)[1]);
+    for (unsigned lamps = 1; lamps <= 2; lamps++) {
+        double situations = 0;
+        assert_ok(run_trials(&e, 2));
+        ppl_agent_measure(e.agent, &situations);
+        assert_true(situations == lamps);
+    }
+    end_experiment(&e);
+}
+
 TEST(with_noise_regular_schedules_waste_at_most_30)
 {
     assert_between(mean_excess(PAPER, "noise=0.1"), 0, 30);
@@ -113,6 +127,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_noise_no_run_of_any_schedule_wastes_over_10_steps),
+        cmocka_unit_test(a_run_is_summed_up_by_the_lamps_found),
         cmocka_unit_test(with_noise_regular_schedules_waste_at_most_30),
         cmocka_unit_test(with_noise_random_schedules_waste_at_most_30),
         cmocka_unit_test(the_order_of_the_lamps_and_the_categories_do_not_matter),

@@ -107,7 +107,7 @@ typedef struct ppl_finder {
     bool carried;    /* it began in an earlier trial, so its marks may be out of date */
 
     /* The survey for short cuts: survey.c */
-    uint32_t *optimistic; /* [2][poses], scratch: steps to a leg's end, then from its start */
+    uint32_t *optimistic; /* [poses], scratch: steps to a leg's end if doubtful edges are open */
     size_t optimistic_capacity;
     int32_t survey_threshold; /* the evidence that settles a wanted edge; 0 if none is marked */
     uint32_t walls_since;     /* found since they were marked */

@@ -14,15 +14,17 @@ static void fence(const ppl_occupancy *map, ppl_bfs *search)
     search->done = search->count;
 }
 
-void ppl_finder_flood(ppl_finder *finder, uint32_t goal, unsigned headings, int limit,
-                      uint32_t *steps)
+uint32_t ppl_finder_flood(ppl_finder *finder, uint32_t goal, unsigned headings, int limit,
+                          uint32_t *steps)
 {
     const ppl_occupancy *map = &finder->map;
-    memset(steps, PPL_NO_WAY & 0xFF, 4 * sizeof *steps * ppl_occupancy_area(map));
+    if (steps)
+        memset(steps, PPL_NO_WAY & 0xFF, 4 * sizeof *steps * ppl_occupancy_area(map));
     ppl_bfs_restart(&finder->search);
     if (limit > PPL_EDGE_UNKNOWN)
         fence(map, &finder->search);
 
+    const uint32_t first = finder->search.count;
     ppl_bfs search = finder->search; /* a copy, which the compiler can keep in registers */
     for (uint32_t pose = goal & ~3U; pose <= (goal | 3); pose++)
         if (headings & ppl_heading_bit(pose))
@@ -30,13 +32,15 @@ void ppl_finder_flood(ppl_finder *finder, uint32_t goal, unsigned headings, int 
     for (const ppl_visit *visit; (visit = ppl_bfs_next(&search));) {
         const uint32_t pose = visit->node;
         const uint32_t back = ppl_pose_reversed(pose);
-        steps[pose] = visit->depth;
+        if (steps)
+            steps[pose] = visit->depth;
         ppl_bfs_reach(&search, ppl_pose_turned(pose, PPL_LEFT), visit);
         ppl_bfs_reach(&search, ppl_pose_turned(pose, PPL_RIGHT), visit);
         if (ppl_occupancy_edge(map, back) < limit)
             ppl_bfs_reach(&search, ppl_pose_reversed(ppl_occupancy_ahead(map, back)), visit);
     }
     finder->search = search;
+    return first;
 }
 
 static void trace_back(ppl_finder *finder, const ppl_visit *visit)

@@ -8,11 +8,12 @@
 #define PPL_NO_WAY 0x3F3F3F3FU
 
 /*
- * Fills steps with the fewest moves from each pose to the cell of goal, facing one of the headings
- * whose bits are set, over the edges whose evidence is below limit.
+ * Finds the fewest moves from each pose to the cell of goal, facing one of the headings whose bits
+ * are set, over the edges whose evidence is below limit. Gives them in steps unless that is NULL,
+ * and as the depths of the finder's search, whose visits count from the place returned.
  */
-void ppl_finder_flood(ppl_finder *finder, uint32_t goal, unsigned headings, int limit,
-                      uint32_t *steps);
+uint32_t ppl_finder_flood(ppl_finder *finder, uint32_t goal, unsigned headings, int limit,
+                          uint32_t *steps);
 
 /* The flood towards a lamp over open edges. It is kept until the map changes. */
 static inline const uint32_t *ppl_finder_steps_to(ppl_finder *finder, uint32_t lamp)

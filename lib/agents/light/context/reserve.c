@@ -8,7 +8,7 @@ ppl_status ppl_finder_make_room(ppl_finder *finder, size_t area, uint32_t lamps,
 {
     PPL_TRY(PPL_GROW(finder->map.cells, finder->map.capacity, area, error));
     PPL_TRY(PPL_GROW(finder->route.moves, finder->route.capacity, 4 * area, error));
-    PPL_TRY(PPL_GROW(finder->optimistic, finder->optimistic_capacity, 8 * area, error));
+    PPL_TRY(PPL_GROW(finder->optimistic, finder->optimistic_capacity, 4 * area, error));
     PPL_TRY(ppl_bfs_reserve(&finder->search, 4 * area, error));
     for (uint32_t i = 0; i < lamps && i < finder->capacity; i++)
         PPL_TRY(PPL_GROW(finder->lamps[i].steps, finder->lamps[i].capacity, 4 * area, error));
@@ -26,7 +26,7 @@ ppl_status ppl_finder_reserve(void *self, uint32_t states, uint32_t transitions,
 
     PPL_TOUCH(finder->map.cells, area);
     PPL_TOUCH(finder->route.moves, 4 * area);
-    PPL_TOUCH(finder->optimistic, 8 * area);
+    PPL_TOUCH(finder->optimistic, 4 * area);
     PPL_TOUCH(finder->search.visits, 4 * area);
     for (uint32_t i = 0; i < finder->capacity; i++)
         PPL_TOUCH(finder->lamps[i].steps, 4 * area);

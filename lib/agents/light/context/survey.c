@@ -30,21 +30,25 @@ static bool is_unsettled(const ppl_finder *finder, uint32_t pose)
     return evidence >= PPL_EDGE_UNKNOWN && evidence < finder->survey_threshold;
 }
 
-/* Marks the edges with less evidence than enough that would open a way of at most longest steps. */
-static void mark_edges(ppl_finder *finder, int32_t enough, uint32_t longest)
+/*
+ * Marks the edges with less evidence than enough that would open a way of at most longest steps,
+ * from one of these headings in the cell of from. A way walked backwards takes as many steps, so a
+ * flood towards the reversed headings counts those from there.
+ */
+static void mark_edges(ppl_finder *finder, uint32_t from, unsigned headings, int32_t enough,
+                       uint32_t longest)
 {
-    finder->survey_threshold = enough;
     ppl_occupancy *map = &finder->map;
-    const uint32_t *from_start = finder->optimistic + 4 * (size_t)ppl_occupancy_area(map);
+    finder->survey_threshold = enough;
     for (uint32_t cell = 0; cell < ppl_occupancy_area(map); cell++)
         map->cells[cell].wanted = 0;
-    for (uint32_t pose = 0; pose < 4 * ppl_occupancy_area(map); pose++) {
-        /* A way that is walked backwards takes as many steps. */
-        const uint32_t before = from_start[ppl_pose_reversed(pose)];
-        if (before >= longest || !is_unsettled(finder, pose))
-            continue;
+    const unsigned reversed = (headings << 2 | headings >> 2) & PPL_ANY_HEADING;
+    const uint32_t first = ppl_finder_flood(finder, from, reversed, finder->wall_threshold, NULL);
+    for (uint32_t place = first; place < finder->search.count; place++) {
+        const uint32_t pose = ppl_pose_reversed(finder->search.visits[place].node);
+        const uint32_t before = finder->search.visits[place].depth;
         const uint32_t ahead = ppl_occupancy_ahead(map, pose);
-        if (before + 1 + finder->optimistic[ahead] <= longest) {
+        if (is_unsettled(finder, pose) && before + 1 + finder->optimistic[ahead] <= longest) {
             ppl_occupancy_at(map, pose)->wanted |= ppl_heading_bit(pose);
             ppl_occupancy_at(map, ahead)->wanted |= ppl_heading_bit(ppl_pose_reversed(ahead));
         }
@@ -69,20 +73,18 @@ static bool mark_leg(ppl_finder *finder)
                      finder->wall_threshold, finder->optimistic);
     const uint32_t least = least_in_cell(finder->optimistic, from, headings);
     const uint32_t known = least_in_cell(ppl_finder_steps_to(finder, lamp), from, headings);
-    const uint32_t lead_in = first ? 0 : ppl_finder_steps_to(finder, finder->target)[start];
-    const double slack = SLACK * (lead_in + least);
+    const uint32_t before_leg = first ? 0 : ppl_finder_steps_to(finder, finder->target)[start];
+    const double slack = SLACK * (before_leg + least);
     const bool good = known <= least + slack;
     if (good && (!first || finder->wall_threshold > 1))
         return false;
 
-    ppl_finder_flood(
-        finder, from, first ? ppl_heading_bit(ppl_pose_reversed(from)) : PPL_ANY_HEADING,
-        finder->wall_threshold, finder->optimistic + 4 * (size_t)ppl_occupancy_area(map));
     const double gap = known < PPL_NO_WAY ? known - least - slack : 0;
     if (good)
-        mark_edges(finder, 2, (uint32_t)((1 - RETRY_SAVING) * known));
+        mark_edges(finder, from, headings, 2, (uint32_t)((1 - RETRY_SAVING) * known));
     else
-        mark_edges(finder, finder->wall_threshold, least + (uint32_t)(GAP_SHARE * gap));
+        mark_edges(finder, from, headings, finder->wall_threshold,
+                   least + (uint32_t)(GAP_SHARE * gap));
     return true;
 }
 
