@@ -76,10 +76,16 @@ LANE_INLINE lanes lanes_pick(lane_mask where, lanes then, lanes otherwise)
     return (lanes)((where & (lane_mask)then) | (~where & (lane_mask)otherwise));
 }
 
-/* Gives least where x is lower, or NaN. */
+/* Gives least where x is lower, or NaN. By lanes_pick, some calls would take a quarter longer. */
 LANE_INLINE lanes lanes_at_least(lanes x, lanes least)
 {
-    return lanes_pick(x > least, x, least);
+#if LANES == 4
+    return __builtin_ia32_maxpd256(x, least);
+#elif LANES == 2
+    return __builtin_ia32_maxpd(x, least);
+#else
+    return x[0] > least[0] ? x : least;
+#endif
 }
 
 /* Whether any lane has its top bit set: it is true, or has the sign of a negative number. */

@@ -47,6 +47,8 @@ static void mark_edges(ppl_finder *finder, uint32_t from, unsigned headings, int
     for (uint32_t place = first; place < finder->search.count; place++) {
         const uint32_t pose = ppl_pose_reversed(finder->search.visits[place].node);
         const uint32_t before = finder->search.visits[place].depth;
+        if (before >= longest)
+            break;
         const uint32_t ahead = ppl_occupancy_ahead(map, pose);
         if (is_unsettled(finder, pose) && before + 1 + finder->optimistic[ahead] <= longest) {
             ppl_occupancy_at(map, pose)->wanted |= ppl_heading_bit(pose);
