@@ -10,6 +10,7 @@ struct reader {
     const struct report_config *config;
     struct rows rows;
     uint64_t run, step;             /* of the row before */
+    char study[PPL_STUDY_ID_SIZE];  /* likewise */
     uint32_t trace_at[MOST_TRACES]; /* columns; 0 for the traces that only other logs have */
 };
 
@@ -87,9 +88,11 @@ static ppl_status take_row(struct reader *reader, const ppl_labels *traces)
     reader->step = rows->step;
     series->steps++;
 
-    const char *const study = ppl_rows_text(rows, STUDY);
-    if (study && study[0] && strlen(study) < PPL_STUDY_ID_SIZE)
-        PPL_TRY(ppl_labels_add(series->studies, study, &(uint32_t){0}, rows->error));
+    const char *const study = ppl_csv_label(rows->csv, rows->layout.at[STUDY]);
+    if (study && study[0] && strcmp(study, reader->study) != 0) {
+        snprintf(reader->study, sizeof reader->study, "%s", study);
+        PPL_TRY(ppl_labels_add(series->studies, reader->study, &(uint32_t){0}, rows->error));
+    }
     for (uint32_t i = 0, count = ppl_labels_count(traces); i < count; i++) {
         double value = NAN;
         if (reader->trace_at[i] &&
