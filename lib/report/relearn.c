@@ -88,36 +88,31 @@ static ppl_status compare_models(struct lesson *lesson, uint64_t step, ppl_error
 }
 
 /* The model of the first half is scored on the second. */
-static ppl_status score(struct lesson *lesson, size_t index, bool is_break,
-                        const ppl_observation seen[2], ppl_error *error)
+static ppl_status score(struct lesson *lesson, size_t index, const ppl_step *step, ppl_error *error)
 {
-    const struct exploration *const found = lesson->found;
-    const size_t half = found->transition_count / 2;
-    if (index < half || half == 0)
-        return PPL_OK;
-    const size_t wanted = found->relearned_runs ? LATER_PREDICTIONS : FIRST_PREDICTIONS;
-    if (index == half)
+    const size_t half = lesson->found->transition_count / 2;
+    const size_t wanted = lesson->found->relearned_runs ? LATER_PREDICTIONS : FIRST_PREDICTIONS;
+    if (index == half && half > 0)
         PPL_TRY(ppl_accuracy_new(lesson->model, lesson->config->horizon, half / wanted + 1,
                                  &lesson->accuracy, error));
-    if (index == half || is_break)
-        PPL_TRY(ppl_accuracy_begin(lesson->accuracy, &seen[0], error));
-    return ppl_accuracy_observe(lesson->accuracy, found->transitions[index].action, &seen[1],
-                                error);
+    return lesson->accuracy ? ppl_accuracy_step(lesson->accuracy, step, error) : PPL_OK;
 }
 
 static ppl_status relearn(struct lesson *lesson, ppl_error *error)
 {
     struct exploration *const found = lesson->found;
+    ppl_progress progress = {.episodes = 1};
     PPL_TRY(compare_models(lesson, 0, error));
     for (size_t i = 0; i < found->transition_count; i++) {
         const struct transition *const step = &found->transitions[i];
-        const ppl_observation seen[] = {observation_of(lesson, step->state),
-                                        observation_of(lesson, step->next)};
-        const bool is_break = i == 0 || step->starts_episode || step->state != step[-1].next;
-        PPL_TRY(score(lesson, i, is_break, seen, error));
-        if (is_break)
-            PPL_TRY(ppl_model_begin(lesson->model, &seen[0], error));
-        PPL_TRY(ppl_model_learn(lesson->model, step->action, &seen[1], NULL, error));
+        const ppl_observation before = observation_of(lesson, step->state);
+        const ppl_observation after = observation_of(lesson, step->next);
+        progress.episodes += step->starts_episode;
+        PPL_TRY(score(lesson, i, &(ppl_step){&progress, &before, &after, .action = step->action},
+                      error));
+        if (i == 0 || step->state != step[-1].next)
+            PPL_TRY(ppl_model_begin(lesson->model, &before, error));
+        PPL_TRY(ppl_model_learn(lesson->model, step->action, &after, NULL, error));
         PPL_TRY(compare_models(lesson, i + 1, error));
     }
     for (uint32_t length = 1; lesson->accuracy && length <= lesson->config->horizon; length++) {
