@@ -222,6 +222,19 @@ test_files_of_different_studies_are_never_pooled() {
     expect_equal "$(awk -F, '$2 == 1 { print $1, $6 }' old/loss.csv | xargs)" "s 3"
 }
 
+test_a_log_is_learned_again_with_the_prior_of_a_plugin() {
+    need_tools
+    plugin=(--plugin "$BUILD/examples/plugins/prior.so")
+    ppl-pig "${plugin[@]}" --body chain:3 --prior sticky:2 --steps 100 --log m.csv --save m.ppl >/dev/null
+    expect_failure 2 "sticky" ppl-report m.csv m.ppl
+    expect_failure 2 "--plugin" ppl-report m.csv m.ppl
+    ppl-report "${plugin[@]}" m.csv m.ppl --figures saved
+    ppl-report "${plugin[@]}" m.csv --prior sticky:2 --figures named
+    ppl-report m.csv --figures assumed
+    cmp saved/change.csv named/change.csv
+    [[ $(<saved/change.csv) != $(<assumed/change.csv) ]]
+}
+
 test_an_explorer_among_lamps_gets_both_kinds_of_figure() {
     need_tools
     ppl-pig --body corridors --steps 300 --log c.csv >/dev/null

@@ -85,7 +85,69 @@ static const ppl_agent_type curious = {WALKER("<curious>"), .trace_names = trace
 static const ppl_agent_type mute = {WALKER("mute")};
 static const ppl_agent_type *const agents[] = {&curious, &mute, NULL};
 
-static const ppl_registry registry = {.size = sizeof registry, .agents = agents};
+/* A model of two hidden states that follow each other, and in both of which state 1 is seen. */
+static ppl_status create_blinker(const ppl_model_setup *setup, const char *argument, void **self,
+                                 ppl_error *error)
+{
+    (void)argument, (void)error;
+    const uint32_t actions = setup->info->actions;
+    ppl_row *const rows = *self = calloc(2 * (size_t)actions, sizeof *rows);
+    for (uint32_t i = 0; i < 2 * actions; i++)
+        rows[i] = (ppl_row){.tries = 5, .seen = 1, .narrow = {{i < actions}, {1}, {5}}};
+    return PPL_OK;
+}
+
+static ppl_status begin_blinker(void *self, const ppl_observation *seen, ppl_error *error)
+{
+    (void)self, (void)seen, (void)error;
+    return PPL_OK;
+}
+
+static ppl_status observe_blinker(void *self, uint32_t action, const ppl_observation *seen,
+                                  double *probability, ppl_error *error)
+{
+    (void)action;
+    *probability = 0.5;
+    return begin_blinker(self, seen, error);
+}
+
+static double predict_blinker(const void *self, uint32_t action, const ppl_observation *seen)
+{
+    (void)self, (void)action, (void)seen;
+    return 0.5;
+}
+
+static void view_blinker(const void *self, ppl_view *view)
+{
+    view->rows = self;
+    view->slots = 2;
+}
+
+static double emit(const void *self, uint32_t slot, uint32_t observation)
+{
+    (void)self, (void)slot;
+    return observation == 1;
+}
+
+static void transfer_blinker(void *self, ppl_archive *archive)
+{
+    (void)self, (void)archive;
+}
+
+static const ppl_model_type blinker = {sizeof blinker,
+                                       "blinker",
+                                       "",
+                                       create_blinker,
+                                       free,
+                                       begin_blinker,
+                                       observe_blinker,
+                                       predict_blinker,
+                                       .view = view_blinker,
+                                       .emission = emit,
+                                       .transfer = transfer_blinker};
+static const ppl_model_type *const models[] = {&blinker, NULL};
+
+static const ppl_registry registry = {.size = sizeof registry, .agents = agents, .models = models};
 
 /* Draws the files, which end with NULL, and runs no tool. */
 static ppl_status draw(struct gallery *gallery, ppl_report **report, const char *const *names)
@@ -154,6 +216,34 @@ TEST(a_users_agents_get_the_figures_that_their_logs_and_models_allow)
     ppl_report_free(report);
 }
 
+/* Runs the explorer in a maze with one setting, which may name a type of ours. */
+static void record_with(const char *setting, const char *value, const char *log, const char *saved)
+{
+    const ppl_seed seed = {1, 0};
+    ppl_body *body = NULL;
+    ppl_agent *agent = NULL;
+    assert_ok(ppl_body_open("maze", NULL, seed, NULL, &body, &why));
+    assert_ok(ppl_agent_new_with(&registry, ppl_explorer_type(), ppl_body_describe(body),
+                                 (ppl_setting[]){{setting, value}, {0}}, seed, &agent, &why));
+    record_agent(agent, body, 100, scratch_path(log), scratch_path(saved), NULL);
+}
+
+TEST(hidden_states_go_by_what_is_seen_in_them)
+{
+    struct gallery gallery;
+    ppl_report *report = NULL;
+    record_with("model", "blinker", "hidden.csv", "hidden.ppl");
+    assert_ok(draw(&gallery, &report, NAMES("hidden.csv", "hidden.ppl")));
+    assert_true(shows(&gallery, "graph", "\"1,0#0\",\"1,0#1\",1,5"));
+    assert_true(shows(&gallery, "unknown", "\"cell\",0.5,-0.5,1.5,0.5,"));
+    ppl_gallery_clear(&gallery);
+    ppl_report_use_registry(report, NULL);
+    assert_refused(ppl_report_add(report, NULL, scratch_path("hidden.ppl"), &why), PPL_E_FORMAT,
+                   "blinker");
+    assert_non_null(strstr(why.message, "--plugin"));
+    ppl_report_free(report);
+}
+
 /* Saves two steps of a study. */
 static void save(const char *name, const char *study)
 {
@@ -197,6 +287,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_users_agents_get_the_figures_that_their_logs_and_models_allow),
         cmocka_unit_test(a_log_takes_only_a_checkpoint_of_a_study_that_it_names),
+        cmocka_unit_test(hidden_states_go_by_what_is_seen_in_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
