@@ -5,8 +5,6 @@
 #include <dlfcn.h>
 #include <ppl/ev3.h>
 #include <ppl/link.h>
-#include <ppl/model_type.h>
-#include <ppl/strategy.h>
 #include <string.h>
 
 const ppl_setting_info plugin_options[] = {
@@ -16,7 +14,7 @@ const ppl_setting_info plugin_options[] = {
 
 static const ppl_registry *plugins;
 
-enum list { AGENTS, BODIES, STRATEGIES, MODELS, LISTS };
+enum list { PRIORS, STRATEGIES, MODELS, AGENTS, BODIES, LISTS };
 
 /* Every table starts with its size and its name. */
 struct named_table {
@@ -26,12 +24,18 @@ struct named_table {
 
 static const struct named_table *table_at(enum list list, uint32_t index)
 {
-    if (list == STRATEGIES)
+    switch (list) {
+    case PRIORS:
+        return (const void *)ppl_registry_prior_at(plugins, index);
+    case STRATEGIES:
         return (const void *)ppl_registry_strategy_at(plugins, index);
-    if (list == MODELS)
+    case MODELS:
         return (const void *)ppl_registry_model_at(plugins, index);
-    return list == AGENTS ? (const void *)ppl_registry_agent_at(plugins, index)
-                          : (const void *)every_kind()[index];
+    case AGENTS:
+        return (const void *)ppl_registry_agent_at(plugins, index);
+    default:
+        return (const void *)every_kind()[index];
+    }
 }
 
 /* A type that hid another would make the same command, or checkpoint, mean something else. */

@@ -20,8 +20,9 @@ static void list_choices(void)
     for (uint32_t i = 0; (model = ppl_registry_model_at(plugin_types(), i)); i++)
         print_entry(model->name, model->summary ? model->summary : "");
     puts("\nPriors:");
-    for (uint32_t i = 0; ppl_prior_at(i); i++)
-        print_entry(ppl_prior_at(i)->usage, ppl_prior_at(i)->summary);
+    const ppl_prior_type *prior = NULL;
+    for (uint32_t i = 0; (prior = ppl_registry_prior_at(plugin_types(), i)); i++)
+        print_entry(prior->usage ? prior->usage : prior->name, prior->summary);
 }
 
 int main(int argc, char **argv)
