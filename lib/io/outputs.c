@@ -233,7 +233,9 @@ ppl_status ppl_outputs_claim(ppl_outputs *outputs, const char *role, const char 
     if (!lock_name(folder, place.name) || is_written_in_place(path))
         return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: %s is locked: another run is writing it", role,
                         path);
-    PPL_TRY(ppl_file_check(path, error));
+    /* A log needs no draft, so its folder need not be writable. */
+    if (!contents || contents->kind != PPL_FILE_LOG || access(path, W_OK) != 0)
+        PPL_TRY(ppl_file_check(path, error));
 
     bool moves_aside = false;
     if (place.file.st_size > 0)

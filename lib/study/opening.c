@@ -270,11 +270,11 @@ ppl_status ppl_job_open(struct ppl_job *job, ppl_error *error)
     PPL_TRY(find_example(job, &example, path, error));
     if (path[0])
         PPL_TRY(load_from(job, path, error));
+    job->is_new = example || !job->resumed;
     if (!job->borrows_body)
         PPL_TRY(open_body(job, error));
     if (example)
         PPL_TRY(follow_example(job, example == job->variant, error));
-    job->is_new = example || !job->resumed;
     PPL_TRY(ppl_job_settle_agent(job, (ppl_seed){job->study->config.seed, job->run}, error));
     return job->is_idle ? PPL_OK : ppl_agent_reveal(job->agent, job->body, error);
 }

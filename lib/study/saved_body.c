@@ -29,7 +29,8 @@ static ppl_status inherit(const struct ppl_job *job, const ppl_body_kind *kind,
     const char *const trial = ppl_settings_value(ppl_checkpoint_notes(job->resumed), "first-trial");
     const ppl_setting due[] = {{"first-trial", trial}, {NULL, NULL}};
     return ppl_settings_overlay(
-        saved, trial && ppl_settings_find(kind->settings, due->name) ? due : NULL, kept, error);
+        saved, trial && !job->is_new && ppl_settings_find(kind->settings, due->name) ? due : NULL,
+        kept, error);
 }
 
 static ppl_status open_and_restore(struct ppl_job *job, const char *spec,
