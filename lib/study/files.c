@@ -9,11 +9,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define EACH_VARIANT(variant, study)                                                               \
-    struct ppl_study_variant *variant = (study)->variants;                                         \
-    variant != (study)->variants + (study)->variant_count;                                         \
-    variant++
-
 static ppl_status spare_if_there(ppl_outputs *outputs, const char *role, const char *path,
                                  ppl_error *error)
 {
@@ -175,8 +170,8 @@ ppl_status ppl_study_open_files(struct ppl_study_state *study, ppl_error *error)
     const struct ppl_study_config *const config = &study->config;
     if (ppl_study_is_given(study, "save-every") && !config->save && !study->is_on_robot)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "--save-every needs --save");
-    for (EACH_VARIANT(variant, study))
-        PPL_TRY(claim_variant(study, variant, error));
+    for (size_t i = 0; i < study->variant_count; i++)
+        PPL_TRY(claim_variant(study, &study->variants[i], error));
     PPL_TRY(ppl_outputs_claim(study->outputs, "--report", config->report, NULL, error));
     PPL_TRY(ppl_report_check_page(config->report, error));
     if (config->report)
@@ -184,7 +179,8 @@ ppl_status ppl_study_open_files(struct ppl_study_state *study, ppl_error *error)
 
     PPL_TRY(add_unasked_files(study, error));
     PPL_TRY(ppl_outputs_clear(study->outputs, study->plan.notice, study->plan.user, error));
-    for (EACH_VARIANT(variant, study)) {
+    for (size_t i = 0; i < study->variant_count; i++) {
+        struct ppl_study_variant *const variant = &study->variants[i];
         char log[PATH_MAX];
         char save[PATH_MAX];
         PPL_TRY(ppl_study_log_path(study, variant, log, error));
@@ -205,7 +201,8 @@ ppl_status ppl_study_open_files(struct ppl_study_state *study, ppl_error *error)
 static ppl_status draw(const struct ppl_study_state *study, ppl_report *report, ppl_error *error)
 {
     ppl_report_use_registry(report, study->plan.registry);
-    for (EACH_VARIANT(variant, study)) {
+    for (size_t i = 0; i < study->variant_count; i++) {
+        struct ppl_study_variant *const variant = &study->variants[i];
         const char *const name =
             variant->name ? variant->name : ppl_results_text(study->results, 0, "agent");
         char path[PATH_MAX];
@@ -233,7 +230,8 @@ static ppl_status close_log(const struct ppl_study_state *study, struct ppl_stud
 
 ppl_status ppl_study_close_files(struct ppl_study_state *study, ppl_status status, ppl_error *error)
 {
-    for (EACH_VARIANT(variant, study)) {
+    for (size_t i = 0; i < study->variant_count; i++) {
+        struct ppl_study_variant *const variant = &study->variants[i];
         const ppl_status closed =
             close_log(study, variant, status == PPL_OK, status == PPL_OK ? error : NULL);
         status = status == PPL_OK ? closed : status;

@@ -102,10 +102,10 @@ ppl_status ppl_study_run_jobs(struct ppl_study_state *study, struct ppl_job *fir
     pthread_t threads[MOST_THREADS];
     const uint32_t wanted = thread_count(study);
     pthread_mutex_lock(&study->lock);
-    while (study->threads_at_work < wanted &&
-           pthread_create(&threads[study->threads_at_work], NULL, work, first) == 0)
-        study->threads_at_work++;
-    const uint32_t started = study->threads_at_work;
+    uint32_t started = 0;
+    while (started < wanted && pthread_create(&threads[started], NULL, work, first) == 0)
+        started++;
+    study->threads_at_work = started;
     supervise(study);
     pthread_mutex_unlock(&study->lock);
     for (uint32_t i = 0; i < started; i++)

@@ -57,8 +57,8 @@ static const char *const *measure_names(const void *self)
 
 static void measure(const void *self, double *values)
 {
-    values[0] = ((const struct counter *)self)->steps;
-    values[1] = ((const struct counter *)self)->run;
+    values[0] = (double)((const struct counter *)self)->steps;
+    values[1] = (double)((const struct counter *)self)->run;
 }
 
 static const ppl_agent_type counter = {.size = sizeof counter,
