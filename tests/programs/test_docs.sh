@@ -19,7 +19,7 @@ test_every_example_checks_itself() {
 
 test_the_commands_in_the_manual_work() {
     for page in "${pages[@]}"; do
-        mkdir page && cd page && ln -s "$ROOT/examples" .
+        mkdir page && cd page && ln -s "$ROOT/examples" "$ROOT/include" .
         split_blocks "$page" sh
         if [[ -f block01 ]]; then
             bash -eo pipefail -c "$(cat block*)" >said 2>&1 || fail "$page: $(tail said)"
