@@ -1,6 +1,8 @@
 /* Models written as Cassandra MDPs, and read back. */
 #include "models.h"
+#include "support/faults.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -110,6 +112,101 @@ TEST(a_failed_write_is_reported)
     ppl_model_free(model);
 }
 
+static const char *exported_with_names(const ppl_model *model, ppl_body *body)
+{
+    const char *const path = scratch_path("named.mdp");
+    FILE *const file = fopen(path, "w");
+    assert_ok(ppl_model_export_named(model, body, file, &why));
+    assert_int_equal(fclose(file), 0);
+    return path;
+}
+
+TEST(names_are_read_back)
+{
+    ppl_body *const body = open_body(
+        scratch_file("plant.mdp",
+                     "discount: 0.9\nvalues: reward\nstates: dry wet\nactions: wait water\n"
+                     "T: wait identity\nT: water : * : wet 1\n"),
+        NULL, 0);
+    ppl_model *const model = taught(body, "learned", 20);
+    ppl_body *const read = open_body(exported_with_names(model, body), NULL, 0);
+    for (uint32_t i = 0; i < 2; i++) {
+        assert_string_equal(ppl_body_state_name(read, i), i ? "wet" : "dry");
+        assert_string_equal(ppl_body_action_name(read, i), i ? "water" : "wait");
+        check_row(model, read, i, i);
+    }
+    ppl_body_free(read);
+    ppl_model_free(model);
+    ppl_body_free(body);
+}
+
+TEST(only_names_that_any_solver_takes_are_declared)
+{
+    const char *const labels[] = {"hall-2", "2nd", "reset", "a b", "a:b", "\xc3\xa9"};
+    for (size_t i = 0; i < sizeof labels / sizeof *labels; i++) {
+        ppl_model *model = NULL;
+        assert_ok(ppl_model_new(0, 1, NULL, &model, &why));
+        assert_ok(ppl_model_meet(model, "porch", &(uint32_t){0}, &why));
+        assert_ok(ppl_model_meet(model, labels[i], &(uint32_t){0}, &why));
+        ppl_body *const read = open_body(exported_with_names(model, NULL), NULL, 0);
+        assert_int_equal(ppl_body_describe(read)->states, 2);
+        if (i == 0)
+            assert_string_equal(ppl_body_state_name(read, 1), labels[i]);
+        else
+            assert_null(ppl_body_state_name(read, 1));
+        ppl_body_free(read);
+        ppl_model_free(model);
+    }
+}
+
+static ppl_status export_to_nothing(void *model)
+{
+    FILE *const file = fopen("/dev/null", "w");
+    const ppl_status status = ppl_model_export(model, file, &why);
+    fclose(file);
+    return status;
+}
+
+struct flaky {
+    int writes, failing;
+};
+
+static ssize_t write_flakily(void *cookie, const char *bytes, size_t size)
+{
+    (void)bytes;
+    struct flaky *const flaky = cookie;
+    errno = ENOSPC;
+    return flaky->writes++ == flaky->failing ? 0 : (ssize_t)size;
+}
+
+TEST(every_failed_allocation_or_write_is_reported)
+{
+    ppl_model *model = NULL;
+    uint32_t at = 0;
+    assert_ok(ppl_model_new(0, 2, NULL, &model, &why));
+    assert_ok(ppl_model_meet(model, "a", &at, &why));
+    for (uint32_t i = 0; i < 40; i++)
+        assert_ok(ppl_model_observe_label(model, 0, i % 2, (char[]){(char)('a' + i % 21), 0}, &at,
+                                          NULL, &why));
+    sweep_faults(FAULT_ALLOCATION, export_to_nothing, model);
+
+    /* One write fails and the later ones work, as when memory is short for a moment. */
+    struct flaky flaky = {0};
+    for (bool has_failed = true; has_failed; flaky.failing++) {
+        char buffer[128];
+        flaky.writes = 0;
+        FILE *const file =
+            fopencookie(&flaky, "w", (cookie_io_functions_t){.write = write_flakily});
+        setvbuf(file, buffer, _IOFBF, sizeof buffer);
+        const ppl_status status = ppl_model_export(model, file, &why);
+        has_failed = flaky.writes > flaky.failing;
+        assert_int_equal(status, has_failed ? PPL_E_SYSTEM : PPL_OK);
+        fclose(file);
+    }
+    assert_true(flaky.failing > 10);
+    ppl_model_free(model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +214,9 @@ int main(void)
         cmocka_unit_test(the_file_follows_what_was_seen_and_not_the_world),
         cmocka_unit_test(a_label_stays_in_its_comment),
         cmocka_unit_test(a_failed_write_is_reported),
+        cmocka_unit_test(names_are_read_back),
+        cmocka_unit_test(only_names_that_any_solver_takes_are_declared),
+        cmocka_unit_test(every_failed_allocation_or_write_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,15 +8,6 @@
 
 struct ppl_counts;
 
-/* The model's rows. The pointer holds for the model's life; the arrays behind it move. */
-const struct ppl_rows *ppl_counts_rows(const struct ppl_counts *model);
-
-/* The slot of a state, or PPL_NONE if it has not been met. ppl_counts_state_at is the inverse. */
-uint32_t ppl_counts_slot(const struct ppl_counts *model, uint32_t state);
-
-/* The PIG of an action in a state that has not been met. */
-double ppl_counts_unmet_pig_bits(const struct ppl_counts *model, uint32_t state, uint32_t action);
-
 /* Gives the slot of the state seen, by number or by label, meeting it if it is new. */
 ppl_status ppl_counts_enter(struct ppl_counts *model, const ppl_observation *seen, uint32_t *slot,
                             ppl_error *error);

@@ -5,11 +5,6 @@
 #include "models/counts/predictive.h"
 #include "priors/priors.h"
 
-void ppl_counts_place(struct ppl_counts *counts, uint32_t slot)
-{
-    counts->rows.here = slot;
-}
-
 static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)
 {
     struct ppl_counts *const counts = self;
@@ -185,7 +180,7 @@ ppl_status ppl_model_observe_label(ppl_model *model, uint32_t state, uint32_t ac
                                    ppl_error *error)
 {
     PPL_TRY(check_labelled(model, error));
-    PPL_TRY(ppl_model_check_row(model, ppl_counts_rows(model->self)->slots, state, action, error));
+    PPL_TRY(ppl_model_check_row(model, ppl_model_states_seen(model), state, action, error));
     return ppl_counts_learn(model->self, state, action, &(ppl_observation){.label = label}, next,
                             probability ? probability : &(double){0}, error);
 }

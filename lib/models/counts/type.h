@@ -15,7 +15,4 @@ const ppl_prior_type *ppl_counts_prior(const ppl_model *model);
 /* Refuses a model of another type. */
 ppl_status ppl_counts_check_type(const ppl_model *model, ppl_error *error);
 
-/* Tells the counts where the body is, for a model that teaches them by slot. */
-void ppl_counts_place(struct ppl_counts *counts, uint32_t slot);
-
 #endif

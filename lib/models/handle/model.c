@@ -75,7 +75,8 @@ ppl_status ppl_model_check_step(const ppl_model *model, uint32_t action,
     if (!seen || (states == 0 && !seen->label))
         return PPL_FAIL(error, PPL_E_ARGUMENT, "the observation has no label");
     if (states != 0 && seen->state >= states)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "state %u is not below %u", seen->state, states);
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "%u is not a state: it is not below %u", seen->state,
+                        states);
     return ppl_check_action(&model->info, action, error);
 }
 

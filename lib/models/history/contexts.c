@@ -14,43 +14,45 @@ static uint64_t least(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
-/* A context, its rows, and the two buckets that it may have at most. */
 static uint64_t context_bytes(uint32_t actions)
 {
-    return sizeof(struct ppl_context) + (uint64_t)actions * sizeof(struct ppl_context_row) +
-           2 * sizeof(uint32_t);
+    return sizeof(struct ppl_context) + (uint64_t)actions * sizeof(struct ppl_context_row);
 }
 
+/* So many contexts, with their rows and an index that is at most half full. */
+static uint64_t bytes_for(uint32_t actions, uint64_t contexts)
+{
+    uint64_t buckets = contexts ? 16 : 0;
+    while (buckets < 2 * contexts)
+        buckets *= 2;
+    return contexts * context_bytes(actions) + buckets * sizeof(ppl_bucket);
+}
+
+/* Contexts get about three quarters, by a rule that checkpoints hold us to. Counts get the rest. */
 void ppl_contexts_start(struct ppl_contexts *table, uint32_t actions, uint64_t max_bytes)
 {
-    const uint64_t quarter = least(max_bytes, MOST_BYTES) / 4;
-    *table = (struct ppl_contexts){
-        .actions = actions,
-        .limit = (uint32_t)(3 * quarter / context_bytes(actions)),
-        .counts_limit = (uint32_t)(quarter / sizeof *table->counts),
-    };
+    const uint64_t bytes = least(max_bytes, MOST_BYTES);
+    uint64_t limit = bytes / 4 * 3 / (context_bytes(actions) + 12);
+    while (bytes_for(actions, limit) > bytes)
+        limit--;
+    *table = (struct ppl_contexts){.actions = actions, .limit = (uint32_t)limit};
+    table->most_counts = (uint32_t)(bytes / 4 / sizeof *table->counts);
+    table->counts_limit = (uint32_t)least(table->most_counts, (bytes - bytes_for(actions, limit)) /
+                                                                  sizeof *table->counts);
 }
 
 void ppl_contexts_release(struct ppl_contexts *table)
 {
     free(table->context);
     free(table->rows);
-    free(table->buckets);
+    ppl_index_release(&table->index);
     free(table->counts);
 }
 
 uint64_t ppl_contexts_bytes(const struct ppl_contexts *table)
 {
-    return table->capacity * context_bytes(table->actions) +
+    return bytes_for(table->actions, table->capacity) +
            (uint64_t)table->counts_capacity * sizeof *table->counts;
-}
-
-static void link_context(struct ppl_contexts *table, uint32_t at)
-{
-    struct ppl_context *const context = table->context + at;
-    uint32_t *const bucket = ppl_context_bucket(table, context->parent, context->past);
-    context->chain = *bucket;
-    *bucket = at;
 }
 
 static bool grow_contexts(struct ppl_contexts *table, uint32_t capacity)
@@ -64,18 +66,9 @@ static bool grow_contexts(struct ppl_contexts *table, uint32_t capacity)
     if (!rows)
         return false;
     table->rows = rows;
-
-    uint32_t size = 1;
-    while (size < capacity)
-        size *= 2;
-    uint32_t *const buckets = realloc(table->buckets, size * sizeof *buckets);
-    if (!buckets)
+    if (ppl_index_reserve(&table->index, capacity, NULL) != PPL_OK)
         return false;
-    table->buckets = memset(buckets, 0xFF, size * sizeof *buckets);
-    table->mask = size - 1;
     table->capacity = capacity;
-    for (uint32_t at = 0; at < table->count; at++)
-        link_context(table, at);
     return true;
 }
 
@@ -114,7 +107,7 @@ uint32_t ppl_contexts_add(struct ppl_contexts *table, uint32_t parent, struct pp
     const uint32_t at = table->count++;
     table->context[at] = (struct ppl_context){.parent = parent, .past = past};
     memset(ppl_context_row(table, at, 0), 0, table->actions * sizeof *table->rows);
-    link_context(table, at);
+    ppl_index_add(&table->index, ppl_context_hash(parent, past), at);
     return at;
 }
 

@@ -5,8 +5,11 @@
  * present observation alone. Each context has a row for each action. A row counts outcomes by
  * lane, which is their position in the model's row for the same observation and action.
  */
-#ifndef PPL_MEMORY_CONTEXTS_H
-#define PPL_MEMORY_CONTEXTS_H
+#ifndef PPL_HISTORY_CONTEXTS_H
+#define PPL_HISTORY_CONTEXTS_H
+
+#include "base/hash.h"
+#include "base/index.h"
 
 #include <ppl/memory.h>
 
@@ -22,7 +25,6 @@ struct ppl_past {
 struct ppl_context {
     uint32_t parent;      /* PPL_NONE for a root */
     struct ppl_past past; /* in a root, the action is the number of its tree */
-    uint32_t chain;       /* the next context in the same bucket */
     float credit;         /* the evidence that longer histories are worth storing */
 };
 
@@ -31,24 +33,25 @@ struct ppl_context_row {
     uint16_t width;
     uint16_t laneless; /* tries whose outcome had no lane */
     uint32_t tries;
-    float deepen; /* the weight of longer histories against this one */
+    float split; /* the weight of longer histories against this one */
     union {
-        float excess; /* the numerator of its PIG, in bits, which changes slowly */
-        float share;  /* in the root of the first tree, that tree's weight against the second */
+        float scaled_pig; /* the numerator of its PIG, in bits, which changes slowly */
+        float share;      /* in the root of the first tree, that tree's weight against the second */
     };
     float gain_bits;
-    float fresh_excess; /* of an untried row one step longer */
-    float future_bits;  /* what history has added to the best value one step later */
+    float child_scaled_pig; /* of an untried row one step longer */
+    float later_bits;       /* what history has added to the best value one step later */
 };
 
 struct ppl_contexts {
     struct ppl_context *context;  /* [count] */
     struct ppl_context_row *rows; /* [count][actions] */
-    uint32_t *buckets;            /* [mask + 1] */
-    uint16_t *counts;             /* [counts_used] */
-    uint32_t actions, mask;
+    ppl_index index;
+    uint16_t *counts; /* [counts_used] */
+    uint32_t actions;
     uint32_t count, capacity, limit;
     uint32_t counts_used, counts_capacity, counts_limit;
+    uint32_t most_counts; /* a quarter of the cap: the limit, if the index leaves room for it */
 };
 
 /* Shares out max_bytes. It allocates nothing. */
@@ -68,24 +71,22 @@ uint32_t ppl_contexts_count(struct ppl_contexts *table, struct ppl_context_row *
 
 void ppl_contexts_transfer(struct ppl_contexts *table, ppl_archive *archive);
 
-static inline uint32_t *ppl_context_bucket(const struct ppl_contexts *table, uint32_t parent,
-                                           struct ppl_past past)
+static inline uint32_t ppl_context_hash(uint32_t parent, struct ppl_past past)
 {
-    const uint64_t key = ((uint64_t)past.slot << 10 ^ past.action) << 26 ^ parent;
-    return table->buckets + ((key * 0x9E3779B97F4A7C15U >> 37) & table->mask);
+    return ppl_hash_key(((uint64_t)past.slot << 10 ^ past.action) << 26 ^ parent);
 }
 
 static inline uint32_t ppl_context_find(const struct ppl_contexts *table, uint32_t parent,
                                         struct ppl_past past)
 {
-    uint32_t at = table->count ? *ppl_context_bucket(table, parent, past) : PPL_NONE;
-    for (; at != PPL_NONE; at = table->context[at].chain) {
-        const struct ppl_context *const context = table->context + at;
+    for (ppl_probe probe = ppl_index_probe(&table->index, ppl_context_hash(parent, past));
+         ppl_probe_next(&probe);) {
+        const struct ppl_context *const context = table->context + probe.item;
         if (context->parent == parent && context->past.slot == past.slot &&
             context->past.action == past.action)
-            break;
+            return probe.item;
     }
-    return at;
+    return PPL_NONE;
 }
 
 static inline struct ppl_context_row *ppl_context_row(const struct ppl_contexts *table,

@@ -1,8 +1,19 @@
 /*
- * The information gain of a memory.
+ * The information gain of the context trees.
  *
- * Given that a context is the right one, its row is a Dirichlet around its parent's prediction,
- * and has that Dirichlet's gains. The memory's gains are their means over the contexts.
+ * Given that the context of order k is the right one, its row is a Dirichlet with mean p_k (see
+ * inside.h) and total N = tries + concentration. With u as in math/gain.h, its gain is
+ *
+ *     PIG_k = (sum over x of u(N p_k(x)) - u(N)) / (N (N + 1))
+ *
+ * The numerator, scaled_pig, changes slowly, so it is worked out afresh only now and then. Order 0
+ * has the base model's PIG. With w_k the posterior weight of each order in each tree,
+ *
+ *     gain(a)  = sum over k of w_k PIG_k
+ *     value(a) = max(gain(a), PIG_0) + discount sum over k of w_k (later_k + novelty / (tries + 1))
+ *
+ * where later_k is a running mean of the next step's bonus: the best value less the best PIG_0.
+ * The actual gain of a step is the same mean of KL divergences, by the weights after its outcome.
  */
 #include "math/gain.h"
 #include "models/history/inside.h"
@@ -12,132 +23,129 @@
 
 /*
  * What an untried action in a context may reveal of longer histories. It fades as 1/n, slower
- * than PIG, so an agent leaves a loop that the model alone mistakes for the way to somewhere.
+ * than PIG, so an agent leaves a loop that the base model mistakes for the way to somewhere.
  */
 #define NOVELTY_BITS 0.1F
 
-/* PIG times total x (total + 1), for the Dirichlet with this mean and total. */
-static float excess_bits(uint32_t lanes, const double *mean, double total)
+static float scaled_pig(uint32_t outcomes, const double *mean, double total)
 {
     double sum = -ppl_gain_u(total);
-    for (uint32_t lane = 0; lane < lanes; lane++)
-        sum += ppl_gain_u(total * mean[lane]);
+    for (uint32_t x = 0; x < outcomes; x++)
+        sum += ppl_gain_u(total * mean[x]);
     return sum > 0 ? (float)(sum * PPL_BITS_PER_NAT) : 0;
 }
 
-static double pig_bits(double excess, double total)
+static double pig_bits(double scaled, double total)
 {
-    return excess / (total * (total + 1));
+    return scaled / (total * (total + 1));
 }
 
-/* The model's prediction by lane, and then that of all other outcomes as one. */
-static uint32_t read_plain(const ppl_memory *memory, uint32_t action, double *mean)
+/* Fills p_0 by lane, with all other outcomes as one more. Returns how many that makes. */
+static uint32_t base_mean(const ppl_memory *memory, uint32_t action, double *mean)
 {
-    const struct ppl_row *const row = ppl_rows_of(memory->plain, memory->slot) + action;
+    const ppl_row *const row = ppl_rows_of(memory->base, memory->slot) + action;
     const uint32_t lanes = row->seen < PPL_CONTEXT_LANES ? row->seen : PPL_CONTEXT_LANES;
     double rest = 1;
     for (uint32_t lane = 0; lane < lanes; lane++) {
-        mean[lane] = ppl_row_probability(memory->plain, row, lane);
+        mean[lane] = ppl_row_probability(memory->base, row, lane);
         rest -= mean[lane];
     }
     mean[lanes] = lanes == row->seen ? row->rest : rest;
     return lanes + 1;
 }
 
-static void recompute(ppl_memory *memory, const struct ppl_tree *tree, uint32_t action,
-                      uint64_t due)
+void ppl_memory_update_gains(ppl_memory *memory, const struct ppl_tree *tree, uint32_t action,
+                             uint64_t due)
 {
     const struct ppl_contexts *const table = &memory->table;
     double mean[PPL_CONTEXT_LANES + 1];
-    const uint32_t lanes = read_plain(memory, action, mean);
-    for (uint32_t depth = 0; due >> depth; depth++) {
-        struct ppl_context_row *const row = ppl_context_row(table, tree->path[depth], action);
-        const double total = row->tries + tree->concentration[depth];
-        if (depth > 0) {
-            const double inherited = tree->concentration[depth] + row->laneless;
-            const double scale = 1 / total;
-            for (uint32_t lane = 0; lane < lanes; lane++)
-                mean[lane] = (ppl_context_count(table, row, lane) + inherited * mean[lane]) * scale;
+    const uint32_t outcomes = due ? base_mean(memory, action, mean) : 0;
+    for (uint32_t k = 0; k < tree->length; k++) {
+        struct ppl_context_row *const row = ppl_context_row(table, tree->path[k], action);
+        const double total = row->tries + tree->concentration[k];
+        if (k > 0 && due >> k) { /* from p_(k - 1) to p_k */
+            const double inherited = tree->concentration[k] + row->laneless;
+            for (uint32_t x = 0; x < outcomes; x++)
+                mean[x] = (ppl_context_count(table, row, x) + inherited * mean[x]) * (1 / total);
         }
-        if (!(due >> depth & 1))
-            continue;
-        if (depth > 0)
-            row->excess = excess_bits(lanes, mean, total);
-        if (depth < memory->depth && (depth == 0 || depth + 1 < tree->length))
-            row->fresh_excess = excess_bits(lanes, mean, tree->concentration[depth + 1]);
+        const bool is_due = due >> k & 1;
+        if (is_due && k < memory->depth && (k == 0 || k + 1 < tree->length))
+            row->child_scaled_pig = scaled_pig(outcomes, mean, tree->concentration[k + 1]);
+        if (is_due && k > 0)
+            row->scaled_pig = scaled_pig(outcomes, mean, total);
+        if (k > 0)
+            row->gain_bits = (float)pig_bits(row->scaled_pig, total);
     }
 }
 
-void ppl_memory_update_gains(ppl_memory *memory, uint32_t tree, uint32_t action, uint64_t due)
+/* The two terms of an action's value: PIG, and later + novelty. */
+struct terms {
+    double gain, later;
+};
+
+/* Those of order k. An untried row has what its parent expects of such a child. */
+static struct terms terms_of(const struct ppl_tree *tree, uint32_t k,
+                             const struct ppl_context_row *row,
+                             const struct ppl_context_row *parent, double base_bits)
 {
-    const struct ppl_tree *const of = memory->tree + tree;
-    if (due)
-        recompute(memory, of, action, due);
-    for (uint32_t depth = 1; depth < of->length; depth++) {
-        struct ppl_context_row *const row =
-            ppl_context_row(&memory->table, of->path[depth], action);
-        row->gain_bits = (float)pig_bits(row->excess, row->tries + of->concentration[depth]);
-    }
+    if (!parent)
+        return (struct terms){base_bits, row->later_bits};
+    if (row->tries)
+        return (struct terms){row->gain_bits,
+                              row->later_bits + NOVELTY_BITS / ((float)row->tries + 1)};
+    return (struct terms){pig_bits(parent->child_scaled_pig, tree->concentration[k]),
+                          parent->later_bits + NOVELTY_BITS};
 }
 
-/* Adds one tree's part of an action's gain and of what follows it. Rows are its path's first. */
-static void appraise_tree(const struct ppl_tree *tree, struct ppl_context_row *const *rows,
-                          uint32_t action, double plain_bits, double reach, double *gain,
-                          double *future)
+/* Adds the terms of one tree, whose weight is in_tree, to sum. */
+static void add_tree(const struct ppl_contexts *table, const struct ppl_tree *tree, uint32_t action,
+                     double base_bits, double in_tree, struct terms *sum)
 {
-    double own_gain = plain_bits;
-    double own_future = 0;
-    for (uint32_t depth = 0; depth < tree->length; depth++) {
-        const struct ppl_context_row *const row = rows[depth] + action;
-        if (depth == 0) {
-            own_future = row->future_bits;
-        } else if (row->tries) {
-            own_gain = row->gain_bits;
-            own_future = row->future_bits + NOVELTY_BITS / ((float)row->tries + 1);
-        } else {
-            const struct ppl_context_row *const parent = rows[depth - 1] + action;
-            own_gain = pig_bits(parent->fresh_excess, tree->concentration[depth]);
-            own_future = parent->future_bits + NOVELTY_BITS;
-        }
-        if (!row->tries || depth + 1 == tree->length)
+    const struct ppl_context_row *parent = NULL;
+    sum->gain += tree->length ? 0 : in_tree * base_bits;
+    for (uint32_t k = 0; k < tree->length; k++) {
+        const struct ppl_context_row *const row = ppl_context_row(table, tree->path[k], action);
+        const struct terms own = terms_of(tree, k, row, parent, base_bits);
+        const bool is_leaf = !row->tries || k + 1 == tree->length;
+        const double weight = is_leaf ? in_tree : in_tree * (1 - row->split);
+        sum->gain += weight * own.gain;
+        sum->later += weight * own.later;
+        if (is_leaf)
             break;
-        const double weight = reach * (1 - row->deepen);
-        *gain += weight * own_gain;
-        *future += weight * own_future;
-        reach *= row->deepen;
+        in_tree *= row->split;
+        parent = row;
     }
-    *gain += reach * own_gain;
-    *future += reach * own_future;
 }
 
-double ppl_memory_appraise(ppl_memory *memory)
+double ppl_memory_rate_actions(ppl_memory *memory)
 {
-    struct ppl_context_row *rows[PPL_TREES][PPL_LEVELS];
-    for (uint32_t tree = 0; tree < PPL_TREES; tree++)
-        for (uint32_t depth = 0; depth < memory->tree[tree].length; depth++)
-            rows[tree][depth] = ppl_context_row(&memory->table, memory->tree[tree].path[depth], 0);
-
-    const struct ppl_row *const plain = ppl_rows_of(memory->plain, memory->slot);
+    const ppl_row *const base = ppl_rows_of(memory->base, memory->slot);
     double best = 0;
-    double best_plain = 0;
+    double best_base = 0;
     for (uint32_t action = 0; action < memory->table.actions; action++) {
-        const double plain_bits = plain[action].pig_bits;
+        const double base_bits = base[action].pig_bits;
         const double share = ppl_memory_share(memory, action);
-        double gain = 0;
-        double future = 0;
-        for (uint32_t tree = 0; tree < PPL_TREES; tree++)
-            appraise_tree(memory->tree + tree, rows[tree], action, plain_bits,
-                          tree == PPL_TREE_STEPS ? share : 1 - share, &gain, &future);
-        gain = (1 - memory->trust) * plain_bits + memory->trust * gain;
-        /* A planner counts on the model's gain, and would wait for ever if offered less. */
+        struct terms sum = {0, 0};
+        for (uint32_t tree = 0; tree < memory->trees; tree++)
+            add_tree(&memory->table, memory->tree + tree, action, base_bits,
+                     tree == PPL_TREE_STEPS ? share : 1 - share, &sum);
+        const double gain = (1 - memory->posterior) * base_bits + memory->posterior * sum.gain;
+        /* A planner counts on the base model's gain, and would wait for ever if offered less. */
         const double value =
-            (gain > plain_bits ? gain : plain_bits) + DISCOUNT * memory->trust * future;
+            (gain > base_bits ? gain : base_bits) + DISCOUNT * memory->posterior * sum.later;
         memory->gains[action] = gain;
         memory->values[action] = value;
         best = value > best ? value : best;
-        best_plain = plain_bits > best_plain ? plain_bits : best_plain;
+        best_base = base_bits > best_base ? base_bits : best_base;
     }
-    return best > best_plain ? best - best_plain : 0;
+    return best > best_base ? best - best_base : 0;
+}
+
+/* The KL divergence of a Dirichlet's mean after an outcome from its mean before. */
+static double actual_bits_of(const struct ppl_order *order)
+{
+    const double others = order->own < 1 ? 1 - order->own : 0;
+    return PPL_BITS_PER_NAT * ppl_gain_nats(order->own * order->mass, others * order->mass);
 }
 
 void ppl_memory_latest_gain(const ppl_memory *memory, double *predicted_bits, double *actual_bits)
@@ -145,28 +153,17 @@ void ppl_memory_latest_gain(const ppl_memory *memory, double *predicted_bits, do
     *predicted_bits = *actual_bits = memory->predicted_bits;
     if (isnan(memory->predicted_bits))
         return;
-    double unused = 0;
-    double plain_bits = 0;
-    ppl_model_latest_gain(memory->model, &unused, &plain_bits);
+    double base_bits = 0;
+    ppl_model_latest_gain(memory->model, &(double){0}, &base_bits);
 
-    /* Each context counts by its weight once the outcome is known. */
     double sum = 0;
     double probability = 0;
-    for (uint32_t tree = 0; tree < memory->trees; tree++) {
-        const struct ppl_blend *const latest = &memory->tree[tree].latest;
-        for (uint32_t depth = 0; depth < latest->levels; depth++) {
-            const struct ppl_level *const level = latest->level + depth;
-            const double part = latest->share * level->weight * level->own;
-            if (part <= 0)
-                continue;
-            const double rest = level->own < 1 ? 1 - level->own : 0;
-            const double bits = depth == 0
-                                    ? plain_bits
-                                    : PPL_BITS_PER_NAT * ppl_gain_nats(level->own * level->mass,
-                                                                       rest * level->mass);
-            sum += part * bits;
-            probability += part;
+    for (const struct ppl_tree *tree = memory->tree; tree < memory->tree + memory->trees; tree++)
+        for (uint32_t k = 0; k < tree->latest.orders; k++) {
+            const struct ppl_order *const order = tree->latest.order + k;
+            const double joint = tree->latest.share * order->weight * order->own;
+            sum += joint > 0 ? joint * (k == 0 ? base_bits : actual_bits_of(order)) : 0;
+            probability += joint;
         }
-    }
-    *actual_bits = probability > 0 ? sum / probability : plain_bits;
+    *actual_bits = probability > 0 ? sum / probability : base_bits;
 }

@@ -27,12 +27,12 @@ static float reweigh(double part, double probability)
 
 static void fit(const ppl_memory *memory, struct ppl_tree *tree)
 {
-    const struct ppl_level *const level = tree->latest.level;
-    for (uint32_t depth = 1; depth < tree->latest.levels && level[depth].row->tries; depth++) {
-        const struct ppl_level *const here = level + depth;
-        const struct ppl_level *const parent = here - 1;
+    const struct ppl_order *const order = tree->latest.order;
+    for (uint32_t depth = 1; depth < tree->latest.orders && order[depth].row->tries; depth++) {
+        const struct ppl_order *const here = order + depth;
+        const struct ppl_order *const parent = here - 1;
         if (memory->weighs_depths)
-            parent->row->deepen = reweigh(parent->row->deepen * here->mixed, parent->mixed);
+            parent->row->split = reweigh(parent->row->split * here->mixed, parent->mixed);
         const double concentration = tree->concentration[depth];
         const double slope = concentration * (parent->own - here->own) / (here->mass * here->own);
         tree->concentration[depth] = clamp(concentration * (1 + FITTING_RATE * slope),
@@ -44,23 +44,23 @@ static void fit(const ppl_memory *memory, struct ppl_tree *tree)
 static void open_row(const ppl_memory *memory, struct ppl_context_row *row,
                      const struct ppl_context_row *parent)
 {
-    row->deepen = memory->weighs_depths ? 0.5F : 1;
+    row->split = memory->weighs_depths ? 0.5F : 1;
     if (parent) {
-        row->excess = row->fresh_excess = parent->fresh_excess;
-        row->future_bits = parent->future_bits;
+        row->scaled_pig = row->child_scaled_pig = parent->child_scaled_pig;
+        row->later_bits = parent->later_bits;
     } else {
         row->share = 0.5F;
     }
 }
 
-/* Counts an outcome in every context of the path. Returns the levels whose gain is now stale. */
+/* Counts an outcome in every context of the path. Returns the orders whose gain is now stale. */
 static uint64_t count(ppl_memory *memory, struct ppl_tree *tree, uint32_t action, uint32_t lane)
 {
     struct ppl_contexts *const table = &memory->table;
-    const struct ppl_row *const plain = ppl_rows_of(memory->plain, memory->slot) + action;
+    const struct ppl_row *const base = ppl_rows_of(memory->base, memory->slot) + action;
     const struct ppl_context_row *parent = NULL;
-    double reach = tree->latest.share;
-    const double trust = clamp(memory->trust, MOST_DOUBT, 1);
+    double in_tree = tree->latest.share;
+    const double posterior = clamp(memory->posterior, MOST_DOUBT, 1);
     double least = LEAST_DOUBT;
     uint64_t due = 0;
     for (uint32_t depth = 0; depth < tree->length; depth++) {
@@ -69,25 +69,26 @@ static uint64_t count(ppl_memory *memory, struct ppl_tree *tree, uint32_t action
             open_row(memory, row, parent);
 
         uint32_t times = 0;
-        bool varies = plain->seen > 1;
+        bool varies = base->seen > 1;
         if (parent) {
             times = ppl_contexts_count(table, row, lane);
             varies = times < row->tries;
         } else {
-            times = lane == PPL_NONE ? 0 : ppl_row_count(memory->plain, plain, lane);
+            times = lane == PPL_NONE ? 0 : ppl_row_count(memory->base, base, lane);
             row->tries += row->tries < UINT32_MAX;
         }
 
         /* Where one outcome always follows, a longer history has nothing to explain. */
         float *const credit = &table->context[tree->path[depth]].credit;
         if (varies && *credit < PPL_CREDIT_TO_GROW)
-            *credit += (float)(trust * reach + clamp(DOUBT_FACTOR * reach, least, MOST_DOUBT));
+            *credit +=
+                (float)(posterior * in_tree + clamp(DOUBT_FACTOR * in_tree, least, MOST_DOUBT));
         /* Each further step without weight needs more visits, or paths would keep lengthening. */
-        least *= DOUBT_FACTOR * reach < LEAST_DOUBT ? 0.25 : 1;
+        least *= DOUBT_FACTOR * in_tree < LEAST_DOUBT ? 0.25 : 1;
         const bool doubled = times == 1 || (row->tries & (row->tries - 1)) == 0;
-        if (doubled && (reach > WEIGHT_THAT_MATTERS || !parent))
+        if (doubled && (in_tree > WEIGHT_THAT_MATTERS || !parent))
             due |= (uint64_t)1 << depth;
-        reach *= row->deepen;
+        in_tree *= row->split;
         parent = row;
     }
     return due;
@@ -105,13 +106,13 @@ static void look_back(ppl_memory *memory, float bonus_bits)
 {
     double depth_used = 0;
     for (uint32_t tree = 0; tree < memory->trees; tree++) {
-        const struct ppl_blend *const latest = &memory->tree[tree].latest;
-        for (uint32_t depth = 0; depth < latest->levels && latest->level[depth].row; depth++) {
-            float *const future = &latest->level[depth].row->future_bits;
+        const struct ppl_mixture *const latest = &memory->tree[tree].latest;
+        for (uint32_t depth = 0; depth < latest->orders && latest->order[depth].row; depth++) {
+            float *const future = &latest->order[depth].row->later_bits;
             *future += FUTURE_RATE * (bonus_bits - *future);
             if (*future < 1e-30F) /* subnormal numbers are slow */
                 *future = 0;
-            depth_used += latest->share * latest->level[depth].weight * depth;
+            depth_used += latest->share * latest->order[depth].weight * depth;
         }
     }
     memory->steps++;
@@ -132,41 +133,41 @@ ppl_status ppl_memory_begin(ppl_memory *memory, const ppl_observation *seen, ppl
     for (uint32_t tree = 0; tree < memory->trees; tree++)
         memory->tree[tree].known = 0;
     ppl_memory_follow(memory, true);
-    ppl_memory_appraise(memory);
+    ppl_memory_rate_actions(memory);
     return PPL_OK;
 }
 
-/* Follows the counts, which gave the outcome plain_probability. Returns the trees' own. */
+/* Follows the counts, which gave the outcome base_probability. Returns the trees' own. */
 static double learn(ppl_memory *memory, uint32_t action, uint32_t next_slot,
-                    double plain_probability)
+                    double base_probability)
 {
     const uint32_t lane = ppl_memory_lane(memory, action, next_slot);
     double trees = 0;
     for (uint32_t tree = 0; tree < memory->trees; tree++)
-        trees += ppl_memory_forecast(memory, tree, action, lane, plain_probability,
-                                     &memory->tree[tree].latest);
-    const double probability = ppl_memory_mix(memory, plain_probability, trees);
+        trees += ppl_memory_predict(memory, tree, action, lane, base_probability,
+                                    &memory->tree[tree].latest);
+    const double probability = ppl_memory_mix(memory, base_probability, trees);
     memory->predicted_bits = memory->gains[action];
 
     /* An outcome that the model rules out says nothing of which depth is best. */
-    const bool is_evidence = plain_probability > 0;
+    const bool is_evidence = base_probability > 0;
     for (uint32_t number = 0; number < memory->trees; number++) {
         struct ppl_tree *const tree = memory->tree + number;
         if (is_evidence)
             fit(memory, tree);
-        ppl_memory_update_gains(memory, number, action, count(memory, tree, action, lane));
+        ppl_memory_update_gains(memory, tree, action, count(memory, tree, action, lane));
         if (number == PPL_TREE_STEPS || next_slot != memory->slot)
             remember(memory, tree, action);
     }
-    const struct ppl_blend *const first = &memory->tree[PPL_TREE_STEPS].latest;
-    if (memory->weighs_depths && first->level[0].row && is_evidence) {
-        first->level[0].row->share = reweigh(first->share * first->level[0].mixed, trees);
-        memory->trust = reweigh(memory->trust * trees, probability);
+    const struct ppl_mixture *const first = &memory->tree[PPL_TREE_STEPS].latest;
+    if (memory->weighs_depths && first->order[0].row && is_evidence) {
+        first->order[0].row->share = reweigh(first->share * first->order[0].mixed, trees);
+        memory->posterior = reweigh(memory->posterior * trees, probability);
     }
 
     memory->slot = next_slot;
     ppl_memory_follow(memory, true);
-    look_back(memory, (float)ppl_memory_appraise(memory));
+    look_back(memory, (float)ppl_memory_rate_actions(memory));
     return probability;
 }
 
@@ -174,13 +175,12 @@ ppl_status ppl_memory_observe(ppl_memory *memory, uint32_t action, const ppl_obs
                               double *probability, ppl_error *error)
 {
     uint32_t next = 0;
-    double plain = 0;
+    double base = 0;
     PPL_TRY(ppl_memory_check_begun(memory, error));
     PPL_TRY(ppl_model_check_step(memory->model, action, seen, error));
     PPL_TRY(make_room(memory, error));
-    PPL_TRY(
-        ppl_counts_learn(memory->model->self, memory->slot, action, seen, &next, &plain, error));
-    const double given = learn(memory, action, next, plain);
+    PPL_TRY(ppl_counts_learn(memory->model->self, memory->slot, action, seen, &next, &base, error));
+    const double given = learn(memory, action, next, base);
     if (probability)
         *probability = given;
     return PPL_OK;

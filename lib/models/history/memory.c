@@ -26,18 +26,18 @@ ppl_status ppl_memory_new(ppl_model *model, uint32_t depth, uint64_t max_bytes, 
     if (!made)
         return PPL_OUT_OF_MEMORY(error);
     made->model = model;
-    made->plain = ppl_counts_rows(model->self);
+    made->base = &((struct ppl_counts *)model->self)->rows;
     made->depth = automatic ? PPL_MAX_MEMORY_DEPTH : depth;
     made->trees = automatic ? PPL_TREES : 1;
     made->weighs_depths = automatic;
-    made->trust = automatic ? 0.5 : 1;
+    made->posterior = automatic ? 0.5 : 1;
     made->slot = PPL_NONE;
     made->predicted_bits = NAN;
     made->values = made->gains + actions;
     ppl_contexts_start(&made->table, actions, max_bytes);
     for (uint32_t tree = 0; tree < PPL_TREES; tree++)
-        for (uint32_t level = 0; level < PPL_LEVELS; level++)
-            made->tree[tree].concentration[level] = FIRST_CONCENTRATION;
+        for (uint32_t order = 0; order < PPL_ORDERS; order++)
+            made->tree[tree].concentration[order] = FIRST_CONCENTRATION;
     *memory = made;
     return PPL_OK;
 }
@@ -63,19 +63,19 @@ ppl_status ppl_memory_probability(const ppl_memory *memory, uint32_t action, uin
                                   double *probability, ppl_error *error)
 {
     const ppl_model *const model = memory->model;
-    double plain = 0;
+    double base = 0;
     PPL_TRY(ppl_memory_check_begun(memory, error));
     PPL_TRY(ppl_model_probability(model, ppl_model_state_at(model, memory->slot), action, next,
-                                  &plain, error));
+                                  &base, error));
 
-    const uint32_t lane = next == PPL_NONE
-                              ? PPL_NONE
-                              : ppl_memory_lane(memory, action, ppl_counts_slot(model->self, next));
-    struct ppl_blend forecast;
+    const uint32_t lane =
+        next == PPL_NONE ? PPL_NONE
+                         : ppl_memory_lane(memory, action, ppl_counts_slot_of(model->self, next));
+    struct ppl_mixture mixture;
     double trees = 0;
     for (uint32_t tree = 0; tree < memory->trees; tree++)
-        trees += ppl_memory_forecast(memory, tree, action, lane, plain, &forecast);
-    *probability = ppl_memory_mix(memory, plain, trees);
+        trees += ppl_memory_predict(memory, tree, action, lane, base, &mixture);
+    *probability = ppl_memory_mix(memory, base, trees);
     return PPL_OK;
 }
 

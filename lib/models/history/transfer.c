@@ -77,13 +77,13 @@ static void transfer_context(struct ppl_contexts *table, uint32_t at, uint32_t *
         ppl_archive_u32(archive, &row->tries);
         if (!row->tries)
             continue;
-        transfer_float(archive, &row->deepen, 1);
-        transfer_float(archive, &row->fresh_excess, MOST_BITS);
-        transfer_float(archive, &row->future_bits, MOST_BITS);
+        transfer_float(archive, &row->split, 1);
+        transfer_float(archive, &row->child_scaled_pig, MOST_BITS);
+        transfer_float(archive, &row->later_bits, MOST_BITS);
         if (is_root) {
             transfer_float(archive, &row->share, 1);
         } else {
-            transfer_float(archive, &row->excess, MOST_BITS);
+            transfer_float(archive, &row->scaled_pig, MOST_BITS);
             transfer_float(archive, &row->gain_bits, MOST_BITS);
             transfer_counts(table, row, placed, archive);
         }
@@ -96,8 +96,9 @@ void ppl_contexts_transfer(struct ppl_contexts *table, ppl_archive *archive)
     uint32_t counts_used = table->counts_used;
     ppl_archive_match(archive, "the memory's cap on contexts", table->limit);
     ppl_archive_count(archive, &count, table->limit);
-    ppl_archive_index(archive, &counts_used, table->counts_limit + 1);
+    ppl_archive_index(archive, &counts_used, table->most_counts + 1);
     if (ppl_archive_is_reading(archive) && whole(archive)) {
+        table->counts_limit = counts_used > table->counts_limit ? counts_used : table->counts_limit;
         const ppl_status status = ppl_contexts_make_room(table, count, counts_used, NULL);
         ppl_archive_fail(archive, status, "out of memory");
         table->counts_used = counts_used;
@@ -112,8 +113,8 @@ static void transfer_tree(struct ppl_tree *tree, uint32_t depth, ppl_archive *ar
     ppl_archive_index(archive, &tree->known, depth + 1);
     for (uint32_t age = 0; age < tree->known; age++)
         transfer_past(archive, tree->history + (tree->newest + age) % PPL_MAX_MEMORY_DEPTH);
-    for (uint32_t level = 1; level <= depth; level++)
-        ppl_archive_real(archive, tree->concentration + level, PPL_MIN_CONCENTRATION,
+    for (uint32_t order = 1; order <= depth; order++)
+        ppl_archive_real(archive, tree->concentration + order, PPL_MIN_CONCENTRATION,
                          PPL_MAX_CONCENTRATION);
 }
 
@@ -127,15 +128,15 @@ void ppl_memory_transfer(ppl_memory *memory, ppl_archive *archive)
     ppl_contexts_transfer(&memory->table, archive);
     for (uint32_t tree = 0; tree < memory->trees; tree++)
         transfer_tree(memory->tree + tree, memory->depth, archive);
-    ppl_archive_real(archive, &memory->trust, 0, 1);
+    ppl_archive_real(archive, &memory->posterior, 0, 1);
     ppl_archive_u64(archive, &memory->steps);
-    ppl_archive_real(archive, &memory->mean_depth, 0, PPL_LEVELS);
+    ppl_archive_real(archive, &memory->mean_depth, 0, PPL_ORDERS);
 
     bool begun = memory->slot != PPL_NONE;
     ppl_archive_bool(archive, &begun);
     if (!begun)
         return;
-    ppl_archive_index(archive, &memory->slot, memory->plain->slots);
+    ppl_archive_index(archive, &memory->slot, memory->base->slots);
     for (uint32_t action = 0; action < memory->table.actions; action++) {
         ppl_archive_real(archive, memory->gains + action, 0, MOST_BITS);
         ppl_archive_real(archive, memory->values + action, 0, MOST_BITS);

@@ -25,57 +25,57 @@ static void follow_tree(ppl_memory *memory, uint32_t number, bool grow)
 
 void ppl_memory_follow(ppl_memory *memory, bool grow)
 {
-    ppl_counts_place(memory->model->self, memory->slot);
+    memory->base->here = memory->slot;
     for (uint32_t tree = 0; tree < memory->trees; tree++)
         follow_tree(memory, tree, grow);
 }
 
 uint32_t ppl_memory_lane(const ppl_memory *memory, uint32_t action, uint32_t next_slot)
 {
-    const struct ppl_row *const row = ppl_rows_of(memory->plain, memory->slot) + action;
+    const struct ppl_row *const row = ppl_rows_of(memory->base, memory->slot) + action;
     for (uint32_t lane = 0; lane < row->seen && lane < PPL_CONTEXT_LANES; lane++)
-        if (ppl_row_slot(memory->plain, row, lane) == next_slot)
+        if (ppl_row_slot(memory->base, row, lane) == next_slot)
             return lane;
     return PPL_NONE;
 }
 
-double ppl_memory_forecast(const ppl_memory *memory, uint32_t tree, uint32_t action, uint32_t lane,
-                           double plain_probability, struct ppl_blend *forecast)
+double ppl_memory_predict(const ppl_memory *memory, uint32_t tree, uint32_t action, uint32_t lane,
+                          double base_probability, struct ppl_mixture *mixture)
 {
     const struct ppl_contexts *const table = &memory->table;
     const struct ppl_tree *const from = memory->tree + tree;
-    struct ppl_level *const level = forecast->level;
+    struct ppl_order *const order = mixture->order;
 
     /* Downwards, each context's counts refine the prediction of the one before. */
     struct ppl_context_row *row =
         from->length ? ppl_context_row(table, from->path[0], action) : NULL;
-    level[0].row = row;
-    level[0].own = plain_probability;
-    double reach = 1;
+    order[0].row = row;
+    order[0].own = base_probability;
+    double in_tree = 1;
     uint32_t depth = 0;
     while (row && row->tries && depth + 1 < from->length) {
-        const double deepen = depth == 0 ? memory->trust * row->deepen : row->deepen;
-        level[depth].weight = reach * (1 - deepen);
-        reach *= deepen;
+        const double split = depth == 0 ? memory->posterior * row->split : row->split;
+        order[depth].weight = in_tree * (1 - split);
+        in_tree *= split;
         depth++;
         row = ppl_context_row(table, from->path[depth], action);
         const double concentration = from->concentration[depth];
-        const double inherited = (concentration + row->laneless) * level[depth - 1].own;
-        level[depth].row = row;
-        level[depth].mass = row->tries + concentration;
-        level[depth].own = (ppl_context_count(table, row, lane) + inherited) / level[depth].mass;
+        const double inherited = (concentration + row->laneless) * order[depth - 1].own;
+        order[depth].row = row;
+        order[depth].mass = row->tries + concentration;
+        order[depth].own = (ppl_context_count(table, row, lane) + inherited) / order[depth].mass;
     }
-    level[depth].weight = reach;
-    forecast->levels = depth + 1;
+    order[depth].weight = in_tree;
+    mixture->orders = depth + 1;
 
     /* Upwards, each is weighed against all that are longer. */
-    level[depth].mixed = level[depth].own;
+    order[depth].mixed = order[depth].own;
     while (depth-- > 0) {
-        const double deepen = level[depth].row->deepen;
-        level[depth].mixed = (1 - deepen) * level[depth].own + deepen * level[depth + 1].mixed;
+        const double split = order[depth].row->split;
+        order[depth].mixed = (1 - split) * order[depth].own + split * order[depth + 1].mixed;
     }
 
     const double share = ppl_memory_share(memory, action);
-    forecast->share = tree == PPL_TREE_STEPS ? share : 1 - share;
-    return forecast->share * level[0].mixed;
+    mixture->share = tree == PPL_TREE_STEPS ? share : 1 - share;
+    return mixture->share * order[0].mixed;
 }
