@@ -200,8 +200,10 @@ static ppl_status judge(const char *role, const char *path, const ppl_provenance
     ppl_provenance old;
     PPL_TRY(ppl_file_provenance(path, &old, error));
     if (old.kind != PPL_FILE_OTHER && old.kind != new->kind)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "%s would write over %s, which is %s", role, path,
-                        nouns[old.kind]);
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "%s would write over %s, which is %s; a log or a checkpoint is replaced "
+                        "only by another",
+                        role, path, nouns[old.kind]);
     if (ppl_is_robots(old.study) && !ppl_is_robots(new->study) && new->kind != PPL_FILE_OTHER)
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "%s would write over %s, which is a robot's recording; choose another name",

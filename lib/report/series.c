@@ -1,5 +1,6 @@
 /* Filling each series from its checkpoints and logs, and checking that they belong together. */
 #include "base/check.h"
+#include "io/notes.h"
 #include "io/provenance.h"
 #include "report/report_inside.h"
 
@@ -109,6 +110,23 @@ static ppl_status check_studies(const ppl_report *report, size_t index, ppl_erro
     return PPL_OK;
 }
 
+static ppl_status read_trials(struct series *series, const char *path, ppl_error *error)
+{
+    ppl_checkpoint *checkpoint = NULL;
+    PPL_TRY(ppl_checkpoint_read(path, &checkpoint, error));
+    const char *note = ppl_settings_value(ppl_checkpoint_notes(checkpoint), PPL_TRIALS_NOTE);
+    ppl_status status = PPL_OK;
+    double value = 0;
+    ppl_note_take_number(&note, &value);
+    for (uint64_t i = 0; status == PPL_OK && ppl_note_take_number(&note, &value); i++)
+        status = ppl_trend_add(&series->trends[i % 2 ? FEWEST_TREND : STEPS_TREND], i / 2 + 1,
+                               value, error);
+    ppl_checkpoint_free(checkpoint);
+    ppl_trend_end_run(&series->trends[STEPS_TREND]);
+    ppl_trend_end_run(&series->trends[FEWEST_TREND]);
+    return status;
+}
+
 /* Keeps the agent of the shown run, or else the first. Without a log, checkpoints are the runs. */
 static ppl_status read_checkpoint(struct series *series, const ppl_registry *registry,
                                   const struct input *input, ppl_error *error)
@@ -117,6 +135,8 @@ static ppl_status read_checkpoint(struct series *series, const ppl_registry *reg
     if (!series->logs) {
         series->steps += input->steps;
         PPL_TRY(ppl_series_add_run(series, input->first_run, error));
+        if (series->seeking)
+            PPL_TRY(read_trials(series, input->path, error));
     }
     if (series->saved && (!is_shown || series->saved->first_run == series->shown_run))
         return PPL_OK;

@@ -45,6 +45,8 @@ test_the_seekers_figures_agree_with_its_results() {
     need_tools
     ppl-learn --agent dirichlet-q --runs 3 --flip 4,9 --trials 12 --log s.csv --save s.ppl --json >s.json
     ppl-report s.csv s.run0.ppl --figures f
+    ppl-report s.run?.ppl --figures saved
+    diff <(grep -v flip f/steps.csv) saved/steps.csv
     expect_close "$(cell f/steps.csv '"s",4,' 3)" "$(jq '.steps_per_trial[3]' s.json)"
     expect_equal "$(grep flip f/steps.csv | cut -d, -f2 | xargs)" "4 9"
     expect_equal "$(cut -d, -f1 f/beliefs.s.csv | uniq | tr -dc '0-9\n' | xargs)" "1 3 4 12"
