@@ -121,12 +121,12 @@ static ppl_status reveal(ppl_prior *prior, ppl_body *body, ppl_error *error)
 }
 
 static ppl_status transfer_state(struct layout *layout, uint32_t states, uint32_t state,
-                                 ppl_archive *archive)
+                                 bool reading, ppl_archive *archive)
 {
     const uint32_t first = layout->first[state];
-    uint32_t count = ppl_archive_is_reading(archive) ? 0 : layout->first[state + 1] - first;
+    uint32_t count = reading ? 0 : layout->first[state + 1] - first;
     ppl_archive_count(archive, &count, states);
-    if (ppl_archive_is_reading(archive)) {
+    if (reading) {
         PPL_TRY(grow_layout(layout, (uint64_t)first + count, NULL));
         layout->first[state + 1] = first + count;
         memset(layout->neighbour + first, 0, count * sizeof(uint32_t));
@@ -150,7 +150,7 @@ static void transfer(ppl_prior *prior, ppl_archive *archive)
             (struct layout){.first = told ? calloc(prior->states + 1, sizeof(uint32_t)) : NULL};
     ppl_status status = told && !layout.first ? PPL_E_MEMORY : PPL_OK;
     for (uint32_t state = 0; told && status == PPL_OK && state < prior->states; state++)
-        status = transfer_state(&layout, prior->states, state, archive);
+        status = transfer_state(&layout, prior->states, state, reading, archive);
     ppl_archive_fail(archive, status, ppl_status_message(status));
     if (reading)
         adopt(prior, &layout, status);
