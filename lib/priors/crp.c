@@ -53,17 +53,32 @@ void ppl_crp_pseudo_counts(const ppl_prior_row *row, double theta, ppl_pseudo_co
     to->unseen = row->seen < row->outcomes ? theta / (row->outcomes - row->seen) : 0;
 }
 
-/*
- * With a bound on the states, and two or more unseen, the PIG is a Dirichlet's in which they add
- * theta (ln(U / theta) - theta ln(1 - 1/U) - 1) to the sum of u.
- */
 double ppl_crp_nats(const ppl_prior *prior, const ppl_prior_row *row, double theta, double seen_u)
 {
-    if (row->seen + 1 >= prior->states)
-        return moving_theta_nats(prior, row, seen_u, theta, theta, theta);
-    const double unseen = prior->states - row->seen;
-    const double unseen_u = theta * (log(unseen / theta) - theta * log(1 - 1 / unseen) - 1);
-    return ppl_pig_nats(seen_u + unseen_u, row->tries + theta);
+    return moving_theta_nats(prior, row, seen_u, theta, theta, theta);
+}
+
+/*
+ * With a bound on the states, and two or more unseen, the PIG is a Dirichlet's in which they add
+ * theta (ln(U / theta) - theta ln(1 - 1/U) - 1) to the sum of u. Tables spare a step the logarithms.
+ */
+enum { TABLED = 16 };
+struct tables {
+    double unseen_u[TABLED]; /* by the outcomes seen */
+    double total_u[TABLED];  /* by the tries */
+};
+
+static ppl_status start(ppl_prior *prior, ppl_error *error)
+{
+    (void)error;
+    struct tables *const self = prior->data;
+    const double theta = prior->parameter;
+    for (uint32_t i = 0; i < TABLED; i++) {
+        const double unseen = fmax(2, (double)prior->states - i);
+        self->unseen_u[i] = theta * (log(unseen / theta) - theta * log1p(-1 / unseen) - 1);
+        self->total_u[i] = ppl_gain_u(i + theta);
+    }
+    return PPL_OK;
 }
 
 static void fixed_counts(const ppl_prior *prior, const ppl_prior_row *row, ppl_pseudo_counts *to)
@@ -75,8 +90,12 @@ static void fixed_counts(const ppl_prior *prior, const ppl_prior_row *row, ppl_p
 static double fixed_nats(const ppl_prior *prior, const ppl_prior_row *row,
                          const ppl_pseudo_counts *pseudo, double seen_u)
 {
-    (void)pseudo;
-    return ppl_crp_nats(prior, row, prior->parameter, seen_u);
+    const struct tables *const self = prior->data;
+    if (!pseudo->steady || row->seen >= TABLED)
+        return ppl_crp_nats(prior, row, prior->parameter, seen_u);
+    const double total = row->tries + prior->parameter;
+    const double total_u = row->tries < TABLED ? self->total_u[row->tries] : ppl_gain_u(total);
+    return ppl_pig_nats_given(seen_u + self->unseen_u[row->seen], total_u, total);
 }
 
 const ppl_prior_type ppl_prior_crp = {
@@ -86,8 +105,10 @@ const ppl_prior_type ppl_prior_crp = {
     .summary = "Chinese restaurant process: outcomes not yet seen share THETA (0.25)",
     .unmet_states_alike = true,
     .parameter = 0.25,
+    .data_size = sizeof(struct tables),
     .pseudo_counts = fixed_counts,
     .pig_nats = fixed_nats,
+    .start = start,
 };
 
 /*

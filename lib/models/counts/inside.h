@@ -8,6 +8,8 @@
 #include <ppl/model_type.h>
 #include <ppl/prior.h>
 
+enum { PPL_TABLED_COUNTS = 128 };
+
 struct ppl_met_state {
     uint32_t state;
     uint32_t epoch; /* of the model when all of its rows were last cached; 0 if they are stale */
@@ -61,6 +63,10 @@ struct ppl_counts {
     uint32_t sweep;
     uint32_t sweep_end;
     struct ppl_latest latest;
+
+    /* u(n + tabled_for), and 0 at n = 0. With crp's own table it saves a tenth of a step. */
+    double u[PPL_TABLED_COUNTS];
+    double tabled_for; /* the pseudo-count of a seen outcome, as the prior first gave it */
 };
 
 /* Each of these does what ppl/model_type.h or ppl/model.h says of the call of that name. */

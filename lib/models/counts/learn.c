@@ -62,8 +62,9 @@ static void note_prediction(struct ppl_counts *model, struct ppl_row *row, uint3
     latest->row = *row;
     latest->before.counts = &latest->row;
     latest->step.before = &latest->before.row;
-    latest->step.favourite = ppl_predictive_favourite(&latest->before, next);
+    const uint32_t i = ppl_predictive_favourite(&latest->before, next);
     latest->weight = ppl_predictive_weight(&latest->before, next, latest->step.count);
+    latest->step.favourite = i == PPL_NONE ? NULL : &latest->before.row.favourite[i];
     latest->softened = false;
     latest->valid = true;
 }

@@ -58,6 +58,9 @@ static ppl_status start(struct ppl_counts *model, const ppl_model_setup *setup, 
         return PPL_FAIL(error, PPL_E_DOMAIN,
                         "the pseudo-counts of the prior %s must be finite and above 0",
                         model->type.name);
+    model->tabled_for = first.pseudo.seen;
+    for (uint32_t n = 1; n < PPL_TABLED_COUNTS; n++)
+        model->u[n] = ppl_gain_u(n + model->tabled_for);
     return PPL_OK;
 }
 

@@ -66,21 +66,21 @@ static inline void ppl_predictive_at(const struct ppl_counts *model, const struc
     p->total = row->tries + sum;
 }
 
-static inline const ppl_favourite *ppl_predictive_favourite(const struct ppl_predictive *p,
-                                                            uint32_t state)
+/* The place of state among the favourites, or PPL_NONE. An early exit would be mispredicted. */
+static inline uint32_t ppl_predictive_favourite(const struct ppl_predictive *p, uint32_t state)
 {
+    uint32_t found = PPL_NONE;
     for (uint32_t i = 0; i < p->row.favourites; i++)
-        if (p->row.favourite[i].state == state)
-            return &p->row.favourite[i];
-    return NULL;
+        found = p->row.favourite[i].state == state ? i : found;
+    return found;
 }
 
 static inline double ppl_predictive_weight(const struct ppl_predictive *p, uint32_t state,
                                            uint32_t count)
 {
-    const ppl_favourite *const favourite = ppl_predictive_favourite(p, state);
-    if (favourite)
-        return count + p->pseudo.favourite[favourite - p->row.favourite];
+    const uint32_t i = ppl_predictive_favourite(p, state);
+    if (i != PPL_NONE)
+        return count + p->pseudo.favourite[i];
     return count > 0 || ppl_supports(&p->pseudo, state) ? count + p->pseudo.seen : p->pseudo.unseen;
 }
 
