@@ -69,7 +69,7 @@ typedef struct ppl_prior_row {
 typedef struct ppl_pseudo_counts {
     double seen;   /* for each outcome that the row has seen, or that is in the support */
     double unseen; /* for each of the others */
-    double favourite[PPL_MAX_FAVOURITES]; /* in place of those, for each of the row's favourites */
+    double favourite[PPL_MAX_FAVOURITES]; /* in place of those: one for each of the favourites */
 
     /*
      * The rest may be left at zero. Steady makes a step faster by promising that, should the next
@@ -105,7 +105,7 @@ struct ppl_prior_type {
     size_t data_size;
     size_t state_size;
 
-    /* Gives the state and tag of each of a row's favourites, all distinct, and their number. */
+    /* Gives the state and tag of up to PPL_MAX_FAVOURITES distinct outcomes, and their number. */
     uint32_t (*favourites)(const ppl_prior *prior, const ppl_prior_row *row, ppl_favourite *to);
     void (*pseudo_counts)(const ppl_prior *prior, const ppl_prior_row *row, ppl_pseudo_counts *to);
     /*

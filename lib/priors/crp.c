@@ -60,7 +60,8 @@ double ppl_crp_nats(const ppl_prior *prior, const ppl_prior_row *row, double the
 
 /*
  * With a bound on the states, and two or more unseen, the PIG is a Dirichlet's in which they add
- * theta (ln(U / theta) - theta ln(1 - 1/U) - 1) to the sum of u. Tables spare a step the logarithms.
+ * theta (ln(U / theta) - theta ln(1 - 1/U) - 1) to the sum of u. Tables spare a step the
+ * logarithms.
  */
 enum { TABLED = 16 };
 struct tables {

@@ -42,8 +42,7 @@ static const double RATIO_GUESS[PPL_KINDS] = {
 };
 static const double SCALE_GUESS = 0.3; /* at level 0; each level's scale is the next one's guess */
 
-/* a and b, in observations. More would steady the first fits, and slow the leaving of a bad guess.
- */
+/* a and b, in observations. More would steady the first fits, and cling to a bad guess. */
 static const double RATIO_STRENGTH = 0.75;
 static const double SCALE_STRENGTH = 0.3;
 

@@ -65,8 +65,7 @@ static bool learn(ppl_prior *prior, const ppl_prior_step *step)
     return false;
 }
 
-/* Takes up a layout, whole or not at all, and finds whether the rows hold outcomes that it lacks.
- */
+/* Takes up a layout, whole or not at all, and finds whether the rows stray from it. */
 static ppl_status adopt(ppl_prior *prior, struct layout *layout, ppl_status status)
 {
     release(status == PPL_OK ? prior : &(ppl_prior){.data = layout});

@@ -2,8 +2,7 @@
 #ifndef PPL_MODELS_COUNTS_INSIDE_H
 #define PPL_MODELS_COUNTS_INSIDE_H
 
-#include "models/counts/counts.h"
-#include "models/counts/storage.h"
+#include "models/counts/rows.h"
 
 #include <ppl/model_type.h>
 #include <ppl/prior.h>
@@ -79,6 +78,18 @@ ppl_status ppl_counts_reveal(void *self, ppl_body *body, ppl_error *error);
 void ppl_counts_latest_gain(const void *self, double *predicted_bits, double *actual_bits);
 void ppl_counts_transfer(void *self, ppl_archive *archive);
 
+/* Gives the slot of the state seen, by number or by label, meeting it if it is new. */
+ppl_status ppl_counts_enter(struct ppl_counts *model, const ppl_observation *seen, uint32_t *slot,
+                            ppl_error *error);
+
+/*
+ * Learns from a step. Gives the slot of the state seen, at most one past the last, and the
+ * probability that it had beforehand. After a failure the model is as it was.
+ */
+ppl_status ppl_counts_learn(struct ppl_counts *model, uint32_t slot, uint32_t action,
+                            const ppl_observation *seen, uint32_t *next_slot, double *probability,
+                            ppl_error *error);
+
 /* Makes room for one more state. */
 ppl_status ppl_counts_make_room(struct ppl_counts *model, ppl_error *error);
 
@@ -88,8 +99,7 @@ uint32_t ppl_counts_add_slot(struct ppl_counts *model, uint32_t state);
 /* Divides a row's counts, during an observation in its state. */
 void ppl_counts_soften(struct ppl_counts *model, uint32_t action, uint32_t divisor);
 
-/* Weighs the latest outcome before it is counted, and softens the rows that seem to have changed.
- */
+/* Weighs the latest outcome before it is counted, and softens rows that seem to have changed. */
 void ppl_counts_watch(struct ppl_counts *model);
 
 static inline struct ppl_watch *ppl_watches_of(const struct ppl_counts *model, uint32_t slot)

@@ -11,7 +11,7 @@
  *     PIG  becomes  (A PIG + (d(w) - d(A)) / (A + 1)) / (A + 2),
  *
  * and d(x) is within 0.5% of 1 / (6 ((x + 1)^2 - 0.4)) from x = 1 up. This shortcut earns its
- * place: working each row out afresh makes a whole step in a maze 20% to 40% slower.
+ * place: working each row out afresh makes a whole step in a maze 12% to 21% slower.
  */
 #include "base/check.h"
 #include "models/counts/cache.h"

@@ -18,7 +18,8 @@ bool ppl_predictive_find(const struct ppl_counts *model, const struct ppl_predic
     const uint32_t count =
         ppl_row_find(&model->rows, p->counts, ppl_counts_slot_of(model, state), &position);
     *outcome = (ppl_model_outcome){state, count, ppl_predictive_weight(p, state, count) / p->total};
-    return count > 0 || ppl_predictive_favourite(p, state) != PPL_NONE || ppl_supports(&p->pseudo, state);
+    return count > 0 || ppl_predictive_favourite(p, state) != PPL_NONE ||
+           ppl_supports(&p->pseudo, state);
 }
 
 bool ppl_predictive_next(const struct ppl_counts *model, const struct ppl_predictive *p,
@@ -57,7 +58,8 @@ static double seen_u(const struct ppl_counts *model, const struct ppl_predictive
     double sum = 0;
     if (!ppl_row_is_wide(p->counts)) {
         const uint32_t *const n = p->counts->narrow.count;
-        if (!p->row.favourites && p->row.tries < PPL_TABLED_COUNTS && p->pseudo.seen == model->tabled_for)
+        if (!p->row.favourites && p->row.tries < PPL_TABLED_COUNTS &&
+            p->pseudo.seen == model->tabled_for)
             return model->u[n[0]] + model->u[n[1]] + model->u[n[2]] + model->u[n[3]];
         double weight[PPL_ROW_LANES + 1];
         ppl_predictive_lanes(p, weight);

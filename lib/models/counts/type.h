@@ -2,7 +2,6 @@
 #ifndef PPL_MODELS_COUNTS_TYPE_H
 #define PPL_MODELS_COUNTS_TYPE_H
 
-#include "models/counts/counts.h"
 #include "models/handle/handle.h"
 
 #include <ppl/prior.h>

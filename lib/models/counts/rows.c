@@ -1,4 +1,4 @@
-#include "models/counts/storage.h"
+#include "models/counts/rows.h"
 
 #include "base/grow.h"
 #include "base/hash.h"
