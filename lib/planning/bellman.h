@@ -19,35 +19,46 @@
 typedef double ppl_q_value(const void *context, const ppl_view *view, const ppl_row *row,
                            uint32_t slot, uint32_t action);
 
-/* Returns V(slot). Leaves each action's Q in scores, unless that is NULL. */
-__attribute__((always_inline)) static inline double ppl_back_up(ppl_q_value *q, const void *context,
-                                                                const ppl_view *view, uint32_t slot,
-                                                                double *scores)
+struct ppl_backup {
+    double value;    /* V */
+    uint32_t action; /* the only one that has it, or PPL_NONE */
+};
+
+/* Leaves each action's Q in scores, unless that is NULL. */
+__attribute__((always_inline)) static inline struct ppl_backup
+ppl_back_up(ppl_q_value *q, const void *context, const ppl_view *view, uint32_t slot,
+            double *scores)
 {
     const ppl_row *const row = ppl_view_row(view, slot, 0);
     double best = -DBL_MAX;
+    double second = -DBL_MAX;
+    uint32_t best_action = 0;
     for (uint32_t action = 0; action < view->actions; action++) {
         const double value = q(context, view, row + action, slot, action);
         if (scores)
             scores[action] = value;
+        best_action += (action - best_action) & -(uint32_t)(value > best); /* with no branch */
+        const double loser = best < value ? best : value;
+        second = second > loser ? second : loser;
         best = best > value ? best : value;
     }
-    return best;
+    return (struct ppl_backup){best, best > second ? best_action : PPL_NONE};
 }
 
-/* Returns V(here), and scores the actions under the model's belief. */
-__attribute__((always_inline)) static inline double
+/* Backs up the likeliest slot, but scores the actions under the whole belief. */
+__attribute__((always_inline)) static inline struct ppl_backup
 ppl_back_up_here(ppl_q_value *q, const void *context, const ppl_view *view, double *scores)
 {
-    const double value = ppl_back_up(q, context, view, view->here, scores);
+    struct ppl_backup backup = ppl_back_up(q, context, view, view->here, scores);
     for (uint32_t action = 0; view->believed && action < view->actions; action++) {
+        backup.action = PPL_NONE;
         scores[action] = 0;
         for (const ppl_successor *at = view->belief; at < view->belief + view->believed; at++)
             scores[action] +=
                 at->probability *
                 q(context, view, ppl_view_row(view, at->slot, action), at->slot, action);
     }
-    return value;
+    return backup;
 }
 
 /* The context of ppl_gain_q. Single precision is twice as compact, and PIG is no more exact. */

@@ -26,28 +26,33 @@ static float floored(double value)
     return (float)(value > LEAST_BITS ? value : LEAST_BITS);
 }
 
-static inline void back_up(struct plan *plan, ppl_decision *now)
+/* Returns the action with the best score, or PPL_NONE if that is not plain. */
+static inline uint32_t back_up(struct plan *plan, ppl_decision *now)
 {
     const ppl_view *const view = &now->view;
     const struct ppl_gain_values v = {plan->values, plan->mean, DISCOUNT, PPL_MOST_SUCCESSORS_READ};
-    v.values[view->here] = floored(ppl_back_up_here(ppl_gain_q, &v, view, now->scores));
+    const struct ppl_backup here = ppl_back_up_here(ppl_gain_q, &v, view, now->scores);
+    v.values[view->here] = floored(here.value);
 
     const uint32_t slot = plan->cursor = (plan->cursor ? plan->cursor : view->slots) - 1;
-    v.values[slot] = now->is_end[slot] ? v.values[now->start]
-                                       : floored(ppl_back_up(ppl_gain_q, &v, view, slot, NULL));
+    v.values[slot] = now->is_end[slot]
+                         ? v.values[now->start]
+                         : floored(ppl_back_up(ppl_gain_q, &v, view, slot, NULL).value);
     plan->mean += (v.values[slot] - plan->mean) * (2 / (float)(view->slots + 1));
+    return here.action;
 }
 
 static uint32_t choose(void *self, ppl_decision *now)
 {
     struct plan *const plan = self;
-    if (now->view.slots)
-        back_up(plan, now);
+    const uint32_t best = now->view.slots ? back_up(plan, now) : PPL_NONE;
     uint32_t advice = now->view.gains.advice;
     if (advice == PPL_NONE && plan->frontier.open_states)
         advice = ppl_frontier_advise(&plan->frontier, now);
     if (advice != PPL_NONE)
         return advice;
+    if (best != PPL_NONE && !now->view.gains.bits && !now->view.gains.value_bits)
+        return best;
     ppl_add_gain_beyond_rows(now);
     return ppl_pick_best(now);
 }

@@ -59,14 +59,14 @@ static ppl_status back_up(const struct task *task, ppl_decision *now, uint32_t s
         task->values[slot] = task->aim.goal != PPL_NONE ? task->values[now->start] : 0;
         return PPL_OK;
     }
-    const double value = slot == now->view.here
-                             ? ppl_back_up_here(q_value, task, &now->view, now->scores)
-                             : ppl_back_up(q_value, task, &now->view, slot, now->scores);
+    const struct ppl_backup backup =
+        slot == now->view.here ? ppl_back_up_here(q_value, task, &now->view, now->scores)
+                               : ppl_back_up(q_value, task, &now->view, slot, now->scores);
     for (uint32_t action = 0; action < now->view.actions; action++)
         if (!isfinite(now->scores[action]))
             return PPL_FAIL(error, PPL_E_DOMAIN, "the worth of action %u in state %u is not finite",
                             action, ppl_model_state_at(now->model, slot));
-    task->values[slot] = value;
+    task->values[slot] = backup.value;
     return PPL_OK;
 }
 

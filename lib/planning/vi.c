@@ -25,7 +25,8 @@ static void iterate(const struct vi *vi, const ppl_decision *now, float unmet_bi
         double sum = 0;
         for (uint32_t slot = 0; slot < view.slots; slot++) {
             const double value =
-                ppl_back_up(ppl_gain_q, &v, &view, now->is_end[slot] ? now->start : slot, NULL);
+                ppl_back_up(ppl_gain_q, &v, &view, now->is_end[slot] ? now->start : slot, NULL)
+                    .value;
             next[slot] = (float)value;
             sum += value;
         }
