@@ -14,27 +14,35 @@ struct vi {
     uint32_t first_unmet; /* all states with lower numbers have been met */
 };
 
+/* Returns the sum of the next values. Inlined, its loops would run out of registers. */
+__attribute__((noinline)) static double sweep(const ppl_decision *now, float *values, float mean,
+                                              float *next)
+{
+    const struct ppl_gain_values v = {values, mean, PPL_VI_DISCOUNT, UINT32_MAX};
+    double sum = 0;
+    for (uint32_t slot = 0; slot < now->view.slots; slot++) {
+        const uint32_t from = now->is_end[slot] ? now->start : slot;
+        const double value = ppl_back_up(ppl_gain_q, &v, &now->view, from, NULL).value;
+        next[slot] = (float)value;
+        sum += value;
+    }
+    return sum;
+}
+
 /* Scores the actions here. A state not met has the gain unmet_bits, and then the mean value. */
 static void iterate(const struct vi *vi, const ppl_decision *now, float unmet_bits)
 {
-    const ppl_view view = now->view;
+    const ppl_view *const view = &now->view;
     struct ppl_gain_values v = {vi->values, 0, PPL_VI_DISCOUNT, UINT32_MAX};
-    memset(v.values, 0, view.slots * sizeof *v.values);
-    for (int sweep = 0; sweep < SWEEPS; sweep++) {
-        float *const next = sweep % 2 ? vi->values : vi->next;
-        double sum = 0;
-        for (uint32_t slot = 0; slot < view.slots; slot++) {
-            const double value =
-                ppl_back_up(ppl_gain_q, &v, &view, now->is_end[slot] ? now->start : slot, NULL)
-                    .value;
-            next[slot] = (float)value;
-            sum += value;
-        }
-        sum += (double)view.unmet * (unmet_bits + PPL_VI_DISCOUNT * v.mean);
-        v.mean = (float)(sum / (view.slots + view.unmet));
+    memset(v.values, 0, view->slots * sizeof *v.values);
+    for (int i = 0; i < SWEEPS; i++) {
+        float *const next = i % 2 ? vi->values : vi->next;
+        const double unmet = (double)view->unmet * (unmet_bits + PPL_VI_DISCOUNT * v.mean);
+        v.mean =
+            (float)((sweep(now, v.values, v.mean, next) + unmet) / (view->slots + view->unmet));
         v.values = next;
     }
-    ppl_back_up_here(ppl_gain_q, &v, &view, now->scores);
+    ppl_back_up_here(ppl_gain_q, &v, view, now->scores);
 }
 
 static uint32_t choose(void *self, ppl_decision *now)

@@ -27,7 +27,11 @@ static inline const ppl_model *ppl_model_owner(const ppl_model *model)
 static inline void ppl_model_fill_view(const ppl_model *model, ppl_view *view)
 {
     const ppl_model *const owner = ppl_model_owner(model);
-    *view = (ppl_view){sizeof *view, owner, model->info.actions, .gains.advice = PPL_NONE};
+    /* Copied, since gcc would clear it with a string instruction that costs a quarter of a step. */
+    static const ppl_view BLANK = {sizeof BLANK, .gains.advice = PPL_NONE};
+    __builtin_memcpy(view, &BLANK, sizeof BLANK);
+    view->owner = owner;
+    view->actions = model->info.actions;
     if (owner->type.view)
         owner->type.view(owner->self, view);
     if (model->type.gain)
