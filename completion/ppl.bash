@@ -14,6 +14,7 @@ _ppl() {
     fi
 
     case $previous in
+    --model) choices=$(_ppl_section Models <<<"$help") ;;
     --strategy) choices=$(_ppl_section Strategies <<<"$help") ;;
     --prior) choices=$(_ppl_section Priors <<<"$help") ;;
     --agent) choices=$(sed -n 's/^Agent \([a-z-]*\).*/\1/p' <<<"$help") ;;

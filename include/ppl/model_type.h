@@ -74,7 +74,8 @@ struct ppl_model_type {
     uint32_t (*slot_of)(const void *self, uint32_t state);
     /*
      * Exact rows by state, for exports, scores and predictions, which otherwise read the view. Give
-     * both or neither. PPL_NONE is any state not met. Outcomes is as for ppl_model_outcomes.
+     * both or neither. PPL_NONE is any state not met. Outcomes is as for ppl_model_outcomes,
+     * and the row needs its pig_bits only if capacity is 0.
      */
     void (*describe)(const void *self, uint32_t state, uint32_t action, ppl_model_row *row,
                      size_t capacity, ppl_model_outcome *outcomes);

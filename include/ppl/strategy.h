@@ -46,7 +46,7 @@ struct ppl_strategy_type {
     bool is_control;              /* is shown the true world, so it needs a simulation */
     bool needs_no_states;         /* works too with a model whose view has no slots */
     size_t self_size;             /* of its own data, which starts as zeros */
-    const ppl_slot_array *arrays; /* in that data */
+    const ppl_slot_array *arrays; /* in that data; at most 16 */
 
     uint32_t (*choose)(void *self, ppl_decision *now);
     /* A state has been given a slot. It is called for all of them before transfer reads. */

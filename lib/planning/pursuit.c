@@ -26,29 +26,44 @@ struct task {
     uint32_t goal_slot; /* unless states are hidden */
 };
 
-static double q_value(const void *context, const ppl_view *view, const ppl_row *row, uint32_t slot,
-                      uint32_t action)
+static inline double goal_probability(const struct task *task, const ppl_view *view, uint32_t slot)
+{
+    if (task->goal_slot != PPL_NONE)
+        return slot == task->goal_slot;
+    return ppl_model_emission(view->owner, slot, task->aim.goal);
+}
+
+__attribute__((always_inline)) static inline double q_value(const void *context,
+                                                            const ppl_view *view,
+                                                            const ppl_row *row, uint32_t slot,
+                                                            uint32_t action)
 {
     const struct task *const task = context;
     const struct ppl_aim *const aim = &task->aim;
-    const bool is_hidden_goal = aim->goal != PPL_NONE && task->goal_slot == PPL_NONE;
-    double sum = 0;
-    double foresight = 0;
+    const double *const values = task->values;
+    double q = 0;
+    if (aim->reward) { /* An action never tried is taken to lead nowhere. */
+        for (uint32_t i = 0; i < row->seen; i++) {
+            const ppl_successor next = ppl_view_successor(view, row, i);
+            q += next.count * values[next.slot];
+        }
+        return aim->reward(aim->context, view, slot, action) +
+               DISCOUNT * (row->tries ? q / row->tries : values[slot]);
+    }
+    if (aim->goal != PPL_NONE) {
+        for (uint32_t i = 0; i < row->seen; i++) {
+            const ppl_successor next = ppl_view_successor(view, row, i);
+            const double g = goal_probability(task, view, next.slot);
+            q += next.count * (g + (1 - g) * values[next.slot]);
+        }
+        return row->tries ? DISCOUNT * q / row->tries : 0;
+    }
     for (uint32_t i = 0; i < row->seen; i++) {
         const ppl_successor next = ppl_view_successor(view, row, i);
-        const double value = task->values[next.slot];
-        const double g = is_hidden_goal ? ppl_model_emission(view->owner, next.slot, aim->goal)
-                                        : next.slot == task->goal_slot;
-        const double right = next.probability * (1 + DISCOUNT * value);
-        sum += next.count * (g + (1 - g) * value);
-        foresight = right > foresight ? right : foresight;
+        const double right = next.probability * (1 + DISCOUNT * values[next.slot]);
+        q = right > q ? right : q;
     }
-    if (aim->reward) /* An action never tried is taken to lead nowhere. */
-        return aim->reward(aim->context, view, slot, action) +
-               DISCOUNT * (row->tries ? sum / row->tries : task->values[slot]);
-    if (aim->goal == PPL_NONE)
-        return foresight;
-    return row->tries ? DISCOUNT * sum / row->tries : 0;
+    return q;
 }
 
 static ppl_status back_up(const struct task *task, ppl_decision *now, uint32_t slot,
@@ -113,8 +128,9 @@ ppl_status ppl_pursuit_score(struct ppl_pursuit *pursuit, struct ppl_aim aim, pp
                              ppl_error *error)
 {
     const bool is_hidden = ppl_model_is_hidden(now->model);
-    const struct task task = {aim, pursuit->values,
-                              is_hidden ? PPL_NONE : ppl_model_slot(now->model, aim.goal)};
+    const struct task task = {
+        aim, pursuit->values,
+        is_hidden || aim.goal == PPL_NONE ? PPL_NONE : ppl_model_slot(now->model, aim.goal)};
     if (!pursuit->is_solved)
         PPL_TRY(solve(&task, now, error));
     pursuit->is_solved = true;

@@ -49,6 +49,8 @@ static uint32_t choose(void *self, ppl_decision *now)
 {
     /* The states not met are judged by one of them. */
     struct vi *const vi = self;
+    if (vi->first_unmet > now->view.slots) /* the model has dropped some */
+        vi->first_unmet = 0;
     while (now->view.unmet && ppl_view_slot(&now->view, vi->first_unmet) != PPL_NONE)
         vi->first_unmet++;
     iterate(vi, now, now->view.unmet ? ppl_highest_unmet_pig_bits(&now->view, vi->first_unmet) : 0);

@@ -91,7 +91,7 @@ ppl_status ppl_explorer_pig_bits(const ppl_agent *agent, double *bits, double *b
 {
     struct ppl_explorer *explorer = NULL;
     PPL_TRY(find_explorer(agent, &explorer, error));
-    if (!explorer->has_begun)
+    if (!explorer->owner)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
 
     *best_bits = 0;

@@ -9,7 +9,7 @@ static void destroy(void *self)
     struct ppl_explorer *const explorer = self;
     if (explorer->strategy_self && explorer->strategy.release)
         explorer->strategy.release(explorer->strategy_self);
-    ppl_arrays_release(&explorer->arrays);
+    ppl_slots_release(explorer);
     ppl_model_free(explorer->model);
     free(explorer->strategy_self);
     free(explorer->now.scores);
@@ -50,89 +50,28 @@ static inline ppl_status look(struct ppl_explorer *explorer, ppl_status status)
     return status;
 }
 
-static ppl_status grow(struct ppl_explorer *explorer, size_t slots, ppl_error *error)
-{
-    if (slots <= explorer->arrays.capacity)
-        return PPL_OK;
-    if (explorer->strategy.reserve)
-        PPL_TRY(explorer->strategy.reserve(explorer->strategy_self, slots, error));
-    const ppl_status status = ppl_arrays_reserve(&explorer->arrays, slots, error);
-    explorer->now.is_end = explorer->is_end;
-    return status;
-}
-
 static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
 {
     struct ppl_explorer *const explorer = self;
     PPL_TRY(look(explorer, ppl_model_reserve(explorer->model, states, transitions, error)));
     const uint32_t bound = ppl_model_is_hidden(explorer->model) ? 0 : explorer->model->info.states;
     const uint32_t most = bound ? bound : PPL_MAX_STATES;
-    return grow(explorer, (size_t)(states < most ? states : most) + explorer->now.view.growth + 1,
-                error);
+    return ppl_slots_reserve(
+        explorer, (size_t)(states < most ? states : most) + explorer->now.view.growth + 1, error);
 }
 
 /* Takes what the next observation could need, apart from the model's share. */
 static inline ppl_status make_room(struct ppl_explorer *explorer, ppl_error *error)
 {
     const size_t most = (size_t)explorer->known + explorer->now.view.growth;
-    return most < explorer->arrays.capacity ? PPL_OK : grow(explorer, 2 * most + 16, error);
+    return most < explorer->capacity ? PPL_OK : ppl_slots_reserve(explorer, 2 * most + 16, error);
 }
 
-/* The present number of a slot from before the latest step, or PPL_NONE. */
-static uint32_t renumbered(const ppl_view *view, uint32_t slot)
-{
-    for (uint32_t now = 0; view->former && now < view->slots; now++)
-        if (view->former[now] == slot)
-            return now;
-    return PPL_NONE;
-}
-
-/* Tells every part of the slots that the model has added, merged or dropped. */
-static ppl_status follow_slots(struct ppl_explorer *explorer, bool ends_episode, uint32_t *from,
-                               ppl_error *error)
-{
-    ppl_decision *const now = &explorer->now;
-    ppl_view *const view = &now->view;
-    /* There is room, unless the model outran its growth. Then the episode must begin again. */
-    explorer->has_begun = false;
-    const ppl_status status = grow(explorer, view->slots ? view->slots : 1, error);
-    const bool is_new = status != PPL_OK || view->owner != explorer->owner ||
-                        (!view->former && view->slots < explorer->known);
-    explorer->owner = status == PPL_OK ? view->owner : NULL;
-    PPL_TRY(status);
-    view->former = is_new ? NULL : view->former;
-    const uint32_t known = is_new ? 0 : explorer->known;
-    const bool is_renumbered = explorer->known > 0 && (is_new || view->former);
-    if (view->former)
-        ppl_arrays_renumber(&explorer->arrays, view->slots, view->former, known);
-    if (is_renumbered) {
-        const uint32_t start = renumbered(view, now->start);
-        now->start = start == PPL_NONE ? view->here : start;
-        *from = renumbered(view, *from);
-        explorer->stage.pursuit.cursor = 0;
-        explorer->stage.pursuit.is_solved &= !is_new;
-    }
-    for (uint32_t slot = view->former ? 0 : known; slot < view->slots; slot++) {
-        if (view->former && view->former[slot] < known)
-            continue;
-        ppl_arrays_clear(&explorer->arrays, slot);
-        explorer->is_end[slot] = ends_episode && slot == view->here;
-        if (explorer->strategy.meet)
-            explorer->strategy.meet(explorer->strategy_self, now, slot);
-    }
-    if (is_renumbered && view->slots && explorer->strategy.renumber)
-        explorer->strategy.renumber(explorer->strategy_self, now);
-    explorer->known = view->slots;
-    explorer->has_begun = true;
-    return PPL_OK;
-}
-
-static inline ppl_status arrive(struct ppl_explorer *explorer, bool ends_episode, uint32_t *from,
-                                ppl_error *error)
+static inline ppl_status arrive(struct ppl_explorer *explorer, bool ends_episode, ppl_error *error)
 {
     const ppl_view *const view = &explorer->now.view;
     if (view->slots != explorer->known || view->former || view->owner != explorer->owner)
-        PPL_TRY(follow_slots(explorer, ends_episode, from, error));
+        PPL_TRY(ppl_slots_follow(explorer, ends_episode, error));
     if (!ends_episode)
         explorer->is_end[view->here] = false;
     return PPL_OK;
@@ -144,7 +83,7 @@ static ppl_status enter(struct ppl_explorer *explorer, const ppl_observation *se
 {
     PPL_TRY(make_room(explorer, error));
     PPL_TRY(look(explorer, explorer->model->type.begin(explorer->model->self, seen, error)));
-    return arrive(explorer, false, &(uint32_t){0}, error);
+    return arrive(explorer, false, error);
 }
 
 static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)
@@ -155,10 +94,10 @@ static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *erro
     return PPL_OK;
 }
 
-/* The agent's handle sees to this, unless it was loaded from damaged bytes. */
+/* The agent's handle sees to this, but for damaged bytes or a failure of ppl_slots_follow. */
 static ppl_status check_begun(const struct ppl_explorer *explorer, ppl_error *error)
 {
-    return explorer->has_begun ? PPL_OK : PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
+    return explorer->owner ? PPL_OK : PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
 }
 
 static ppl_status prepare_control(struct ppl_explorer *explorer, ppl_error *error)
@@ -207,16 +146,16 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     PPL_TRY(check_begun(explorer, error));
     PPL_TRY(make_room(explorer, error));
 
-    uint32_t from = now->view.here;
+    explorer->from = now->view.here;
     const double predicted_bits = ppl_view_gain_bits(&now->view, action);
     double probability = 0;
     PPL_TRY(look(explorer, model->type.observe(model->self, action, seen, &probability, error)));
-    PPL_TRY(arrive(explorer, seen->episode_end, &from, error));
+    PPL_TRY(arrive(explorer, seen->episode_end, error));
 
-    if (explorer->strategy.learn && from < explorer->known)
-        explorer->strategy.learn(explorer->strategy_self, now, from, action);
+    if (explorer->strategy.learn && explorer->from < explorer->known)
+        explorer->strategy.learn(explorer->strategy_self, now, explorer->from, action);
     if (explorer->stage.then != PPL_NONE)
-        ppl_stage_learn(&explorer->stage, now, from, action, seen);
+        ppl_stage_learn(&explorer->stage, now, explorer->from, action, seen);
     explorer->probability = probability;
     explorer->predicted_bits = predicted_bits;
     ppl_loss_add(&explorer->loss, probability);
@@ -236,10 +175,8 @@ static void transfer_place(struct ppl_explorer *explorer, ppl_archive *archive)
         ppl_archive_fail(archive, look(explorer, ppl_model_begin(explorer->model, &seen, NULL)),
                          "the model cannot begin");
     }
-    if (ppl_archive_is_reading(archive) && view->owner->type.view && view->here >= view->slots) {
-        explorer->has_begun = false;
+    if (ppl_archive_is_reading(archive) && view->owner->type.view && view->here >= view->slots)
         explorer->owner = NULL;
-    }
 }
 
 static void transfer(void *self, ppl_archive *archive)
@@ -249,8 +186,7 @@ static void transfer(void *self, ppl_archive *archive)
     ppl_model_transfer(explorer->model, archive);
     if (ppl_archive_is_reading(archive) && ppl_archive_status(archive, NULL) == PPL_OK) {
         look(explorer, PPL_OK);
-        ppl_archive_fail(archive, follow_slots(explorer, false, &(uint32_t){0}, NULL),
-                         "out of memory");
+        ppl_archive_fail(archive, ppl_slots_follow(explorer, false, NULL), "out of memory");
     }
     if (explorer->known != now->view.slots)
         ppl_archive_fail(archive, PPL_E_MEMORY, "a step ran out of memory: begin an episode first");

@@ -2,11 +2,20 @@
 #ifndef PPL_EXPLORER_INSIDE_H
 #define PPL_EXPLORER_INSIDE_H
 
-#include "agents/explorer/arrays.h"
 #include "agents/explorer/loss.h"
 #include "agents/explorer/stage.h"
 
-enum { PPL_OWN_MEASURES = 5, PPL_MODEL_MEASURES = 16 };
+enum {
+    PPL_OWN_MEASURES = 5,
+    PPL_MODEL_MEASURES = 16,
+    PPL_OWN_ARRAYS = 3,
+    PPL_STRATEGY_ARRAYS = 16
+};
+
+struct ppl_array {
+    void *address; /* of its pointer; NULL ends a list */
+    size_t slot_size;
+};
 
 struct ppl_explorer {
     ppl_decision now;
@@ -17,15 +26,17 @@ struct ppl_explorer {
     ppl_body *body;     /* only a control is given it */
     bool is_model_told; /* of the layout, which it then keeps, even when saved */
 
-    bool has_begun;
+    const ppl_model *owner; /* of the slots; NULL until an episode has begun */
     uint32_t known;         /* slots that every part has been told of */
-    const ppl_model *owner; /* of those slots */
+    uint32_t from;          /* the slot that the latest step left, or PPL_NONE if it is gone */
+    size_t capacity;        /* slots that every array has room for */
     bool *is_end;           /* [slots] */
+    char *scratch;          /* as large as the largest array */
     double probability;     /* of the latest outcome; NaN if there is none */
     double predicted_bits;  /* likewise */
 
     struct ppl_stage stage;
-    struct ppl_arrays arrays;
+    struct ppl_array arrays[PPL_OWN_ARRAYS + PPL_STRATEGY_ARRAYS + 1];
     const char *measure_names[PPL_OWN_MEASURES + PPL_MODEL_MEASURES + 1];
     struct ppl_loss loss;
 };
@@ -35,6 +46,15 @@ extern const ppl_setting_info ppl_explorer_settings[];
 /* Builds the parts of an explorer of zeros that its settings call for. */
 ppl_status ppl_explorer_set_up(struct ppl_explorer *explorer, ppl_model_setup setup,
                                const ppl_setting *settings, ppl_error *error);
+
+ppl_status ppl_slots_reserve(struct ppl_explorer *explorer, size_t slots, ppl_error *error);
+void ppl_slots_release(struct ppl_explorer *explorer);
+
+/*
+ * Tells every part of the slots that the model has added, merged or dropped. It can fail only if
+ * the model outran its growth, and then the episode must begin again.
+ */
+ppl_status ppl_slots_follow(struct ppl_explorer *explorer, bool ends_episode, ppl_error *error);
 
 /* What was learned of each observation and action: the model's counts, if it has any. */
 static inline const ppl_model *ppl_explorer_counts(const struct ppl_explorer *explorer)

@@ -98,20 +98,25 @@ static ppl_status name_measures(struct ppl_explorer *explorer, ppl_error *error)
 
 static ppl_status make_arrays(struct ppl_explorer *explorer, uint32_t actions, ppl_error *error)
 {
-    const ppl_slot_array own[] = {
-        PPL_SLOT_ARRAY(struct ppl_explorer, is_end, false),
-        PPL_SLOT_ARRAY(struct ppl_explorer, stage.pursuit.values, false),
-        explorer->stage.tracks_rewards
-            ? (ppl_slot_array)PPL_SLOT_ARRAY(struct ppl_explorer, stage.rewards, true)
-            : (ppl_slot_array){0},
-        {0}};
-    explorer->strategy_self = calloc(1, explorer->strategy.self_size + 1);
+    char *const self = explorer->strategy_self = calloc(1, explorer->strategy.self_size + 1);
     explorer->now.scores = calloc(actions, sizeof *explorer->now.scores);
-    if (!explorer->strategy_self || !explorer->now.scores)
+    if (!self || !explorer->now.scores)
         return PPL_OUT_OF_MEMORY(error);
-    PPL_TRY(ppl_arrays_add(&explorer->arrays, own, explorer, actions, error));
-    return ppl_arrays_add(&explorer->arrays, explorer->strategy.arrays, explorer->strategy_self,
-                          actions, error);
+
+    struct ppl_stage *const stage = &explorer->stage;
+    struct ppl_array *array = explorer->arrays;
+    *array++ = (struct ppl_array){&explorer->is_end, sizeof *explorer->is_end};
+    *array++ = (struct ppl_array){&stage->pursuit.values, sizeof *stage->pursuit.values};
+    if (stage->tracks_rewards)
+        *array++ = (struct ppl_array){&stage->rewards, actions * sizeof *stage->rewards};
+    const ppl_slot_array *const list = explorer->strategy.arrays;
+    for (size_t i = 0; list && list[i].item_size; i++) {
+        if (i == PPL_STRATEGY_ARRAYS)
+            return PPL_FAIL(error, PPL_E_LIMIT, "a strategy has at most %zu slot arrays", i);
+        *array++ = (struct ppl_array){self + list[i].offset,
+                                      list[i].item_size * (list[i].per_action ? actions : 1)};
+    }
+    return PPL_OK;
 }
 
 ppl_status ppl_explorer_set_up(struct ppl_explorer *explorer, ppl_model_setup setup,

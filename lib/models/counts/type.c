@@ -55,7 +55,7 @@ static void describe(const void *self, uint32_t state, uint32_t action, ppl_mode
         .seen = p.row.seen,
         .listed = p.listed,
         .other = p.listed < p.row.outcomes ? p.pseudo.unseen / p.total : 0,
-        .pig_bits = ppl_predictive_pig_bits(self, &p),
+        .pig_bits = capacity ? 0 : ppl_predictive_pig_bits(self, &p),
     };
     uint32_t cursor = 0;
     for (size_t i = 0; i < capacity && i < p.listed; i++)

@@ -166,12 +166,12 @@ ppl_model_row ppl_model_read(const ppl_model *model, uint32_t state, uint32_t ac
 ppl_status ppl_model_list(const ppl_model *model, uint32_t state, uint32_t action,
                           struct ppl_listing *listing, ppl_error *error)
 {
-    for (;;) {
-        listing->row = ppl_model_read(model, state, action, listing->capacity, listing->outcomes);
-        if (listing->row.listed <= listing->capacity)
-            return PPL_OK;
+    listing->row.listed = 1;
+    do {
         PPL_TRY(PPL_GROW(listing->outcomes, listing->capacity, listing->row.listed, error));
-    }
+        listing->row = ppl_model_read(model, state, action, listing->capacity, listing->outcomes);
+    } while (listing->row.listed > listing->capacity);
+    return PPL_OK;
 }
 
 ppl_status ppl_model_check_truth(const ppl_body *body, uint32_t states, uint32_t actions,
@@ -181,9 +181,10 @@ ppl_status ppl_model_check_truth(const ppl_body *body, uint32_t states, uint32_t
     if (info->states == 0)
         return PPL_FAIL(error, PPL_E_UNSUPPORTED, "the body's true outcomes are unknown");
     if (info->states != states || info->actions != actions)
-        return PPL_FAIL(error, PPL_E_ARGUMENT,
-                        "the model has %u states and %u actions, but the body has %u states and %u actions",
- states, actions, info->states, info->actions);
+        return PPL_FAIL(
+            error, PPL_E_ARGUMENT,
+            "the model has %u states and %u actions, but the body has %u states and %u actions",
+            states, actions, info->states, info->actions);
     return PPL_OK;
 }
 

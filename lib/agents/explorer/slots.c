@@ -1,0 +1,95 @@
+/* Keeping the slot arrays, the strategy's and the explorer's own, in step with the model's slots.
+ */
+#include "agents/explorer/inside.h"
+#include "base/grow.h"
+#include "base/pages.h"
+
+static char *items_of(const struct ppl_array *array)
+{
+    char *items = NULL;
+    memcpy(&items, array->address, sizeof items);
+    return items;
+}
+
+/* Has the system map their pages now, and not during a step. */
+ppl_status ppl_slots_reserve(struct ppl_explorer *explorer, size_t slots, ppl_error *error)
+{
+    if (slots <= explorer->capacity)
+        return PPL_OK;
+    size_t largest = 1;
+    for (const struct ppl_array *array = explorer->arrays; array->address; array++) {
+        PPL_TRY(ppl_grow_array(array->address, array->slot_size, &(size_t){0}, slots, error));
+        explorer->now.is_end = explorer->is_end;
+        ppl_touch_pages(items_of(array), slots * array->slot_size);
+        largest = array->slot_size > largest ? array->slot_size : largest;
+    }
+    PPL_TRY(ppl_grow_array(&explorer->scratch, largest, &(size_t){0}, slots, error));
+    if (explorer->strategy.reserve)
+        PPL_TRY(explorer->strategy.reserve(explorer->strategy_self, slots, error));
+    explorer->capacity = slots;
+    return PPL_OK;
+}
+
+void ppl_slots_release(struct ppl_explorer *explorer)
+{
+    for (const struct ppl_array *array = explorer->arrays; array->address; array++)
+        free(items_of(array));
+    free(explorer->scratch);
+}
+
+static void meet(struct ppl_explorer *explorer, uint32_t slot, bool ends_episode)
+{
+    for (const struct ppl_array *array = explorer->arrays; array->address; array++)
+        memset(items_of(array) + slot * array->slot_size, 0, array->slot_size);
+    explorer->is_end[slot] = ends_episode && slot == explorer->now.view.here;
+    if (explorer->strategy.meet)
+        explorer->strategy.meet(explorer->strategy_self, &explorer->now, slot);
+}
+
+/* Moves what is kept of each slot to its new number. Without former, every slot is new. */
+static void renumber(struct ppl_explorer *explorer, const uint32_t *former, bool ends_episode)
+{
+    ppl_decision *const now = &explorer->now;
+    for (const struct ppl_array *array = explorer->arrays; former && array->address; array++) {
+        const size_t size = array->slot_size;
+        memcpy(explorer->scratch, items_of(array), explorer->known * size);
+        for (uint32_t slot = 0; slot < now->view.slots; slot++)
+            if (former[slot] < explorer->known)
+                memcpy(items_of(array) + slot * size, explorer->scratch + former[slot] * size,
+                       size);
+    }
+
+    const uint32_t start = now->start;
+    const uint32_t from = explorer->from;
+    now->start = now->view.here;
+    explorer->from = PPL_NONE;
+    for (uint32_t slot = 0; slot < now->view.slots; slot++) {
+        if (!former || former[slot] >= explorer->known) {
+            meet(explorer, slot, ends_episode);
+            continue;
+        }
+        now->start = former[slot] == start ? slot : now->start;
+        explorer->from = former[slot] == from ? slot : explorer->from;
+    }
+    explorer->stage.pursuit.cursor = 0;
+    explorer->stage.pursuit.is_solved &= former != NULL;
+    if (explorer->strategy.renumber && now->view.slots)
+        explorer->strategy.renumber(explorer->strategy_self, now);
+}
+
+ppl_status ppl_slots_follow(struct ppl_explorer *explorer, bool ends_episode, ppl_error *error)
+{
+    const ppl_view *const view = &explorer->now.view;
+    const bool is_same_owner = view->owner == explorer->owner;
+    const bool has_only_grown = is_same_owner && !view->former && view->slots >= explorer->known;
+    explorer->owner = NULL; /* until all is in step again */
+    PPL_TRY(ppl_slots_reserve(explorer, view->slots ? view->slots : 1, error));
+    if (has_only_grown || explorer->known == 0)
+        for (uint32_t slot = explorer->known; slot < view->slots; slot++)
+            meet(explorer, slot, ends_episode);
+    else
+        renumber(explorer, is_same_owner ? view->former : NULL, ends_episode);
+    explorer->known = view->slots;
+    explorer->owner = view->owner;
+    return PPL_OK;
+}
