@@ -79,6 +79,9 @@ typedef struct ppl_pseudo_counts {
     const uint32_t *support; /* [supported] states in rising order; never beside favourites */
     uint32_t supported;
     uint32_t awaited; /* how many of them the row has not seen */
+    /* From a prior that keeps u of its pseudo-counts (see pig_nats), to spare logarithms. */
+    double unseen_u;
+    double favourite_u[PPL_MAX_FAVOURITES]; /* read only if unseen_u is above 0 */
 } ppl_pseudo_counts;
 
 /** An observation that has just been counted. */

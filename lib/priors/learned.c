@@ -96,15 +96,20 @@ static uint32_t favourites(const ppl_prior *prior, const ppl_prior_row *row, ppl
 static void pseudo_counts(const ppl_prior *prior, const ppl_prior_row *row, ppl_pseudo_counts *to)
 {
     const struct learned *const self = prior->data;
-    const double *const of_kind =
-        self->fit.level[level_of(row->state_tries, row->tries)].pseudo_count;
-    for (uint32_t i = 0; i < row->favourites; i++)
-        to->favourite[i] = of_kind[ppl_kind_of(&row->favourite[i])];
-    to->seen = to->unseen = of_kind[PPL_FAR];
+    const struct ppl_fit_level *const level =
+        &self->fit.level[level_of(row->state_tries, row->tries)];
+    for (uint32_t i = 0; i < row->favourites; i++) {
+        const uint32_t kind = ppl_kind_of(&row->favourite[i]);
+        to->favourite[i] = level->pseudo_count[kind];
+        to->favourite_u[i] = level->u[kind];
+    }
+    to->seen = to->unseen = level->pseudo_count[PPL_FAR];
+    to->unseen_u = level->u[PPL_FAR];
     to->steady = prior->states > 0 && row->seen < LONG_ROW && prior->steps + 1 < self->next_fit;
     if (row->seen < LONG_ROW || row->summed_with == 0)
         return;
     to->seen = to->unseen = row->summed_with;
+    to->unseen_u = 0;
     for (uint32_t i = 0; i < row->favourites; i++)
         if (ppl_kind_of(&row->favourite[i]) == PPL_FAR)
             to->favourite[i] = row->summed_with;

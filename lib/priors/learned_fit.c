@@ -29,6 +29,8 @@
  */
 #include "priors/learned_fit.h"
 
+#include "math/gain.h"
+
 /* These span sparse rows to nearly uniform ones. Each costs a division a step until ruled out. */
 static const double SYMMETRIC_ALPHA[PPL_SYMMETRIC_PRIORS] = {0.25, 0.5, 1, 2, 4, 16};
 enum { FITTED = PPL_SYMMETRIC_PRIORS, MODELS };
@@ -195,6 +197,12 @@ static void average_models(struct ppl_fit_level *level, const double *belief, ui
             (symmetric + own * fitted[k] / (k == PPL_FAR ? outcomes : 1)) / sum;
 }
 
+static void tabulate_u(struct ppl_fit_level *level)
+{
+    for (uint32_t k = 0; k < PPL_KINDS; k++)
+        level->u[k] = ppl_gain_u(level->pseudo_count[k]);
+}
+
 void ppl_fit_update(struct ppl_fit *fit, uint32_t outcomes)
 {
     struct ppl_fit_sums above[PPL_FIT_LEVELS + 1]; /* each level pooled with those above it */
@@ -210,6 +218,7 @@ void ppl_fit_update(struct ppl_fit *fit, uint32_t outcomes)
         pool(&all, &below, &above[i + 1]);
         scale = estimate(&fit->level[i], &all, scale);
         average_models(&fit->level[i], fit->belief, outcomes);
+        tabulate_u(&fit->level[i]);
     }
     for (uint32_t i = fit->levels; i < PPL_FIT_LEVELS; i++)
         fit->level[i] = fit->level[i - 1];
@@ -231,6 +240,8 @@ void ppl_fit_transfer(struct ppl_fit *fit, ppl_archive *archive)
         transfer_kinds(archive, fit->sums[i].exposure, 0, MOST_SUM);
         transfer_kinds(archive, fit->sums[i].repeats, 0, MOST_SUM);
         ppl_archive_real(archive, &fit->sums[i].novelties, 0, MOST_SUM);
+        if (ppl_archive_is_reading(archive))
+            tabulate_u(&fit->level[i]);
     }
     for (uint32_t m = 0; m < MODELS; m++)
         ppl_archive_real(archive, &fit->belief[m], m == FITTED ? LEAST / 2 : 0, 1);

@@ -43,6 +43,7 @@ struct ppl_fit_sums {
 
 struct ppl_fit_level {
     double pseudo_count[PPL_KINDS]; /* in use, for each state of the kind */
+    double u[PPL_KINDS];            /* of that, which saves a large maze 5% of a step */
     double fitted[PPL_KINDS];       /* s r, before the symmetric priors are blended in */
     double ratio[PPL_KINDS];        /* r */
 };

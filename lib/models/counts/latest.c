@@ -5,9 +5,9 @@
 struct comparison {
     const struct ppl_counts *model;
     const struct ppl_predictive *before;
-    struct ppl_predictive after;
+    const struct ppl_predictive *after;
     double nats;
-    uint32_t taken[2 * PPL_MAX_FAVOURITES + 2]; /* states */
+    uint32_t *taken; /* states */
     uint32_t taken_count;
     uint32_t taken_seen; /* of them, those that the row has seen */
     uint32_t taken_tries;
@@ -15,7 +15,7 @@ struct comparison {
 
 static void add(struct comparison *c, double outcomes, double weight_after, double weight_before)
 {
-    const double after = weight_after / c->after.total;
+    const double after = weight_after / c->after->total;
     const double before = weight_before / c->before->total;
     if (outcomes > 0)
         c->nats += outcomes * ppl_deviance(after, before, before - after);
@@ -29,7 +29,7 @@ static uint32_t count_before(const struct comparison *c, uint32_t position)
     if (!ppl_row_is_wide(&latest->row))
         return latest->row.narrow.count[position];
     const struct ppl_edge *const edge =
-        &c->model->rows.edges[c->after.counts->wide.first + position];
+        &c->model->rows.edges[c->after->counts->wide.first + position];
     return latest->softened ? edge->former : edge->count - (position == latest->position);
 }
 
@@ -46,13 +46,13 @@ static double weigh_now(struct comparison *c, uint32_t state, uint32_t *former)
 {
     uint32_t position = 0;
     const uint32_t slot = ppl_counts_slot_of(c->model, state);
-    const uint32_t count = ppl_row_find(&c->model->rows, c->after.counts, slot, &position);
+    const uint32_t count = ppl_row_find(&c->model->rows, c->after->counts, slot, &position);
     if (count > 0) {
         c->taken_seen++;
         c->taken_tries += count;
         *former = count_before(c, position);
     }
-    return ppl_predictive_weight(&c->after, state, count);
+    return ppl_predictive_weight(c->after, state, count);
 }
 
 /* Takes in one outcome. The states that were yet to be met stay one outcome, as they were. */
@@ -75,8 +75,8 @@ static void take(struct comparison *c, uint32_t state)
 static void take_seen(struct comparison *c)
 {
     const struct ppl_counts *const model = c->model;
-    const struct ppl_row *const row = c->after.counts;
-    const double pseudo = c->after.pseudo.seen;
+    const struct ppl_row *const row = c->after->counts;
+    const double pseudo = c->after->pseudo.seen;
     if (c->before->pseudo.seen == pseudo && !model->latest.softened) {
         const double weight = (row->tries - c->taken_tries) + (row->seen - c->taken_seen) * pseudo;
         add(c, 1, weight, weight);
@@ -96,21 +96,23 @@ static double actual_nats(const struct ppl_counts *model)
     if (before->pseudo.steady && latest->step.count > 0 && !latest->softened)
         return ppl_gain_nats(latest->weight, before->total - latest->weight);
 
-    struct comparison c = {.model = model, .before = before};
-    ppl_predictive_of(model, before->row.state, before->row.action, &c.after);
+    struct ppl_predictive after;
+    ppl_predictive_of(model, before->row.state, before->row.action, &after);
+    uint32_t taken[2 * PPL_MAX_FAVOURITES + 2];
+    struct comparison c = {model, before, &after, .taken = taken};
     take(&c, latest->step.next);
     if (!model->states)
         take(&c, PPL_NONE);
     for (uint32_t i = 0; i < before->row.favourites; i++)
         take(&c, before->row.favourite[i].state);
-    for (uint32_t i = 0; i < c.after.row.favourites; i++)
-        take(&c, c.after.row.favourite[i].state);
+    for (uint32_t i = 0; i < after.row.favourites; i++)
+        take(&c, after.row.favourite[i].state);
     take_seen(&c);
 
-    const uint32_t awaited = c.after.pseudo.awaited;
-    const uint32_t done = c.taken_count + (c.after.row.seen - c.taken_seen) + awaited;
-    add(&c, awaited, c.after.pseudo.seen, before->pseudo.seen);
-    add(&c, before->row.outcomes - done, c.after.pseudo.unseen, before->pseudo.unseen);
+    const uint32_t awaited = after.pseudo.awaited;
+    const uint32_t done = c.taken_count + (after.row.seen - c.taken_seen) + awaited;
+    add(&c, awaited, after.pseudo.seen, before->pseudo.seen);
+    add(&c, before->row.outcomes - done, after.pseudo.unseen, before->pseudo.unseen);
     return c.nats;
 }
 

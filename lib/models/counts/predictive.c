@@ -94,12 +94,14 @@ static double new_label_nats(const struct ppl_predictive *p)
 static double dirichlet_nats(const struct ppl_counts *model, const struct ppl_predictive *p,
                              double sum)
 {
+    const ppl_pseudo_counts *const pseudo = &p->pseudo;
+    const bool given = pseudo->unseen_u > 0;
     for (uint32_t i = 0; i < p->row.favourites; i++)
-        if (p->row.favourite[i].count == 0)
-            sum += ppl_gain_u(p->pseudo.favourite[i]);
-    if (p->pseudo.awaited)
-        sum += p->pseudo.awaited * ppl_gain_u(p->pseudo.seen);
-    sum += (p->row.outcomes - p->listed) * ppl_gain_u(p->pseudo.unseen);
+        sum += (p->row.favourite[i].count == 0) *
+               (given ? pseudo->favourite_u[i] : ppl_gain_u(pseudo->favourite[i]));
+    if (pseudo->awaited)
+        sum += pseudo->awaited * ppl_gain_u(pseudo->seen);
+    sum += (p->row.outcomes - p->listed) * (given ? pseudo->unseen_u : ppl_gain_u(pseudo->unseen));
     return ppl_pig_nats(sum, p->total) + (model->states ? 0 : new_label_nats(p));
 }
 

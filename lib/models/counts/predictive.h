@@ -52,7 +52,7 @@ static inline void ppl_predictive_at(const struct ppl_counts *model, const struc
     }
 
     ppl_pseudo_counts *const pseudo = &p->pseudo;
-    pseudo->seen = pseudo->unseen = 0;
+    pseudo->seen = pseudo->unseen = pseudo->unseen_u = 0;
     pseudo->steady = false;
     pseudo->support = NULL;
     pseudo->supported = pseudo->awaited = 0;
