@@ -10,9 +10,13 @@ static uint32_t choose_greedily(void *self, ppl_decision *now)
     return ppl_pick_best(now);
 }
 
-const ppl_strategy_type ppl_greedy_strategy = {sizeof(ppl_strategy_type), "greedy",
-                                               "the highest PIG in this state",
-                                               .needs_no_states = true, .choose = choose_greedily};
+const ppl_strategy_type ppl_greedy_strategy = {
+    .size = sizeof(ppl_strategy_type),
+    .name = "greedy",
+    .summary = "the highest PIG in this state",
+    .needs_no_states = true,
+    .choose = choose_greedily,
+};
 
 static uint32_t choose_at_random(void *self, ppl_decision *now)
 {
@@ -20,9 +24,13 @@ static uint32_t choose_at_random(void *self, ppl_decision *now)
     return ppl_draw_below(now->random, now->view.actions);
 }
 
-const ppl_strategy_type ppl_random_strategy = {sizeof(ppl_strategy_type), "random",
-                                               "any action, with equal chances",
-                                               .needs_no_states = true, .choose = choose_at_random};
+const ppl_strategy_type ppl_random_strategy = {
+    .size = sizeof(ppl_strategy_type),
+    .name = "random",
+    .summary = "any action, with equal chances",
+    .needs_no_states = true,
+    .choose = choose_at_random,
+};
 
 static uint32_t choose_least_taken(void *self, ppl_decision *now)
 {
@@ -32,9 +40,12 @@ static uint32_t choose_least_taken(void *self, ppl_decision *now)
     return ppl_pick_best(now);
 }
 
-const ppl_strategy_type ppl_least_taken_strategy = {sizeof(ppl_strategy_type), "least-taken",
-                                                    "the fewest tries in this state",
-                                                    .choose = choose_least_taken};
+const ppl_strategy_type ppl_least_taken_strategy = {
+    .size = sizeof(ppl_strategy_type),
+    .name = "least-taken",
+    .summary = "the fewest tries in this state",
+    .choose = choose_least_taken,
+};
 
 /* A control: the best state of all, as if getting there took no steps. */
 static uint32_t best_state(void *self, ppl_decision *now)
@@ -69,9 +80,11 @@ static ppl_status try_jumping(void *self, ppl_body *body, ppl_error *error)
 }
 
 const ppl_strategy_type ppl_unembodied_strategy = {
-    sizeof(ppl_strategy_type),
-    "unembodied",
-    "the highest PIG of any state and action, jumping there",
+    .size = sizeof(ppl_strategy_type),
+    .name = "unembodied",
+    .summary = "the highest PIG of any state and action, jumping there",
     .is_control = true,
     .choose = choose_greedily,
-    .reveal = try_jumping, .destination = best_state};
+    .reveal = try_jumping,
+    .destination = best_state,
+};
