@@ -238,7 +238,7 @@ TEST(any_model_and_strategy_resume_exactly)
     const char *const models[] = {"steps", "mixture", "history:2", "counts"};
     const char *const choices[] = {"plan",    "vi",     "greedy", "least-taken",
                                    "counter", "peig-q", "lrta"};
-    for (size_t i = 0; i < 4 * 7; i++) {
+    for (int i = 0; i < 4 * 7; i++) {
         const ppl_setting *const settings =
             SETTINGS({"model", models[i % 4]}, {"strategy", choices[i / 4]}, {"then", "reward"});
         struct trip whole = set_out(settings);
