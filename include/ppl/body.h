@@ -92,7 +92,7 @@ typedef struct ppl_shape {
 /** A body's surroundings, for pictures. On a map, cell X,Y spans X - 0.5 to X + 0.5. */
 typedef struct ppl_scene {
     double width, height;
-    bool is_map; /* in cells; a state's name then starts with its cell, X,Y */
+    bool is_map; /* in cells; the name of a state that is not hidden then starts with X,Y */
     size_t count;
     const ppl_shape *shapes; /* [count] */
 } ppl_scene;

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 static const ppl_body_kind *const core_kinds[] = {
-    &ppl_corridors_kind, &ppl_maze_kind,  &ppl_dense_kind, &ppl_123_kind,
-    &ppl_chain_kind,     &ppl_arena_kind, &ppl_file_kind,  NULL,
+    &ppl_corridors_kind, &ppl_maze_kind,  &ppl_dense_kind, &ppl_123_kind, &ppl_chain_kind,
+    &ppl_room_kind,      &ppl_arena_kind, &ppl_file_kind,  NULL,
 };
 
 const ppl_body_kind *const *ppl_body_kinds(void)

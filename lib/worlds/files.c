@@ -6,13 +6,14 @@
 
 #define FIELD(name) offsetof(ppl_map_config, name)
 
-/* The corridors take the rows from START on. Those from LAMP on need the light-seeking robot. */
+/* The corridors take the rows from START on. From LAMP on, all but noise need the light robot. */
 enum { ROBOT, SLIP, START, LAMP };
 static const ppl_setting_info map_settings[] = {
-    [ROBOT] = {"robot", "moves|light", "moves",
-               "On a map: four moves, or a robot that turns and seeks a lamp", FIELD(robot),
-               PPL_SETTING_CHOICE, 0, 0},
-    [SLIP] = {"slip", "P", "0", "The probability that a move on a map goes sideways", FIELD(slip),
+    [ROBOT] = {"robot", "moves|light|walls", "moves",
+               "On a map: four moves, or a robot that turns and seeks a lamp or senses walls",
+               FIELD(robot), PPL_SETTING_CHOICE, 0, 0},
+    [SLIP] = {"slip", "P", "0",
+              "The probability that a move goes sideways, or for walls that it fails", FIELD(slip),
               PPL_SETTING_REAL, 0, 1},
     [START] = {"start", "X,Y", NULL, "The start cell: column and row from the top left, from 0",
                FIELD(start), PPL_SETTING_TEXT, 0, 0},
@@ -23,8 +24,8 @@ static const ppl_setting_info map_settings[] = {
      FIELD(flip), PPL_SETTING_TEXT, 0, 0},
     {"categories", "K", "3", "Levels that the light sensor tells apart", FIELD(categories),
      PPL_SETTING_U32, 2, PPL_MAX_CATEGORIES},
-    {"noise", "P", "0", "The probability of a false light reading", FIELD(noise), PPL_SETTING_REAL,
-     0, 1},
+    {"noise", "P", "0", "The probability of a false reading of light, or of each wall",
+     FIELD(noise), PPL_SETTING_REAL, 0, 1},
     {"obstacle-noise", "P", "0", "The probability of a false obstacle reading",
      FIELD(obstacle_noise), PPL_SETTING_REAL, 0, 1},
     {"wall", "X,Y@TRIAL", NULL, "Turn a cell into a wall before that trial", FIELD(wall),
@@ -37,10 +38,14 @@ static ppl_status check_robot(const ppl_map_config *config, ppl_error *error)
 {
     if (config->robot == PPL_ROBOT_LIGHT && config->slip > 0)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "slip: the light-seeking robot does not slip");
-    for (const ppl_setting *given = config->all; given && given->name; given++)
-        if (config->robot != PPL_ROBOT_LIGHT && ppl_settings_find(&map_settings[LAMP], given->name))
-            return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: this needs robot set to light",
-                            given->name);
+    for (const ppl_setting *given = config->all; given && given->name; given++) {
+        const bool is_noise = strcmp(given->name, "noise") == 0;
+        if (config->robot == PPL_ROBOT_LIGHT || (is_noise && config->robot == PPL_ROBOT_WALLS))
+            continue;
+        if (ppl_settings_find(&map_settings[LAMP], given->name))
+            return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: this needs robot set to light%s",
+                            given->name, is_noise ? " or walls" : "");
+    }
     return PPL_OK;
 }
 
@@ -59,6 +64,8 @@ static ppl_status open_text(ppl_text *text, const ppl_map_config *config, ppl_se
     PPL_TRY(ppl_map_parse(text, &map, error));
     if (config->robot == PPL_ROBOT_LIGHT)
         return ppl_open_light_world(map, config, NULL, seed, body, error);
+    if (config->robot == PPL_ROBOT_WALLS)
+        return ppl_open_wall_robot(map, config, seed, body, error);
     return ppl_open_walker(map, config, seed, body, error);
 }
 

@@ -45,6 +45,18 @@ ppl_status ppl_floor_lay(ppl_world *world, const char *start, ppl_error *error)
     return world->tiles ? PPL_OK : PPL_OUT_OF_MEMORY(error);
 }
 
+ppl_status ppl_floor_add_headings(ppl_world *world, ppl_error *error)
+{
+    if (world->tile_count > PPL_MAX_STATES / PPL_HEADINGS)
+        return PPL_FAIL(error, PPL_E_LIMIT,
+                        "%u reachable cells are over the limit of %d for a robot that turns",
+                        world->tile_count, PPL_MAX_STATES / PPL_HEADINGS);
+    world->turns = true;
+    world->states *= PPL_HEADINGS;
+    world->start = world->start * PPL_HEADINGS + PPL_NORTH;
+    return PPL_OK;
+}
+
 static int compare_with_tile(const void *key, const void *item)
 {
     const ppl_cell *const cell = key;

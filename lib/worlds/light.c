@@ -1,7 +1,7 @@
 /* A grid robot seeking the lit lamp on a map. Its state is tile * PPL_HEADINGS + heading. */
 #include "worlds/schedule.h"
 
-enum { MOVES = 3, UNKNOWN = 0 };
+enum { UNKNOWN = 0 };
 
 struct light_world {
     ppl_world world;
@@ -20,16 +20,6 @@ struct light_world {
     uint32_t *fewest; /* [lamps] steps, or UNKNOWN */
     ppl_bfs search;   /* for finding them */
 };
-
-static uint32_t state_after(const struct light_world *self, uint32_t state, uint32_t move)
-{
-    static const uint32_t turns[MOVES] = {[PPL_LEFT] = 3, [PPL_RIGHT] = 1};
-    const uint32_t heading = state % PPL_HEADINGS;
-    const uint32_t tile = state / PPL_HEADINGS;
-    /* Arithmetic, since a branch on the move could not be predicted. */
-    const uint32_t advance = (self->world.tiles[tile].next[heading] - tile) * (move == PPL_FORWARD);
-    return (tile + advance) * PPL_HEADINGS + (heading + turns[move]) % PPL_HEADINGS;
-}
 
 /* Writes the readings along the four rays from the lit lamp. With one category it darkens them. */
 static void shine(struct light_world *self, uint32_t categories)
@@ -114,7 +104,7 @@ static ppl_status act(void *world, uint32_t move, ppl_observation *seen, ppl_err
 {
     (void)error;
     struct light_world *const self = world;
-    const uint32_t state = state_after(self, self->world.state, move);
+    const uint32_t state = ppl_floor_drive(&self->world, self->world.state, move);
     seen->episode_end = state / PPL_HEADINGS == self->goal;
     arrive(self, state, seen);
     return PPL_OK;
@@ -128,7 +118,7 @@ static void jump(void *world, uint32_t state, ppl_observation *seen)
 static void outcomes(void *world, uint32_t state, uint32_t move, ppl_outcomes *found)
 {
     *found = (ppl_outcomes){0};
-    ppl_world_add_outcome(world, found, state_after(world, state, move), 1);
+    ppl_world_add_outcome(world, found, ppl_floor_drive(world, state, move), 1);
 }
 
 static uint32_t search(struct light_world *self)
@@ -138,8 +128,8 @@ static uint32_t search(struct light_world *self)
     for (const ppl_visit *visit; (visit = ppl_bfs_next(&self->search));) {
         if (visit->node / PPL_HEADINGS == self->goal)
             return visit->depth;
-        for (uint32_t move = 0; move < MOVES; move++)
-            ppl_bfs_reach(&self->search, state_after(self, visit->node, move), visit);
+        for (uint32_t move = 0; move < PPL_MOVES; move++)
+            ppl_bfs_reach(&self->search, ppl_floor_drive(&self->world, visit->node, move), visit);
     }
     return PPL_NONE;
 }
@@ -158,13 +148,6 @@ static void transfer(void *world, ppl_archive *archive)
     ppl_world_transfer(self, archive);
     ppl_archive_u64(archive, &self->trial);
     set_stage(self);
-}
-
-static const char *action_name(void *world, uint32_t move)
-{
-    (void)world;
-    static const char *const names[MOVES] = {"forward", "left", "right"};
-    return names[move];
 }
 
 static ppl_status scene(void *world, ppl_scene *drawn, ppl_error *error)
@@ -199,7 +182,7 @@ static const ppl_body_type light_type = {
     .act = act,
     .destroy = destroy,
     .state_name = ppl_world_state_name,
-    .action_name = action_name,
+    .action_name = ppl_move_name,
     .transfer = transfer,
     .outcomes = outcomes,
     .jump = jump,
@@ -213,15 +196,10 @@ static ppl_status build(struct light_world *self, const ppl_map_config *config,
 {
     ppl_world *const world = &self->world;
     PPL_TRY(ppl_floor_lay(world, config->start, error));
-    if (world->tile_count > PPL_MAX_STATES / PPL_HEADINGS)
-        return PPL_FAIL(error, PPL_E_LIMIT, "%u reachable cells are over the limit of %d for lamps",
-                        world->tile_count, PPL_MAX_STATES / PPL_HEADINGS);
+    self->origin = world->tiles[world->start];
+    PPL_TRY(ppl_floor_add_headings(world, error));
     PPL_TRY(ppl_schedule_read(&self->schedule, self->world.map, config, lamps, error));
 
-    self->origin = world->tiles[world->start];
-    world->turns = true;
-    world->states = world->tile_count * PPL_HEADINGS;
-    world->start = world->start * PPL_HEADINGS + PPL_NORTH;
     world->fingerprint = ppl_schedule_hash(&self->schedule, world->fingerprint);
     world->fingerprint = ppl_hash_real(world->fingerprint + config->categories, config->noise);
     world->fingerprint = ppl_hash_real(world->fingerprint, config->obstacle_noise);
@@ -250,7 +228,7 @@ ppl_status ppl_open_light_world(ppl_map *map, const ppl_map_config *config,
     const ppl_status status = build(self, config, lamps, error);
     const ppl_body_info info = {
         .states = self->world.states,
-        .actions = MOVES,
+        .actions = PPL_MOVES,
         .categories = config->categories,
         .traits = PPL_BODY_POSE | PPL_BODY_OBSTACLE | PPL_BODY_EPISODES,
     };

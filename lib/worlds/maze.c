@@ -1,4 +1,5 @@
 /* Little and Sommer's maze: rooms, doors and transporters, with noisy moves. */
+#include "worlds/floor.h"
 #include "worlds/maze_plan.h"
 
 #define CERTAIN ((uint32_t)1 << 31)
@@ -199,11 +200,40 @@ static const ppl_body_type maze_type = {
     .scene = ppl_world_scene,
 };
 
+struct maze_config {
+    uint64_t move_door;
+    uint32_t has_robot;
+    ppl_map_config robot;
+};
+
+#define FIELD(name) offsetof(struct maze_config, name)
 static const ppl_setting_info maze_settings[] = {
-    {"move-door", "STEP", NULL, "Move one door to another wall after this many steps", 0,
-     PPL_SETTING_U64, 0, 1e18},
+    {"move-door", "STEP", NULL, "Move one door to another wall after this many steps",
+     FIELD(move_door), PPL_SETTING_U64, 0, 1e18},
+    {"robot", "moves|walls", NULL, "With walls, a robot that turns and senses only the walls",
+     FIELD(has_robot), PPL_SETTING_CHOICE, 0, 0},
+    {"slip", "P", NULL, "The probability that its move fails", FIELD(robot.slip), PPL_SETTING_REAL,
+     0, 1},
+    {"noise", "P", NULL, "The probability that it misreads each wall", FIELD(robot.noise),
+     PPL_SETTING_REAL, 0, 1},
     {0},
 };
+
+/* The robot has the maze's doors and start, but neither its transporters nor its noisy moves. */
+static ppl_status open_for_robot(uint32_t width, uint32_t height, const struct maze_config *config,
+                                 ppl_seed seed, ppl_body **body, ppl_error *error)
+{
+    if (config->move_door != NEVER)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "move-door: this needs robot set to moves");
+    ppl_random random = ppl_random_start(seed, PPL_RANDOM_WORLD);
+    ppl_map *map = NULL;
+    PPL_TRY(ppl_map_new(width, height, &map, error));
+    const ppl_status status = ppl_maze_plan_draw(&(ppl_maze_plan){0}, map, &random, error);
+    if (status == PPL_OK)
+        return ppl_open_wall_robot(map, &config->robot, seed, body, error);
+    ppl_map_free(map);
+    return status;
+}
 
 static ppl_status open_maze(const char *argument, const ppl_setting *settings, ppl_seed seed,
                             const ppl_host *host, ppl_body **body, ppl_error *error)
@@ -211,17 +241,21 @@ static ppl_status open_maze(const char *argument, const ppl_setting *settings, p
     (void)host;
     uint32_t width = 6;
     uint32_t height = 6;
-    uint64_t move_door = NEVER;
+    struct maze_config config = {.move_door = NEVER};
     PPL_TRY(ppl_parse_sizes("maze:WxH", argument, &width, &height, error));
-    PPL_TRY(ppl_settings_read(maze_settings, settings, &move_door, error));
+    PPL_TRY(ppl_settings_read(maze_settings, settings, &config, error));
     if ((uint64_t)width * height > MAX_ROOMS)
         return PPL_FAIL(error, PPL_E_LIMIT, "maze:%s is over the limit of %d rooms", argument,
                         MAX_ROOMS);
+    if (config.has_robot)
+        return open_for_robot(width, height, &config, seed, body, error);
+    if (config.robot.slip > 0 || config.robot.noise > 0)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "slip and noise need robot set to walls");
 
     struct maze *const maze = ppl_world_new(sizeof *maze, NULL, seed);
     if (!maze)
         return PPL_OUT_OF_MEMORY(error);
-    maze->move_door = move_door;
+    maze->move_door = config.move_door;
     const ppl_body_info info = {.states = width * height, .actions = PPL_HEADINGS};
     return ppl_world_finish(build(maze, width, height, seed, error), &maze_type, info, maze, body,
                             error);

@@ -10,14 +10,8 @@ static ppl_status act(void *self, uint32_t heading, ppl_observation *seen, ppl_e
 {
     (void)error;
     struct walker *const walker = self;
-    const ppl_tile *const tiles = walker->world.tiles;
-    if (walker->slip > 0) {
-        /* No turn, a quarter turn, or three of them, without a branch to mispredict. */
-        const double draw = ppl_draw_uniform(&walker->world.noise);
-        heading = (heading + (draw < walker->slip) + 2U * (2 * draw < walker->slip)) % PPL_HEADINGS;
-    }
-    seen->state = walker->world.state = tiles[walker->world.state].next[heading];
-    seen->reward = tiles[seen->state].is_goal;
+    seen->state = walker->world.state = ppl_floor_walk(self, heading, walker->slip);
+    seen->reward = walker->world.tiles[seen->state].is_goal;
     return PPL_OK;
 }
 

@@ -71,6 +71,13 @@ const char *ppl_heading_name(void *self, uint32_t heading)
     return ppl_heading_word(heading);
 }
 
+const char *ppl_move_name(void *self, uint32_t move)
+{
+    (void)self;
+    static const char *const names[PPL_MOVES] = {"forward", "left", "right"};
+    return names[move];
+}
+
 static ppl_cell cell_of(const ppl_world *world, uint32_t state)
 {
     const uint32_t place = world->turns ? state / PPL_HEADINGS : state;

@@ -10,13 +10,16 @@
 
 /* The kinds, each in a file of its own and a row of the catalogue. */
 extern const ppl_body_kind ppl_file_kind, ppl_corridors_kind, ppl_maze_kind, ppl_dense_kind,
-    ppl_123_kind, ppl_chain_kind, ppl_arena_kind;
+    ppl_123_kind, ppl_chain_kind, ppl_room_kind, ppl_arena_kind;
 
 /* Opens the text of a Cassandra file. */
 ppl_status ppl_open_process(ppl_text *text, ppl_seed seed, ppl_body **body, ppl_error *error);
 
 /* The table of a kind that has no settings. */
 extern const ppl_setting_info ppl_no_settings[];
+
+/* Of a robot that turns: forward, left and right. */
+enum { PPL_MOVES = 3 };
 
 /* One reachable cell of a map. */
 typedef struct ppl_tile {
@@ -61,6 +64,7 @@ void ppl_world_jump(void *self, uint32_t state, ppl_observation *seen);
 void ppl_world_transfer(void *self, ppl_archive *archive);
 void ppl_world_destroy(void *self);
 const char *ppl_heading_name(void *self, uint32_t heading);
+const char *ppl_move_name(void *self, uint32_t move);
 
 /* Callbacks for a world on a map. A name is "X,Y", and a scene has the walls and the start. */
 const char *ppl_world_state_name(void *self, uint32_t state);

@@ -25,6 +25,10 @@ static const struct subject {
     {SAMPLE("lake.txt"), {{"robot", "light"}, {"wall", "1,0@3"}, {"flip", "2,4"}}},
     {SAMPLE("yard.map"), {{"slip", "1"}}},
     {SAMPLE("mouse.txt"), {{"robot", "light"}, {"categories", "7"}}},
+    {SAMPLE("mouse.txt"), {{"robot", "walls"}, {"slip", "0.1"}, {"noise", "0.1"}}},
+    {"maze:3x2", {{"robot", "walls"}}},
+    {"room", {{"slip", "0.05"}, {"noise", "0.05"}}},
+    {"room:1x3", {{"colours", "0"}}},
     {SAMPLE("machine.mdp"), {{0}}},
     {SAMPLE("ring.pomdp"), {{0}}},
     {"arena", {{0}}},
@@ -85,7 +89,7 @@ static void assert_differ(ppl_body *first, ppl_body *second)
 
 TEST(a_state_is_not_loaded_into_another_world)
 {
-    const char *const generated[] = {"maze", "dense", "123", "chain"};
+    const char *const generated[] = {"maze", "dense", "123", "chain", "room"};
     for (size_t i = 0; i < PPL_COUNT_OF(generated); i++)
         assert_differ(open_run(generated[i], NULL, 0), open_run(generated[i], NULL, 1));
     assert_differ(open_body("maze:4x9", NULL), open_body("maze", NULL));
