@@ -10,13 +10,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-struct calibrate_config {
-    const char *path;
-};
-
 static const ppl_setting_info calibrate_options[] = {
-    OPTION(struct calibrate_config, path, "config", "FILE", "ev3.conf", TEXT, 0, 0,
-           "the file to write; if it exists, its ports and sizes are kept"),
+    {"config", "FILE", "ev3.conf", "the file to write; if it exists, its ports and sizes are kept",
+     .type = PPL_SETTING_TEXT},
     {0}};
 
 static ppl_status calibrate(const struct command_line *line, const char *path, ppl_outputs *outputs,
@@ -50,15 +46,15 @@ int calibrate_command(int argc, char **argv)
         .least_operands = 1,
         .most_operands = 1};
     const struct command_line line = parse_command_line(&command, argc, argv);
-    struct calibrate_config config = {0};
-    read_options(&line, calibrate_options, &config);
+    const char *path = NULL;
+    read_options(&line, calibrate_options, &path);
 
     ppl_error error;
     ppl_outputs *outputs = NULL;
     must(ppl_outputs_new(&outputs, &error), &error);
-    const ppl_status status = calibrate(&line, config.path, outputs, &error);
+    const ppl_status status = calibrate(&line, path, outputs, &error);
     ppl_outputs_free(outputs);
     if (status == PPL_OK)
-        printf("Wrote %s; name it with --config.\n", as_text(config.path));
+        printf("Wrote %s; name it with --config.\n", as_text(path));
     return finish(status, &error);
 }

@@ -13,43 +13,25 @@
 enum { SIMULATED_STEPS = 1000, PHYSICAL_STEPS = 12, ACTIONS_SHOWN = 16 };
 #define STEPS_NOT_GIVEN UINT64_MAX
 
-struct check_config {
-    uint64_t steps;
-};
-
 static const ppl_setting_info check_options[] = {
-    OPTION(struct check_config, steps, "steps", "N", NULL, U64, 0, 1e12,
-           "random actions to try; 0 moves nothing (1000, or 12 on a robot)"),
+    {"steps", "N", NULL, "random actions to try; 0 moves nothing (1000, or 12 on a robot)", 0,
+     PPL_SETTING_U64, 0, 1e12},
     {0}};
-
-static void print_heading(const char *heading)
-{
-    printf("%-13s", heading);
-}
 
 static void describe(ppl_body *body)
 {
     const ppl_body_info *const info = ppl_body_describe(body);
-    print_heading("Body");
-    printf("%s%s\n", info->traits & PPL_BODY_PHYSICAL ? "may be physical" : "simulated",
+    printf("Body         %s%s\n",
+           info->traits & PPL_BODY_PHYSICAL ? "may be physical" : "simulated",
            info->traits & PPL_BODY_HIDDEN_STATE ? ", with hidden state" : "");
-    print_heading("States");
-    if (info->states)
-        printf("%u\n", info->states);
-    else
-        puts("unbounded");
-
-    print_heading("Actions");
-    printf("%u", info->actions);
+    printf("States       %s\n", info->states ? lasting_text("%u", info->states) : "unbounded");
+    printf("Actions      %u", info->actions);
     const bool named = ppl_body_action_name(body, 0) && info->actions <= ACTIONS_SHOWN;
     for (uint32_t action = 0; named && action < info->actions; action++) {
         fputs(action ? ", " : ": ", stdout);
         print_action(body, action);
     }
-    putchar('\n');
-
-    print_heading("Reports");
-    printf("state%s%s%s%s", info->traits & PPL_BODY_POSE ? ", pose" : "",
+    printf("\nReports      state%s%s%s%s", info->traits & PPL_BODY_POSE ? ", pose" : "",
            info->traits & PPL_BODY_OBSTACLE ? ", obstacles" : "",
            info->traits & PPL_BODY_REWARD ? ", rewards" : "",
            info->traits & PPL_BODY_EPISODES ? ", ends of episodes" : "");
@@ -65,17 +47,13 @@ static ppl_status describe_brick(ppl_body *body, ppl_error *error)
     if (status != PPL_OK)
         return status == PPL_E_UNSUPPORTED ? PPL_OK : status;
 
-    for (const ppl_ev3_port *port = report.ports; port < report.ports + PPL_EV3_PORTS; port++) {
-        print_heading(lasting_text("Port %s", port->name));
-        printf("%s%s\n", port->device ? port->device : "empty",
+    for (const ppl_ev3_port *port = report.ports; port < report.ports + PPL_EV3_PORTS; port++)
+        printf("Port %-8s%s%s\n", port->name, port->device ? port->device : "empty",
                port->role ? lasting_text(" (%s)", port->role) : "");
-    }
-    print_heading("Distance");
-    puts(isinf(report.distance_cm) ? "no echo" : lasting_text("%.1f cm", report.distance_cm));
-    print_heading("Light");
-    printf("%.0f%%\n", report.light_percent);
-    print_heading("Battery");
-    printf("%.2f V\n", report.battery_volts);
+    printf("Distance     %s\n",
+           isinf(report.distance_cm) ? "no echo" : lasting_text("%.1f cm", report.distance_cm));
+    printf("Light        %.0f%%\n", report.light_percent);
+    printf("Battery      %.2f V\n", report.battery_volts);
     return PPL_OK;
 }
 
@@ -96,11 +74,10 @@ static ppl_status check(ppl_body *body, const struct subject *subject, uint64_t 
         TRY(host->prompt(host->user, "The body is about to move at random. Give it room.", error));
     ppl_observation seen;
     TRY(ppl_body_reset(body, &seen, error));
-    print_heading("At the start");
+    fputs("At the start ", stdout);
     print_observation(body, &seen);
     TRY(ppl_body_check(body, steps, subject->seed, error));
-    print_heading("Conformance");
-    printf("passed, over %llu random actions\n", (unsigned long long)steps);
+    printf("Conformance  passed, over %llu random actions\n", (unsigned long long)steps);
     return PPL_OK;
 }
 
@@ -118,15 +95,15 @@ int check_command(int argc, char **argv)
         .least_operands = 1,
         .most_operands = 1};
     const struct command_line line = parse_command_line(&command, argc, argv);
-    struct check_config config = {.steps = STEPS_NOT_GIVEN};
-    read_options(&line, check_options, &config);
+    uint64_t steps = STEPS_NOT_GIVEN;
+    read_options(&line, check_options, &steps);
 
     const struct subject *const subject = read_subject(&line);
     ppl_error error = {""};
     ppl_body *body = NULL;
     ppl_status status = open_subject(subject, &body, &error);
     if (status == PPL_OK)
-        status = check(body, subject, config.steps, &error);
+        status = check(body, subject, steps, &error);
     ppl_body_free(body);
     return finish(status, &error);
 }

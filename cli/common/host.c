@@ -7,13 +7,9 @@
 #include <termios.h>
 #include <unistd.h>
 
-struct host_config {
-    bool unattended;
-};
-
 const ppl_setting_info host_options[] = {
-    OPTION(struct host_config, unattended, "unattended", NULL, NULL, FLAG, 0, 0,
-           "do not wait for a person between trials, as with an emulated robot"),
+    {"unattended", .help = "do not wait for a person between trials, as with an emulated robot",
+     .type = PPL_SETTING_FLAG},
     {0}};
 
 static bool interrupted(void *user)
@@ -24,8 +20,8 @@ static bool interrupted(void *user)
 
 static ppl_status prompt(void *user, const char *request, ppl_error *error)
 {
-    const struct host_config *const config = user;
-    if (config->unattended)
+    const bool *const unattended = user;
+    if (*unattended)
         return PPL_OK;
 
     /* A key pressed earlier must not start a robot that is still in someone's hands. */
@@ -45,14 +41,14 @@ static ppl_status prompt(void *user, const char *request, ppl_error *error)
 
 const ppl_host *make_host(const struct command_line *line, const char *spec)
 {
-    struct host_config *const config = lasting(1, sizeof *config);
-    read_options(line, host_options, config);
+    bool *const unattended = lasting(1, sizeof *unattended);
+    *unattended = given_flag(line, "unattended");
     catch_interrupts();
 
     ppl_host *const host = lasting(1, sizeof *host);
-    *host = (ppl_host){sizeof *host, driver_kinds(), config, prompt, interrupted, plugin_types()};
-    if (config->unattended &&
-        (!spec || ppl_body_kind_of(spec, host) == ppl_body_kind_of(spec, NULL)))
+    *host =
+        (ppl_host){sizeof *host, driver_kinds(), unattended, prompt, interrupted, plugin_types()};
+    if (*unattended && (!spec || ppl_body_kind_of(spec, host) == ppl_body_kind_of(spec, NULL)))
         refuse("--unattended is for robots; a simulation never waits for a person");
     return host;
 }

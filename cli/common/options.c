@@ -86,7 +86,8 @@ struct command_line parse_command_line(const struct command *command, int argc, 
     struct known_options known;
     gather(&known, command);
     ppl_setting *given = lasting((size_t)argc + 1, sizeof *given);
-    struct command_line line = {command, given, lasting((size_t)argc + 1, sizeof(char *)), 0};
+    struct command_line line = {command, given,
+                                .operands = lasting((size_t)argc + 1, sizeof(char *))};
 
     /* The leading - hands over operands in place, so argv[at] is always the word just read. */
     enum { OPERAND = 1 };
@@ -96,7 +97,7 @@ struct command_line parse_command_line(const struct command *command, int argc, 
         if (outcome == OPERAND)
             line.operands[line.operand_count++] = optarg;
         else
-            *given++ = take_option(command, &known, line.given, argv[at], outcome);
+            given[line.given_count++] = take_option(command, &known, line.given, argv[at], outcome);
     }
     while (optind < argc)
         line.operands[line.operand_count++] = argv[optind++];
@@ -109,22 +110,9 @@ struct command_line parse_command_line(const struct command *command, int argc, 
     return line;
 }
 
-size_t setting_count(const ppl_setting *settings)
-{
-    size_t count = 0;
-    while (settings && settings[count].name)
-        count++;
-    return count;
-}
-
-static ppl_setting *room_for(const ppl_setting *settings, size_t more)
-{
-    return lasting(setting_count(settings) + more + 1, sizeof *settings);
-}
-
 const ppl_setting *given_for(const struct command_line *line, const ppl_setting_info *table)
 {
-    ppl_setting *const chosen = room_for(line->given, 0);
+    ppl_setting *const chosen = lasting(line->given_count + 1, sizeof *chosen);
     size_t count = 0;
     for (const ppl_setting *setting = line->given; setting->name; setting++)
         if (ppl_settings_find(table, setting->name))
@@ -134,7 +122,7 @@ const ppl_setting *given_for(const struct command_line *line, const ppl_setting_
 
 const ppl_setting *given_for_body(const struct command_line *line)
 {
-    ppl_setting *const chosen = room_for(line->given, 0);
+    ppl_setting *const chosen = lasting(line->given_count + 1, sizeof *chosen);
     size_t count = 0;
     for (const ppl_setting *setting = line->given; setting->name; setting++) {
         const struct option_group *group = line->command->groups;

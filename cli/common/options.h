@@ -8,6 +8,7 @@
 struct command_line {
     const struct command *command;
     const ppl_setting *given; /* every option in order; a flag has the value "yes" */
+    size_t given_count;
     const char **operands;
     int operand_count;
 };
@@ -29,8 +30,6 @@ const ppl_setting *given_for(const struct command_line *line, const ppl_setting_
 
 /* The options given that are in none of the command's groups, and so are meant for the body. */
 const ppl_setting *given_for_body(const struct command_line *line);
-
-size_t setting_count(const ppl_setting *settings);
 
 /* As ppl_settings_overlay, for a list that lasts as long as the program. */
 const ppl_setting *overlay(const ppl_setting *base, const ppl_setting *over);

@@ -14,8 +14,7 @@ enum { EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
             return tried;                                                                          \
     } while (0)
 
-/* From here on SIGINT, SIGTERM and SIGHUP only set a flag, so that robots stop and work is saved.
- */
+/* From now SIGINT, SIGTERM and SIGHUP only set a flag, so that robots stop and work is saved. */
 void catch_interrupts(void);
 
 bool was_interrupted(void);

@@ -97,15 +97,16 @@ static void draw_bar(void *user, double share)
                 (int)(100 * share));
 }
 
-/* The plug-ins, and the file that the results go to, must not be written over either. */
+/* The plug-ins, and the files that results and messages go to, must not be written over either. */
 static const char *const *spared_files(const struct command_line *line)
 {
-    const char **const paths = lasting(setting_count(line->given) + 2, sizeof(const char *));
+    const char **const paths = lasting(line->given_count + 3, sizeof(const char *));
     size_t count = 0;
     for (const ppl_setting *given = line->given; given->name; given++)
         if (strcmp(given->name, "plugin") == 0)
             paths[count++] = given->value;
-    paths[count] = "/dev/stdout";
+    paths[count++] = "/dev/stdout";
+    paths[count] = "/dev/stderr";
     return paths;
 }
 

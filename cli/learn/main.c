@@ -5,23 +5,9 @@
 #include "learn/summary.h"
 #include "learn/watch.h"
 
-static const ppl_setting_info watch_options[] = {{"watch", NULL, NULL,
-                                                  "show the map, the robot and its belief, live", 0,
-                                                  PPL_SETTING_FLAG, 0, 0},
-                                                 {0}};
-
-static ppl_status watch_run(void *user, const ppl_agent *agent, ppl_body *body, ppl_error *error)
-{
-    watch **const view = user;
-    watch_close(*view);
-    *view = NULL;
-    return watch_open(agent, body, view, error);
-}
-
-static ppl_status show_step(void *user, const ppl_step *step, ppl_error *error)
-{
-    return watch_step(*(watch **)user, step, error);
-}
+static const ppl_setting_info watch_options[] = {
+    {"watch", .help = "show the map, the robot and its belief, live", .type = PPL_SETTING_FLAG},
+    {0}};
 
 int main(int argc, char **argv)
 {
@@ -44,13 +30,8 @@ int main(int argc, char **argv)
         .opens_bodies = true};
     const struct command_line line = parse_command_line(&command, argc, argv);
 
-    watch *view = NULL;
-    const bool is_watched = given_flag(&line, "watch");
-    const ppl_study study = {.in_trials = true,
-                             .user = &view,
-                             .on_run = is_watched ? watch_run : NULL,
-                             .on_step = is_watched ? show_step : NULL};
-    const int status = conduct(&line, agents, study, summarise_trials);
-    watch_close(view);
-    return status;
+    ppl_study study = {.in_trials = true};
+    if (given_flag(&line, "watch"))
+        watch_study(&study);
+    return conduct(&line, agents, study, summarise_trials);
 }

@@ -1,5 +1,6 @@
 #include "learn/watch.h"
 
+#include "common/program.h"
 #include "learn/watch_panel.h"
 
 #include <inttypes.h>
@@ -18,7 +19,7 @@
 
 enum { TRAIL = 256, HEADER_ROWS = 2 };
 
-struct watch {
+typedef struct watch {
     const ppl_agent *agent;
     ppl_body *body;
     double *trace;
@@ -33,40 +34,25 @@ struct watch {
     struct winsize window; /* when the last frame was drawn */
     int rows_drawn;        /* which the next frame draws over */
     double seconds_owed;
-};
+} watch;
 
-ppl_status watch_open(const ppl_agent *agent, ppl_body *body, watch **opened, ppl_error *error)
+static ppl_status begin_run(void *user, const ppl_agent *agent, ppl_body *body, ppl_error *error)
 {
     if (!(ppl_body_describe(body)->traits & PPL_BODY_POSE))
         return ppl_fail(error, PPL_E_UNSUPPORTED, "--watch needs a grid robot");
     size_t names = 0;
     while (ppl_agent_trace_names(agent)[names])
         names++;
-    watch *view = calloc(1, sizeof *view);
-    if (view)
-        view->trace = calloc(names + 1, sizeof *view->trace);
-    if (!view || !view->trace) {
-        free(view);
-        return ppl_fail(error, PPL_E_MEMORY, "out of memory");
-    }
+    watch *const view = user;
+    free(view->revealed.walls);
+    free(view->trace);
+    *view = (watch){.agent = agent, .body = body, .trace = calloc(names + 1, sizeof(double))};
 
     const char *terminal = getenv("TERM");
     const char *no_colour = getenv("NO_COLOR");
-    view->agent = agent;
-    view->body = body;
     view->live = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     view->coloured = view->live && !(no_colour && *no_colour);
-    *opened = view;
-    return PPL_OK;
-}
-
-void watch_close(watch *view)
-{
-    if (!view)
-        return;
-    free(view->revealed.walls);
-    free(view->trace);
-    free(view);
+    return view->trace ? PPL_OK : ppl_fail(error, PPL_E_MEMORY, "out of memory");
 }
 
 static map_cell cell_of(map_cell start, ppl_pose pose)
@@ -142,9 +128,7 @@ static ppl_status draw(watch *view, const ppl_step *step, ppl_error *error)
     static const char *const MOVES[] = {"forward", "left", "right"};
     const ppl_observation *seen = step->after;
     map_cell start;
-    const ppl_status status = draw_map(view, seen->pose, &start, error);
-    if (status != PPL_OK)
-        return status;
+    TRY(draw_map(view, seen->pose, &start, error));
 
     const map_cell robot = cell_of(start, seen->pose);
     canvas_print(&view->frame, 0, 0, INK_PLAIN,
@@ -199,8 +183,8 @@ static ppl_status show(watch *view, const ppl_step *step, ppl_error *error)
 
     /* The last column and row stay empty, so that nothing wraps or scrolls. */
     canvas_clear(&view->frame, window.ws_col - 1, window.ws_row - 1);
-    const ppl_status status = draw(view, step, error);
-    return status == PPL_OK ? present(view, resized, error) : status;
+    TRY(draw(view, step, error));
+    return present(view, resized, error);
 }
 
 static ppl_status remember(watch *view, const ppl_step *step, ppl_error *error)
@@ -212,15 +196,15 @@ static ppl_status remember(watch *view, const ppl_step *step, ppl_error *error)
     view->trail[view->trail_length++ % TRAIL] = step->after->pose;
     if (ppl_body_locate(view->body, &place))
         return PPL_OK;
-    const ppl_status status = first ? map_reveal(&view->revealed, step->before, error) : PPL_OK;
-    return status == PPL_OK ? map_reveal(&view->revealed, step->after, error) : status;
+    if (first)
+        TRY(map_reveal(&view->revealed, step->before, error));
+    return map_reveal(&view->revealed, step->after, error);
 }
 
-ppl_status watch_step(watch *view, const ppl_step *step, ppl_error *error)
+static ppl_status show_step(void *user, const ppl_step *step, ppl_error *error)
 {
-    const ppl_status remembered = remember(view, step, error);
-    if (remembered != PPL_OK)
-        return remembered;
+    watch *const view = user;
+    TRY(remember(view, step, error));
     const bool last = step->after->episode_end || step->cut_short;
     if (!view->live)
         return last ? show(view, step, error) : PPL_OK;
@@ -240,4 +224,11 @@ ppl_status watch_step(watch *view, const ppl_step *step, ppl_error *error)
     nanosleep(&(struct timespec){.tv_nsec = (long)(view->seconds_owed * 1e9)}, NULL);
     view->seconds_owed = 0;
     return status;
+}
+
+void watch_study(ppl_study *study)
+{
+    study->user = lasting(1, sizeof(watch));
+    study->on_run = begin_run;
+    study->on_step = show_step;
 }

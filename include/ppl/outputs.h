@@ -15,8 +15,8 @@
  * another job holds a claim on it; or if what it holds must be kept. Only a log replaces a log,
  * and only a checkpoint a checkpoint. Neither replaces a robot's recording or another shard.
  * What a robot's files would replace is moved aside. So is a file of unknown origin in the place
- * of a log or checkpoint, and another study's in the place of a shard. Devices and pipes are simply
- * written to.
+ * of a log, checkpoint or export, and another study's in the place of a shard. Devices and pipes
+ * are simply written to.
  */
 #ifndef PPL_OUTPUTS_H
 #define PPL_OUTPUTS_H
@@ -28,9 +28,10 @@
 
 /** What a file holds. */
 typedef enum ppl_file_kind {
-    PPL_FILE_OTHER, /* such as a page, a figure or an export */
+    PPL_FILE_OTHER, /* such as a page or a figure */
     PPL_FILE_LOG,
-    PPL_FILE_CHECKPOINT
+    PPL_FILE_CHECKPOINT,
+    PPL_FILE_EXPORT
 } ppl_file_kind;
 
 /** Whose results a file holds, or is to hold. */

@@ -47,8 +47,7 @@ PPL_API size_t ppl_results_width(const ppl_results *results, size_t variant, con
 PPL_API ppl_tally ppl_results_tally(const ppl_results *results, size_t variant, const char *name,
                                     size_t position);
 
-/** Returns ppl_embodiment_index, if the variants include its two strategies. Cost: O(variants^2).
- */
+/** Returns ppl_embodiment_index, if its two strategies were compared. Cost: O(variants^2). */
 PPL_API double ppl_results_embodiment(const ppl_results *results);
 
 /**

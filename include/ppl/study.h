@@ -50,7 +50,10 @@ typedef struct ppl_study {
     void (*notice)(void *user, const char *text);
     /* Is told the share that is done, ten times a second, on the caller's thread. */
     void (*progress)(void *user, double share);
-    /* Watch each run from before its first step. With either, the runs take turns. */
+    /*
+     * Watch each run from before its first step. With either, the runs take turns. The first run is
+     * also shown to on_run before any file is written, so that it can be refused.
+     */
     ppl_status (*on_run)(void *user, const ppl_agent *agent, ppl_body *body, ppl_error *error);
     ppl_status (*on_step)(void *user, const ppl_step *step, ppl_error *error);
 } ppl_study;
@@ -75,7 +78,7 @@ PPL_API ppl_status ppl_study_merge_results(size_t count, const char *const *path
 
 /**
  * As ppl_study_merge_results, for the logs of shards, into the file output. Notice, which may be
- * NULL, is told if another study's file there is moved aside. Cost: O(files).
+ * NULL, is told if a file there is moved aside, or if runs differ in length. Cost: O(files).
  */
 PPL_API ppl_status ppl_study_merge_logs(size_t count, const char *const *paths,
                                         const ppl_setting *settings, const char *output,

@@ -43,7 +43,7 @@ struct place {
 /* Returns false for a device or a pipe, and where no file could be made. */
 static bool locate(const char *path, struct place *place)
 {
-    place->file.st_size = 0;
+
     const bool exists = stat(path, &place->file) == 0;
     place->name = ppl_follow_links(path, place->path);
     snprintf(place->folder_path, PATH_MAX, "%.*s.", (int)(place->name - place->path), place->path);
@@ -192,19 +192,23 @@ static bool is_written_in_place(const char *path)
     return is_locked;
 }
 
+static bool is_record(ppl_file_kind kind)
+{
+    return kind == PPL_FILE_LOG || kind == PPL_FILE_CHECKPOINT;
+}
+
 /* Decides between replacing what a file holds, moving it aside, and refusing. */
 static ppl_status judge(const char *role, const char *path, const ppl_provenance *new,
                         bool *moves_aside, ppl_error *error)
 {
-    static const char *const nouns[] = {"", "a log", "a checkpoint"};
     ppl_provenance old;
     PPL_TRY(ppl_file_provenance(path, &old, error));
-    if (old.kind != PPL_FILE_OTHER && old.kind != new->kind)
+    if (is_record(old.kind) && old.kind != new->kind)
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "%s would write over %s, which is %s; a log or a checkpoint is replaced "
                         "only by another",
-                        role, path, nouns[old.kind]);
-    if (ppl_is_robots(old.study) && !ppl_is_robots(new->study) && new->kind != PPL_FILE_OTHER)
+                        role, path, old.kind == PPL_FILE_LOG ? "a log" : "a checkpoint");
+    if (ppl_is_robots(old.study) && !ppl_is_robots(new->study) && is_record(new->kind))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "%s would write over %s, which is a robot's recording; choose another name",
                         role, path);
@@ -216,10 +220,10 @@ static ppl_status judge(const char *role, const char *path, const ppl_provenance
                         "%s would write over %s, which is another shard, from run %" PRIu64
                         "; give each shard a name of its own",
                         role, path, old.run);
-    const bool is_record = new->kind != PPL_FILE_OTHER;
-    *moves_aside =
-        (is_record && (ppl_is_robots(new->study) || !old.study[0] || old.kind != new->kind)) ||
-        (are_numbered && new->is_shard && !ppl_is_same_study(old.study, new->study));
+
+    *moves_aside = (new->kind != PPL_FILE_OTHER &&old.kind != new->kind) ||
+                   (is_record(new->kind) && (ppl_is_robots(new->study) || !old.study[0])) ||
+                   (are_numbered && new->is_shard && !ppl_is_same_study(old.study, new->study));
     return PPL_OK;
 }
 
@@ -240,7 +244,7 @@ ppl_status ppl_outputs_claim(ppl_outputs *outputs, const char *role, const char 
         PPL_TRY(ppl_file_check(path, error));
 
     bool moves_aside = false;
-    if (place.file.st_size > 0)
+    if (stat(path, &place.file) == 0 && place.file.st_size > 0) /* now that it cannot change */
         PPL_TRY(judge(role, path, contents ? contents : &(ppl_provenance){.run = UINT64_MAX},
                       &moves_aside, error));
     char **const to_move = &outputs->files[ppl_labels_count(outputs->keys) - 1].to_move;

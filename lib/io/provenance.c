@@ -121,10 +121,13 @@ ppl_status ppl_file_provenance(const char *path, ppl_provenance *found, ppl_erro
         found->kind = PPL_FILE_LOG;
         status = read_log(path, found, error);
     } else if (strstr(start, PPL_SHARD_COMMENT) == start) {
+        found->kind = PPL_FILE_EXPORT;
         const char *const study = start + strlen(PPL_SHARD_COMMENT);
         const char *const run = study + strcspn(study, ",");
         snprintf(found->study, sizeof found->study, "%.*s", (int)(run - study), study);
         found->run = strtoull(run + strcspn(run, "0123456789"), NULL, 10);
+    } else if (start[0] == '#' && strstr(start, " learned by libppl ")) {
+        found->kind = PPL_FILE_EXPORT;
     }
     /* What is damaged, or from before studies had identifiers, is of unknown origin. */
     return status == PPL_E_MEMORY || status == PPL_E_SYSTEM ? status : PPL_OK;

@@ -1,13 +1,13 @@
 #include "study/job.h"
 
-#include "base/c_locale.h"
 #include "base/clock.h"
 #include "base/grow.h"
+#include "io/notes.h"
 #include "study/logs/shared.h"
 #include "study/opening.h"
-#include "study/paths.h"
 
 #include <math.h>
+#include <ppl/file.h>
 
 /* However large the model, saving takes no more than this share of the time. */
 #define MOST_TIME_SAVING 0.1
@@ -24,15 +24,10 @@ ppl_status ppl_numbers_add(struct ppl_numbers *numbers, double value, ppl_error 
 ppl_status ppl_job_read_history(struct ppl_job *job, ppl_error *error)
 {
     const char *text = job->is_new ? NULL : ppl_job_note(job, job->study->task->history_note);
-    ppl_status status = PPL_OK;
-    const locale_t host_locale = ppl_enter_c_locale();
-    for (char *end = NULL; status == PPL_OK && text && *text; text = end) {
-        const double value = strtod(text, &end);
-        status = end == text ? PPL_FAIL(error, PPL_E_FORMAT, "the checkpoint's notes are damaged")
-                             : ppl_numbers_add(&job->history, value, error);
-    }
-    ppl_leave_c_locale(host_locale);
-    return status;
+    for (double number = 0; ppl_note_take_number(&text, &number);)
+        PPL_TRY(ppl_numbers_add(&job->history, number, error));
+    return text && *text ? PPL_FAIL(error, PPL_E_FORMAT, "the checkpoint's notes are damaged")
+                         : PPL_OK;
 }
 
 static char *print_numbers(const struct ppl_numbers *numbers)
@@ -52,8 +47,7 @@ ppl_status ppl_job_catch_up(struct ppl_job *job, bool lacks_scores, ppl_error *e
     const struct ppl_study_variant *const variant = job->variant;
     const char *const saved_id = job->is_new ? NULL : ppl_job_note(job, "study");
     job->goes_on_alike = job->is_restored && (saved_id ? strcmp(saved_id, variant->id) == 0
-                                                       : !study->plan.body_settings ||
-                                                             !study->plan.body_settings->name);
+                                                       : !study->plan.body_settings->name);
     job->is_repeatable = job->is_new ? ppl_body_can_transfer(job->body) && !study->is_on_robot
                                      : job->goes_on_alike && ppl_job_note(job, "repeatable");
 
@@ -84,10 +78,15 @@ ppl_status ppl_job_catch_up(struct ppl_job *job, bool lacks_scores, ppl_error *e
     return PPL_OK;
 }
 
-static ppl_status save(struct ppl_job *job, ppl_error *error)
+static ppl_status write_checkpoint(const struct ppl_job *job, const char *path, ppl_error *error)
 {
     const struct ppl_study_state *const study = job->study;
-    const double start = ppl_monotonic_seconds();
+    /* Without its body a learner is as it was, and only the old checkpoint describes that body. */
+    if (job->is_idle && !job->variant->replay) {
+        size_t size = 0;
+        const void *const bytes = ppl_checkpoint_bytes(job->resumed, &size);
+        return ppl_file_replace(path, size, bytes, error);
+    }
     char runs[24];
     snprintf(runs, sizeof runs, "%" PRIu64, study->config.runs);
     char *const history = print_numbers(&job->history);
@@ -97,19 +96,28 @@ static ppl_status save(struct ppl_job *job, ppl_error *error)
         own[count++] = (ppl_setting){study->task->history_note, history};
     if (job->is_repeatable)
         own[count++] = (ppl_setting){"repeatable", "yes"};
-    if (study->config.runs > 1 && job->run == study->config.first_run)
+    if (study->config.runs > 1 && ppl_job_is_first(job))
         own[count] = (ppl_setting){"runs", runs};
 
     ppl_setting *notes = NULL;
     ppl_status status =
         history ? ppl_settings_overlay(job->notes, own, &notes, error) : PPL_OUT_OF_MEMORY(error);
     if (status == PPL_OK)
-        status = ppl_checkpoint_save(job->save_path, job->agent, job->body, notes, error);
+        status = ppl_checkpoint_save(path, job->agent, job->body, notes, error);
     ppl_settings_free(notes);
     free(history);
+    return status;
+}
+
+static ppl_status save(struct ppl_job *job, ppl_error *error)
+{
+    const struct ppl_study_config *const config = &job->study->config;
+    const double start = ppl_monotonic_seconds();
+    const ppl_status status =
+        write_checkpoint(job, PPL_PATH(job->variant, job->run, config->save), error);
     const double end = ppl_monotonic_seconds();
     job->untimed_seconds += end - start;
-    job->save_due = end + fmax(study->config.save_every, (end - start) / MOST_TIME_SAVING);
+    job->save_due = end + fmax(config->save_every, (end - start) / MOST_TIME_SAVING);
     return status;
 }
 
@@ -137,7 +145,7 @@ static ppl_status attend(struct ppl_job *job, ppl_error *error)
                            ? (double)(now->steps - job->start.steps) / (double)limits->steps
                            : (double)(now->episodes - job->start.episodes) /
                                  (double)(limits->episodes + 1));
-    if (!job->save_path[0] || job->awaited || ppl_monotonic_seconds() < job->save_due)
+    if (!job->is_saved || job->awaited || ppl_monotonic_seconds() < job->save_due)
         return PPL_OK;
     /* The log first, so that it is never behind the checkpoint. */
     if (job->log)
@@ -194,10 +202,9 @@ static ppl_status keep_work(struct ppl_job *job, ppl_status status, ppl_error *e
         const ppl_status logged = ppl_log_flush(job->log, status == PPL_OK ? error : NULL);
         status = status == PPL_OK ? logged : status;
     }
-    /* A run that is being repeated has less than its checkpoint, and so may one that never began.
-     */
+    /* A run that is being repeated has less than its checkpoint, as may one that never began. */
     const bool has_nothing = status != PPL_OK && ppl_agent_progress(job->agent)->steps == 0;
-    if (!job->save_path[0] || job->awaited || has_nothing)
+    if (!job->is_saved || job->awaited || has_nothing)
         return status;
     if (status == PPL_OK)
         return save(job, error);
@@ -205,9 +212,10 @@ static ppl_status keep_work(struct ppl_job *job, ppl_status status, ppl_error *e
     ppl_error cause;
     if (save(job, &cause) != PPL_OK)
         PPL_NOTICE(job->study, "%s", cause.message);
-    else if (job->study->config.save || job->study->is_on_robot)
+    else if (!job->study->saves_for_report)
         PPL_NOTICE(job->study, "saved %" PRIu64 " steps in %s",
-                   ppl_agent_progress(job->agent)->steps, job->save_path);
+                   ppl_agent_progress(job->agent)->steps,
+                   PPL_PATH(job->variant, job->run, job->study->config.save));
     return status;
 }
 
@@ -218,16 +226,17 @@ ppl_status ppl_job_run(struct ppl_job *job, const ppl_run_options *options,
     struct ppl_study_state *const study = job->study;
     job->options = options;
     job->start = *ppl_agent_progress(job->agent);
-    PPL_TRY(ppl_study_save_path(study, job->variant, job->run, job->save_path, error));
-    if (!ppl_agent_type_of(job->agent)->transfer)
-        job->save_path[0] = '\0';
+    job->is_saved = study->config.save && ppl_agent_type_of(job->agent)->transfer &&
+                    (ppl_job_is_first(job) || !study->saves_for_report);
     if (job->variant->log.descriptor >= 0)
         PPL_TRY(ppl_shared_log_join(job, error));
     if (study->plan.on_run)
         PPL_TRY(study->plan.on_run(study->plan.user, job->agent, job->body, error));
 
     const double start = ppl_monotonic_seconds();
-    job->save_due = start + study->config.save_every;
+    /* A study can be finished from any one checkpoint, so its first is not kept waiting. */
+    const bool is_urgent = ppl_job_is_first(job) && job->is_new && !study->saves_for_report;
+    job->save_due = start + (is_urgent ? 0 : study->config.save_every);
     ppl_status status = PPL_OK;
     if (take_steps)
         status = take_steps(job, error);
@@ -250,6 +259,7 @@ ppl_status ppl_job_run(struct ppl_job *job, const ppl_run_options *options,
 ppl_status ppl_job_end(struct ppl_job *job, bool has_begun, ppl_error *error)
 {
     ppl_log_free(job->log);
+    ppl_accuracy_free(job->accuracy);
     ppl_agent_free(job->agent);
     if (!job->borrows_body)
         ppl_body_free(job->body);

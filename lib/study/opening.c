@@ -1,28 +1,22 @@
 #include "study/opening.h"
 
-#include "study/paths.h"
-#include "study/saved_body.h"
-
-#include <string.h>
 #include <unistd.h>
 
 /* The first checkpoint of several runs notes how many there are. */
 static ppl_status recall_runs(struct ppl_study_state *study, ppl_error *error)
 {
-    char path[PATH_MAX];
-    PPL_TRY(
-        ppl_study_path(study, study->variants, PPL_NOT_GIVEN, study->config.resume, path, error));
-    if (ppl_study_is_given(study, "runs") || study->config.replay || access(path, F_OK) == 0)
+    struct ppl_study_config *const config = &study->config;
+    if (ppl_study_is_given(study, "runs") || config->replay ||
+        access(PPL_PATH(study->variants, PPL_NOT_GIVEN, config->resume), F_OK) == 0)
         return PPL_OK;
-    study->config.runs = 2;
+    config->runs = 2;
+    const char *const path = PPL_PATH(study->variants, config->first_run, config->resume);
     ppl_checkpoint *first = NULL;
-    PPL_TRY(ppl_study_path(study, study->variants, study->config.first_run, study->config.resume,
-                           path, error));
     const char *const runs = ppl_checkpoint_read(path, &first, NULL) == PPL_OK
                                  ? ppl_settings_value(ppl_checkpoint_notes(first), "runs")
                                  : NULL;
     const ppl_status status =
-        ppl_parse_whole("runs", runs ? runs : "1", 1, 10000000, &study->config.runs, error);
+        ppl_parse_whole("runs", runs ? runs : "1", 1, 10000000, &config->runs, error);
     ppl_checkpoint_free(first);
     return status;
 }
@@ -33,13 +27,9 @@ ppl_status ppl_study_find_checkpoints(struct ppl_study_state *study, ppl_error *
     PPL_TRY(recall_runs(study, error));
     for (struct ppl_study_variant *variant = study->variants;
          variant < study->variants + study->variant_count; variant++)
-        for (uint64_t i = 0; i < config->runs && variant->saved_run == PPL_NOT_GIVEN; i++) {
-            char path[PATH_MAX];
-            PPL_TRY(
-                ppl_study_path(study, variant, config->first_run + i, config->resume, path, error));
-            if (access(path, F_OK) == 0)
+        for (uint64_t i = 0; i < config->runs && variant->saved_run == PPL_NOT_GIVEN; i++)
+            if (access(PPL_PATH(variant, config->first_run + i, config->resume), F_OK) == 0)
                 variant->saved_run = config->first_run + i;
-        }
     return PPL_OK;
 }
 
@@ -62,12 +52,12 @@ static ppl_status refuse_change(const char *name, const char *saved, ppl_error *
                     saved ? saved : "not given");
 }
 
-static ppl_status load_from(struct ppl_job *job, const char *path, ppl_error *error)
+ppl_status ppl_job_load_agent(struct ppl_job *job, const char *path, ppl_error *error)
 {
     const struct ppl_study_state *const study = job->study;
     PPL_TRY(ppl_checkpoint_read(path, &job->resumed, error));
     const ppl_status status =
-        ppl_checkpoint_load_agent_with(job->resumed, study->plan.registry, &job->agent, error);
+        ppl_checkpoint_load_agent_with(job->resumed, study->host.registry, &job->agent, error);
     if (status != PPL_OK)
         return PPL_FAIL(error, status, "%s: %s", path, error->message);
     job->saved_steps = ppl_agent_progress(job->agent)->steps;
@@ -83,14 +73,6 @@ static ppl_status load_from(struct ppl_job *job, const char *path, ppl_error *er
                    study->config.seed != ppl_agent_seed(job->agent).study
                ? refuse_change("seed", seed, error)
                : PPL_OK;
-}
-
-ppl_status ppl_job_load_agent(struct ppl_job *job, ppl_error *error)
-{
-    char path[PATH_MAX];
-    PPL_TRY(
-        ppl_study_path(job->study, job->variant, job->run, job->study->config.resume, path, error));
-    return path[0] ? load_from(job, path, error) : PPL_OK;
 }
 
 /* An agent knows states by number, while a person may name its goal, as in 3,4. */
@@ -114,7 +96,7 @@ static ppl_status make_agent(struct ppl_job *job, const ppl_agent_type *type,
                              const ppl_setting *settings, ppl_seed seed, ppl_error *error)
 {
     ppl_agent *made = NULL;
-    PPL_TRY(ppl_agent_new_with(job->study->plan.registry, type, ppl_body_describe(job->body),
+    PPL_TRY(ppl_agent_new_with(job->study->host.registry, type, ppl_body_describe(job->body),
                                settings, seed, &made, error));
     ppl_agent_free(job->agent);
     job->agent = made;
@@ -176,10 +158,11 @@ static ppl_status open_body(struct ppl_job *job, ppl_error *error)
     const char *const spec = study->config.body ? study->config.body : study->task->default_body;
     /* In trials on a map, the body is the robot with a light sensor. */
     const ppl_setting seeker[] = {{"robot", "light"}, {NULL, NULL}};
-    const bool is_seeker =
-        study->plan.in_trials &&
-        ppl_settings_find(ppl_body_kind_of(spec, &study->host)->settings, seeker->name) &&
-        !ppl_settings_value(study->plan.body_settings, seeker->name);
+    const ppl_setting_info *const robots =
+        ppl_settings_find(ppl_body_kind_of(spec, &study->host)->settings, seeker->name);
+    const bool is_seeker = study->plan.in_trials && robots && robots->placeholder &&
+                           strstr(robots->placeholder, seeker->value) &&
+                           !ppl_settings_value(study->plan.body_settings, seeker->name);
     ppl_setting *settings = NULL;
     PPL_TRY(ppl_settings_overlay(study->plan.body_settings, is_seeker ? seeker : NULL, &settings,
                                  error));
@@ -193,7 +176,7 @@ static ppl_status open_body(struct ppl_job *job, ppl_error *error)
 
     const bool takes_no_step = study->config.length == 0 || study->config.until <= job->saved_steps;
     if (status == PPL_E_UNSUPPORTED && takes_no_step && !study->plan.in_trials &&
-        !(study->plan.body_settings && study->plan.body_settings->name))
+        !study->plan.body_settings->name)
         return ppl_job_make_idle_body(job, ppl_agent_body_info(job->agent), NULL, NULL, error);
     return PPL_FAIL(error, status, "%s: %s; name the body with --body", study->config.resume,
                     error->message);
@@ -247,32 +230,47 @@ static ppl_status follow_example(struct ppl_job *job, bool is_same_variant, ppl_
 }
 
 /* The variant whose first checkpoint a job must follow, as its run never started; else NULL. */
-static ppl_status find_example(const struct ppl_job *job, const struct ppl_study_variant **example,
-                               char path[PATH_MAX], ppl_error *error)
+static const struct ppl_study_variant *find_example(const struct ppl_job *job)
 {
-    const struct ppl_study_state *const study = job->study;
-    PPL_TRY(ppl_study_path(study, job->variant, job->run, study->config.resume, path, error));
-    if (!path[0] || study->config.until == PPL_NOT_GIVEN || access(path, F_OK) == 0)
-        return PPL_OK;
+    const struct ppl_study_config *const config = &job->study->config;
+    if (!config->resume || config->until == PPL_NOT_GIVEN ||
+        access(PPL_PATH(job->variant, job->run, config->resume), F_OK) == 0)
+        return NULL;
     const struct ppl_study_variant *found = job->variant;
-    for (size_t i = 0; i < study->variant_count && found->saved_run == PPL_NOT_GIVEN; i++)
-        found = &study->variants[i];
-    if (found->saved_run == PPL_NOT_GIVEN)
+    for (size_t i = 0; i < job->study->variant_count && found->saved_run == PPL_NOT_GIVEN; i++)
+        found = &job->study->variants[i];
+    return found->saved_run == PPL_NOT_GIVEN ? NULL : found;
+}
+
+/* A world accepts flips that change nothing, since a checkpoint may hold them. */
+static ppl_status check_flips(const struct ppl_job *job, ppl_error *error)
+{
+    const char *const flip = ppl_settings_value(job->study->plan.body_settings, "flip");
+    ppl_scene scene;
+    if (!flip || strcmp(flip, "none") == 0 || ppl_body_scene(job->body, &scene, NULL) != PPL_OK)
         return PPL_OK;
-    *example = found;
-    return ppl_study_path(study, found, found->saved_run, study->config.resume, path, error);
+    size_t lamps = 0;
+    for (size_t i = 0; i < scene.count; i++)
+        lamps +=
+            scene.shapes[i].kind == PPL_SHAPE_LAMP || scene.shapes[i].kind == PPL_SHAPE_LIT_LAMP;
+    return lamps > 1
+               ? PPL_OK
+               : PPL_FAIL(error, PPL_E_ARGUMENT, "--flip: there is only one lamp; give a second");
 }
 
 ppl_status ppl_job_open(struct ppl_job *job, ppl_error *error)
 {
-    char path[PATH_MAX];
-    const struct ppl_study_variant *example = NULL;
-    PPL_TRY(find_example(job, &example, path, error));
-    if (path[0])
-        PPL_TRY(load_from(job, path, error));
+    const struct ppl_study_variant *const example = find_example(job);
+    const char *const path =
+        PPL_PATH(example ? example : job->variant, example ? example->saved_run : job->run,
+                 job->study->config.resume);
+    if (path)
+        PPL_TRY(ppl_job_load_agent(job, path, error));
     job->is_new = example || !job->resumed;
     if (!job->borrows_body)
         PPL_TRY(open_body(job, error));
+    if (ppl_job_is_first(job))
+        PPL_TRY(check_flips(job, error));
     if (example)
         PPL_TRY(follow_example(job, example == job->variant, error));
     PPL_TRY(ppl_job_settle_agent(job, (ppl_seed){job->study->config.seed, job->run}, error));

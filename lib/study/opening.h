@@ -10,8 +10,17 @@ ppl_status ppl_study_find_checkpoints(struct ppl_study_state *study, ppl_error *
 /* Opens both, or only the agent if the job borrows a body. */
 ppl_status ppl_job_open(struct ppl_job *job, ppl_error *error);
 
-/* The parts of that, for a task that has no body to open. */
-ppl_status ppl_job_load_agent(struct ppl_job *job, ppl_error *error);
+/*
+ * Opens the saved simulation, or else the body that was named, for the job's loaded agent. If it is
+ * the same world, its state is restored. Gives PPL_E_UNSUPPORTED if a body must be named.
+ */
+ppl_status ppl_job_reopen_body(struct ppl_job *job, const ppl_setting *given, ppl_error *error);
+
+/* Whether spec names a robot, a port or a command, rather than a simulation. */
+bool ppl_study_is_driver(const struct ppl_study_state *study, const char *spec);
+
+/* The agent's part of opening, for a task that has no body to open. */
+ppl_status ppl_job_load_agent(struct ppl_job *job, const char *path, ppl_error *error);
 ppl_status ppl_job_settle_agent(struct ppl_job *job, ppl_seed seed, ppl_error *error);
 
 /* Gives the job a body that has sizes and perhaps names, but cannot act. */

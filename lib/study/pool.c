@@ -1,6 +1,6 @@
-#include "study/pool.h"
-
+/* Running the jobs of a study side by side. */
 #include "study/job.h"
+#include "study/stages.h"
 
 #include <sched.h>
 #include <time.h>
@@ -12,54 +12,45 @@ static uint64_t job_count(const struct ppl_study_state *study)
     return study->config.runs * study->variant_count;
 }
 
-/* Call it under the lock. */
-static void stop(struct ppl_study_state *study, ppl_status status, const ppl_error *error)
-{
-    if (!atomic_exchange(&study->must_stop, true)) {
-        study->status = status;
-        study->error = *error;
-    }
-    study->tick++;
-}
-
+/* The first failure stops the study. */
 static void note_outcome(struct ppl_study_state *study, ppl_status status, const ppl_error *error)
 {
-    pthread_mutex_lock(&study->lock);
-    if (status != PPL_OK)
-        stop(study, status, error);
-    pthread_mutex_unlock(&study->lock);
-}
-
-static bool take_job(struct ppl_study_state *study, uint64_t *index)
-{
-    pthread_mutex_lock(&study->lock);
-    const bool has_one = !study->must_stop && study->jobs_begun < job_count(study);
-    *index = has_one ? study->jobs_begun++ : 0;
-    pthread_mutex_unlock(&study->lock);
-    return has_one;
-}
-
-static void *work(void *shared)
-{
-    const struct ppl_job *const first = shared;
-    struct ppl_study_state *const study = first->study;
-    for (uint64_t index = 0; take_job(study, &index);) {
-        ppl_error error = {""};
-        struct ppl_job job =
-            index == 0
-                ? *first
-                : (struct ppl_job){.study = study,
-                                   .variant = &study->variants[index % study->variant_count],
-                                   .run = study->config.first_run + index / study->variant_count};
-        job.tick = study->tick;
-        ppl_status status = index == 0 ? PPL_OK : study->task->open(&job, &error);
-        if (status == PPL_OK)
-            status = study->must_stop ? PPL_E_INTERRUPTED : study->task->run(&job, &error);
-        /* Before the job ends, which may have to wait for the others to stop. */
-        note_outcome(study, status, &error);
-        note_outcome(study, ppl_job_end(&job, true, &error), &error);
+    if (status != PPL_OK && !atomic_exchange(&study->must_stop, true)) {
+        study->status = status;
+        study->error = *error;
+        study->tick++;
     }
+}
+
+static void do_job(const struct ppl_job *first, uint64_t index)
+{
+    struct ppl_study_state *const study = first->study;
+    struct ppl_job job =
+        index == 0
+            ? *first
+            : (struct ppl_job){.study = study,
+                               .variant = &study->variants[index % study->variant_count],
+                               .run = study->config.first_run + index / study->variant_count};
+    job.tick = study->tick;
+    ppl_error error = {""};
+    if (index > 0)
+        note_outcome(study, study->task->open(&job, &error), &error);
+    /* A failure is noted before the job ends, which may have to wait for the others to stop. */
+    if (!study->must_stop)
+        note_outcome(study, study->task->run(&job, &error), &error);
+    note_outcome(study, ppl_job_end(&job, true, &error), &error);
+}
+
+static void *work(void *first)
+{
+    struct ppl_study_state *const study = ((struct ppl_job *)first)->study;
     pthread_mutex_lock(&study->lock);
+    while (!study->must_stop && study->jobs_begun < job_count(study)) {
+        const uint64_t index = study->jobs_begun++;
+        pthread_mutex_unlock(&study->lock);
+        do_job(first, index);
+        pthread_mutex_lock(&study->lock);
+    }
     study->threads_at_work--;
     pthread_cond_broadcast(&study->changed);
     pthread_mutex_unlock(&study->lock);
@@ -89,7 +80,7 @@ static void supervise(struct ppl_study_state *study)
 
         study->tick++;
         if (study->threads_at_work > 0 && ppl_study_is_interrupted(study))
-            stop(study, PPL_E_INTERRUPTED, &(ppl_error){"interrupted"});
+            note_outcome(study, PPL_E_INTERRUPTED, &(ppl_error){"interrupted"});
         if (study->plan.progress)
             study->plan.progress(study->plan.user,
                                  (double)study->thousandths_done / 1000 / (double)job_count(study));

@@ -1,6 +1,5 @@
-#include "study/saved_body.h"
-
-#include <string.h>
+/* The body of a resumed run. */
+#include "study/opening.h"
 
 bool ppl_study_is_driver(const struct ppl_study_state *study, const char *spec)
 {

@@ -1,6 +1,6 @@
-#include "study/settings.h"
+#include "study/stages.h"
 
-#include <ppl/prediction.h>
+enum { LONGEST_PATH = PATH_MAX / 2 }; /* leaves room for the names of a variant and a run */
 
 #define ROW(field, name, placeholder, fallback, type, min, max, help)                              \
     {                                                                                              \
@@ -56,32 +56,35 @@ static ppl_status check_replay(const struct ppl_study_state *study, ppl_error *e
     static const char *const live[] = {"body",  "runs",     "first-run", "threads",        "curve",
                                        "until", "strategy", "then",      "gain-threshold", "goal"};
     const ppl_study *const plan = &study->plan;
-    for (const ppl_setting *given = plan->body_settings; given && given->name; given++) {
-        const bool is_replays = ppl_settings_find(ppl_replay_settings(), given->name);
-        if (is_replays && !study->config.replay &&
-            !ppl_settings_find(
-                ppl_body_kind_of(study->config.body ? study->config.body : "", &study->host)
-                    ->settings,
-                given->name))
-            return PPL_FAIL(error, PPL_E_ARGUMENT,
-                            "--%s describes a recorded log, so it needs --replay", given->name);
-        if (!is_replays && study->config.replay)
-            return PPL_FAIL(error, PPL_E_ARGUMENT, "--%s has no meaning with --replay",
-                            given->name);
-    }
-    for (size_t i = 0; study->config.replay && i < PPL_COUNT_OF(live); i++) {
-        bool is_given = ppl_study_is_given(study, live[i]);
+    const char *idle = NULL;
+    for (const ppl_setting *given = plan->body_settings; given->name; given++)
+        if (!ppl_settings_find(ppl_replay_settings(), given->name))
+            idle = given->name;
+    for (size_t i = 0; i < PPL_COUNT_OF(live); i++) {
+        idle = ppl_study_is_given(study, live[i]) ? live[i] : idle;
         for (size_t variant = 0; variant < plan->variant_count; variant++)
-            is_given |= ppl_settings_value(plan->variants[variant].settings, live[i]) != NULL;
-        if (is_given)
-            return PPL_FAIL(error, PPL_E_ARGUMENT, "--%s has no meaning with --replay", live[i]);
+            idle = ppl_settings_value(plan->variants[variant].settings, live[i]) ? live[i] : idle;
     }
-    if (study->config.replay && ppl_study_is_given(study, "seed") && !study->config.save)
+    if (idle)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "--%s has no meaning with --replay", idle);
+    if (ppl_study_is_given(study, "seed") && !study->config.save)
         return PPL_FAIL(
             error, PPL_E_ARGUMENT,
             "--seed has no meaning with --replay, unless the learner is kept with --save");
-    if (study->config.replay && study->config.length == 0)
+    if (study->config.length == 0)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "--steps must be at least 1 with --replay");
+    return PPL_OK;
+}
+
+static ppl_status check_live(const struct ppl_study_state *study, ppl_error *error)
+{
+    const ppl_body_kind *const kind =
+        ppl_body_kind_of(study->config.body ? study->config.body : "", &study->host);
+    for (const ppl_setting *given = study->plan.body_settings; given->name; given++)
+        if (ppl_settings_find(ppl_replay_settings(), given->name) &&
+            !ppl_settings_find(kind->settings, given->name))
+            return PPL_FAIL(error, PPL_E_ARGUMENT,
+                            "--%s describes a recorded log, so it needs --replay", given->name);
     return PPL_OK;
 }
 
@@ -94,6 +97,10 @@ ppl_status ppl_study_read_settings(struct ppl_study_state *study, ppl_error *err
         PPL_OK)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "--%s", error->message);
 
+    const char *const paths[] = {config->log, config->save, config->resume, config->export};
+    for (size_t i = 0; i < PPL_COUNT_OF(paths); i++)
+        if (paths[i] && (!paths[i][0] || strlen(paths[i]) > LONGEST_PATH))
+            return PPL_FAIL(error, PPL_E_ARGUMENT, "a file's name is empty or too long");
     const char *const length = in_trials ? "trials" : "steps";
     if (config->until != PPL_NOT_GIVEN && ppl_study_is_given(study, length))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
@@ -105,5 +112,5 @@ ppl_status ppl_study_read_settings(struct ppl_study_state *study, ppl_error *err
             error, PPL_E_LIMIT,
             "--trials times --runs is over the limit of %d; split the study with --first-run",
             PPL_MOST_VALUES);
-    return check_replay(study, error);
+    return config->replay ? check_replay(study, error) : check_live(study, error);
 }

@@ -4,14 +4,18 @@
 
 #include "study/results/store.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <ppl/checkpoint.h>
 #include <ppl/log.h>
 #include <ppl/outputs.h>
+#include <ppl/prediction.h>
 #include <ppl/replay.h>
 #include <ppl/study.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define PPL_NOT_GIVEN UINT64_MAX
 
@@ -37,6 +41,7 @@ struct ppl_shared_log {
 };
 
 struct ppl_study_variant {
+    struct ppl_study_state *study;
     char *name; /* tells it from the others; NULL if there are none */
     const ppl_agent_type *type;
     bool type_is_given;
@@ -44,6 +49,7 @@ struct ppl_study_variant {
     char id[PPL_STUDY_ID_SIZE];
     char saved_id[PPL_STUDY_ID_SIZE]; /* that its checkpoints had; empty if they had none */
     uint64_t saved_run;               /* the first run that has a checkpoint, or PPL_NOT_GIVEN */
+    uint64_t stamp;                   /* of its files, from before they were read */
     struct ppl_shared_log log;
     ppl_replay *replay;
 };
@@ -59,8 +65,10 @@ struct ppl_study_state {
 
     ppl_outputs *outputs;
     bool is_on_robot, takes_turns;
+    bool saves_for_report; /* and for nothing else, so only the first run is saved */
     char folder[PATH_MAX]; /* for a robot's files that were not asked for, or else a report's */
-    char own_log[PATH_MAX + 16], own_save[PATH_MAX + 16]; /* in that folder */
+    char own_log[PATH_MAX + 16],
+        own_save[PATH_MAX + 16]; /* in that folder; the config names them */
 
     /* Shared by the threads: under the lock, unless atomic. */
     pthread_mutex_t lock;
@@ -70,7 +78,7 @@ struct ppl_study_state {
     int64_t thousandths_done; /* of a job each */
     _Atomic uint32_t tick;    /* moves ten times a second, and when the study must stop */
     _Atomic bool must_stop;
-    ppl_status status; /* the first failure */
+    ppl_status status; /* the first failure, set by whoever sets must_stop */
     ppl_error error;
 };
 
@@ -102,13 +110,17 @@ struct ppl_job {
     struct ppl_numbers history; /* kept as the note that the task names */
     const ppl_setting *notes;   /* further ones, or NULL */
 
+    /* The model as it stands halfway through the run, scored on the second half. */
+    uint64_t halfway, prediction_spacing;
+    ppl_accuracy *accuracy;
+
     /* While it runs. */
     const ppl_run_options *options;
     ppl_progress start;
     ppl_log *log;
     uint64_t logged_steps; /* that the log holds already */
     FILE *spool;           /* holds the log's rows until it is this run's turn */
-    char save_path[PATH_MAX];
+    bool is_saved;
     double save_due, untimed_seconds;
     uint32_t tick;
     int64_t thousandths_told;
@@ -123,6 +135,34 @@ struct ppl_task {
     ppl_status (*open)(struct ppl_job *job, ppl_error *error);
     ppl_status (*run)(struct ppl_job *job, ppl_error *error);
 };
+
+/*
+ * The file of a variant, or of one run of it unless that is PPL_NOT_GIVEN, until the end of the
+ * block. Where there are several, their names go before the extension, as in maze.vi.run3.ppl.
+ * Base is a path in the config, and so has room for those; if it is NULL, so is the result.
+ */
+#define PPL_PATH(variant, run, base) ppl_variant_path(variant, run, base, (char[PATH_MAX]){""})
+#define PPL_LOG_PATH(variant) PPL_PATH(variant, PPL_NOT_GIVEN, (variant)->study->config.log)
+
+static inline const char *ppl_variant_path(const struct ppl_study_variant *variant, uint64_t run,
+                                           const char *base, char path[PATH_MAX])
+{
+    if (!base || strcmp(base, "/dev/null") == 0)
+        return base;
+    char infix[32];
+    snprintf(infix, sizeof infix, "run%" PRIu64, run);
+    snprintf(path, PATH_MAX, "%s", base);
+    if (variant->name)
+        ppl_file_add_infix(PATH_MAX, path, variant->name, NULL);
+    if (run != PPL_NOT_GIVEN && variant->study->config.runs > 1)
+        ppl_file_add_infix(PATH_MAX, path, infix, NULL);
+    return path;
+}
+
+static inline bool ppl_job_is_first(const struct ppl_job *job)
+{
+    return job->run == job->study->config.first_run;
+}
 
 static inline bool ppl_study_is_given(const struct ppl_study_state *study, const char *name)
 {

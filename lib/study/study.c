@@ -1,17 +1,12 @@
 /* A study from start to end. Nothing is written until every variant has been set up once. */
+#include "base/hash.h"
 #include "base/sized.h"
 #include "io/provenance.h"
-#include "study/files.h"
 #include "study/job.h"
 #include "study/logs/shared.h"
 #include "study/opening.h"
-#include "study/paths.h"
-#include "study/pool.h"
-#include "study/saved_body.h"
-#include "study/settings.h"
+#include "study/stages.h"
 #include "study/tasks/tasks.h"
-
-#include <stdlib.h>
 
 static void identify(const struct ppl_job *job)
 {
@@ -22,6 +17,14 @@ static void identify(const struct ppl_job *job)
     const ppl_setting limit[] = {{"max-steps", ppl_job_max_steps(job)}, {NULL, NULL}};
     ppl_study_id(job->agent, job->is_idle ? NULL : job->body, limit->value ? limit : NULL,
                  variant->id);
+    /* A replay's ends in a mark of its file, as a robot's does in one of its recording. */
+    if (variant->replay) {
+        ppl_replay_summary file;
+        ppl_replay_summarise(variant->replay, &file);
+        const size_t length = strcspn(variant->id, ".");
+        snprintf(variant->id + length, sizeof variant->id - length, ".%08" PRIx32,
+                 (uint32_t)ppl_hash_text(file.rows, job->study->config.replay));
+    }
     /* A robot's recording goes on under its name, and so does a learner that nothing acts for. */
     if (variant->saved_id[0] && (job->is_idle || ppl_is_same_study(variant->id, variant->saved_id)))
         memcpy(variant->id, variant->saved_id, sizeof variant->id);
@@ -32,6 +35,7 @@ static ppl_status try_out(struct ppl_job *job, ppl_error *error)
 {
     struct ppl_study_state *const study = job->study;
     struct ppl_study_config *const config = &study->config;
+    job->variant->stamp = ppl_study_stamp(job->variant);
     PPL_TRY(study->task->open(job, error));
     if (!job->is_new && config->runs == 1 && !config->replay &&
         !ppl_study_is_given(study, "first-run"))
@@ -42,9 +46,7 @@ static ppl_status try_out(struct ppl_job *job, ppl_error *error)
                         ppl_agent_type_of(job->agent)->name);
     identify(job);
     PPL_TRY(ppl_study_spare_inputs(job, error));
-    char log[PATH_MAX];
-    PPL_TRY(ppl_study_log_path(study, job->variant, log, error));
-    return ppl_shared_log_plan(job, log, error);
+    return ppl_shared_log_plan(job, error);
 }
 
 static ppl_status prepare(struct ppl_study_state *study, struct ppl_job *first, ppl_error *error)
@@ -87,7 +89,9 @@ static ppl_status prepare(struct ppl_study_state *study, struct ppl_job *first, 
     study->results->is_shard = ppl_study_is_given(study, "first-run");
     if (study->plan.on_run)
         PPL_TRY(study->plan.on_run(study->plan.user, first->agent, first->body, error));
-    return ppl_study_open_files(study, error);
+    /* Setting up may have been slow, and whoever gave it up expects the old files. */
+    return ppl_study_is_interrupted(study) ? PPL_FAIL(error, PPL_E_INTERRUPTED, "interrupted")
+                                           : ppl_study_open_files(study, error);
 }
 
 static void release(struct ppl_study_state *study)
@@ -111,8 +115,10 @@ ppl_status ppl_study_run(const ppl_study *study, ppl_results **results, ppl_erro
                                     .changed = PTHREAD_COND_INITIALIZER};
     ppl_copy_sized(&state.plan, sizeof state.plan, study);
     ppl_copy_sized(&state.host, sizeof state.host, state.plan.host);
-    if (state.plan.registry)
-        state.host.registry = state.plan.registry;
+    static const ppl_setting none[1];
+    if (!state.plan.body_settings)
+        state.plan.body_settings = none;
+    state.host.registry = state.plan.registry ? state.plan.registry : state.host.registry;
 
     ppl_error cause = {""};
     struct ppl_job first = {0};

@@ -1,5 +1,6 @@
 #include "base/grow.h"
-#include "study/settings.h"
+#include "base/list.h"
+#include "study/stages.h"
 
 /* The settings that take a list. The first two are named by their value alone. */
 static const char *const compared[] = {"strategy", "prior", "memory", "model"};
@@ -20,25 +21,25 @@ static ppl_status choose_items(const ppl_setting *settings, size_t index, ppl_se
     char items[PPL_COUNT_OF(compared)][ITEM_SIZE];
     ppl_setting over[PPL_COUNT_OF(compared) + 1] = {{0}};
     for (size_t i = 0, count = 0; i < PPL_COUNT_OF(compared); i++) {
-        const char *item = ppl_settings_value(settings, compared[i]);
-        const size_t length = list_length(item);
+        const char *list = ppl_settings_value(settings, compared[i]);
+        const size_t length = list_length(list);
         if (length == 1)
             continue;
-        for (size_t skipped = 0; skipped < index % length; skipped++)
-            item += strcspn(item, ",") + 1;
+        for (size_t taken = 0; taken <= index % length; taken++)
+            ppl_take_item(&list, ITEM_SIZE, items[i]);
         index /= length;
-        item += strspn(item, " ");
-        snprintf(items[i], ITEM_SIZE, "%.*s", (int)strcspn(item, ","), item);
-        over[count++] = (ppl_setting){compared[i], items[i]};
+        over[count++] = (ppl_setting){compared[i], items[i] + strspn(items[i], " ")};
     }
     return ppl_settings_overlay(settings, over, chosen, error);
 }
 
 static ppl_status expand(struct ppl_study_state *study, const ppl_variant *given, ppl_error *error)
 {
-    struct ppl_study_variant variant = {
-        .type_is_given = given->agent, .saved_run = PPL_NOT_GIVEN, .log.descriptor = -1};
-    PPL_TRY(ppl_registry_agent(study->plan.registry,
+    struct ppl_study_variant variant = {.study = study,
+                                        .type_is_given = given->agent,
+                                        .saved_run = PPL_NOT_GIVEN,
+                                        .log.descriptor = -1};
+    PPL_TRY(ppl_registry_agent(study->host.registry,
                                given->agent ? given->agent : study->task->default_agent,
                                &variant.type, error));
     size_t count = 1;

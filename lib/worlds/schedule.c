@@ -114,9 +114,6 @@ ppl_status ppl_schedule_read(ppl_schedule *schedule, const ppl_map *map,
     ppl_bfs_release(&search);
     PPL_TRY(status);
     PPL_TRY(read_flips(schedule, config->flip, error));
-    if (schedule->lamp_count == 1 && schedule->flip_count > 0 &&
-        ppl_settings_value(config->all, "flip"))
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "flip: there is only one lamp; give a second");
     return config->wall ? read_wall(schedule, map, config->wall, error) : PPL_OK;
 }
 

@@ -17,6 +17,7 @@ test_an_input_is_known_under_any_name() {
     expect_refusal "same file" ppl-pig --resume w.ppl --body dense:2x1 --export w.mdp
     expect_refusal "same file" ppl-pig --resume w.ppl --export w.ppl
     expect_refusal "same file" ppl-pig --body 'exec:ppl-body serve w.mdp' --export w.mdp
+    expect_refusal "same file" ppl-pig --body 'exec:(ppl-body serve w.mdp)|cat' --export w.mdp
     recording in.csv
     expect_refusal "same file" sh -c 'ppl-pig --replay - --state state --log in.csv <in.csv'
 }
@@ -26,6 +27,7 @@ test_outputs_are_told_apart_before_they_exist() {
     expect_refusal "same file" ppl-pig --log later.csv --save link
     expect_refusal "same file" ppl-pig --runs 2 --save a.csv --log a.run1.csv
     expect_failure 2 "same file" sh -c 'ppl-pig --log out.csv >out.csv'
+    expect_equal "$(ppl-pig --log said.csv 2>said.csv || echo $?)" 2
     quietly ppl-pig --log /dev/null --export /dev/null
     expect_equal "$(ppl-pig --steps 5 --log /dev/stdout --json | wc -l)" 7
 }
@@ -35,6 +37,33 @@ test_final_names_are_checked_with_their_infixes() {
     expect_refusal "x.learned.csv" ppl-pig --replay x.learned.csv "${replay[@]}" --prior learned,crp --log x.csv
     world w.run1.mdp
     expect_refusal "w.run1.mdp" ppl-pig --body w.run1.mdp --runs 2 --export w.mdp
+}
+
+test_a_stream_takes_no_infix() {
+    mkfifo pipe
+    expect_refusal "cannot name the stream" ppl-pig --runs 2 --export pipe
+    expect_refusal "cannot name the stream" ppl-pig --strategy plan,vi --log pipe
+    quietly ppl-pig --steps 9 --runs 2 --strategy plan,vi --save /dev/null --log /dev/null
+    [[ ! -e /dev/null.plan && ! -e /dev/null.plan.run0 ]] || fail "files were made in /dev"
+}
+
+test_a_run_that_ends_while_another_starts_keeps_its_work() {
+    quietly ppl-pig --body "$(robot 99)" --steps 5 --save r.ppl --log r.csv 2>&1
+    echo "ppl-pig --body '$(robot 99)' --steps 20 --resume r.ppl --save r.ppl >/dev/null 2>&1" >earlier
+    expect_failure 2 "while this one started" \
+        ppl-pig --body "exec:sh earlier; sh robot.sh 99" --steps 1 --resume r.ppl --save r.ppl
+    expect_equal "$(steps_in r.ppl)" 25
+}
+
+test_a_learner_without_its_body_is_saved_as_it_was() {
+    recording in.csv
+    quietly ppl-pig --replay in.csv "${replay[@]}" --save data.ppl
+    quietly ppl-pig --body "$(robot 99)" --steps 5 --save robot.ppl 2>&1
+    for name in data robot; do
+        cp $name.ppl copy
+        quietly ppl-pig --resume $name.ppl --steps 0 --save $name.ppl
+        cmp $name.ppl copy
+    done
 }
 
 test_nothing_is_opened_until_every_variant_is_checked() {
@@ -83,6 +112,10 @@ test_a_file_of_unknown_origin_is_moved_aside() {
     recording mine.csv && cp mine.csv copy
     expect_failure 0 "earlier mine.csv is now mine.old1.csv" ppl-pig --log mine.csv
     cmp mine.old1.csv copy
+    world w.mdp
+    expect_failure 0 "is now w.old1.mdp" ppl-pig --steps 9 --export w.mdp
+    quietly ppl-pig --steps 9 --export w.mdp
+    expect_equal "$(echo ./*.mdp)" "./w.mdp ./w.old1.mdp"
     cp "$ROOT/tests/checkpoint/samples/1/pig-plan.csv" old.csv
     expect_failure 0 "is now old.old1.csv" ppl-pig --log old.csv
 }
@@ -148,6 +181,8 @@ test_no_option_is_ignored() {
     expect_refusal "given twice" ppl-report in.csv --title a --title b
     expect_refusal "needs --save" ppl-pig --save-every 1
     expect_refusal "for robots" ppl-learn --unattended
+    expect_refusal "only one lamp" ppl-learn --lamp 0,0 --flip 5
+    quietly ppl-learn --lamp 0,0 --flip none --trials 1
     expect_refusal "give one" ppl-pig --steps 3 --until 5
 }
 

@@ -61,6 +61,37 @@ test_another_studys_log_or_checkpoint_is_refused() {
     expect_refusal "log of another" ppl-pig --body "$(robot 99)" --resume a.ppl --save a.ppl --log b.csv
 }
 
+test_one_recordings_learner_does_not_add_to_anothers_log() {
+    printf 'state\n0\n1\n0\n' >a.csv && printf 'state\n1\n1\n0\n' >b.csv
+    for name in a b; do quietly ppl-pig --replay $name.csv --state 1 --save $name.ppl --log $name.log; done
+    expect_refusal "log of another" ppl-pig --replay b.csv --resume a.ppl --log b.log
+    quietly ppl-pig --replay b.csv --resume a.ppl --log a.log
+    expect_equal "$(cut -d, -f2 a.log | xargs)" "step 1 2 3 4"
+}
+
+test_a_study_that_is_killed_at_once_has_a_checkpoint() {
+    ppl-pig --steps 1000000000000 --seed 4 --save m.ppl --save-every 1000 &
+    trap "kill -KILL $! && wait" EXIT
+    wait_for m.ppl
+    expect_equal "$(ppl-pig --resume m.ppl --steps 0 --json | jq -r .seed)" 4
+}
+
+test_shards_of_unequal_length_are_named() {
+    for k in 0 1; do
+        quietly ppl-pig --first-run $k --steps 5$k --log steps$k.csv
+        quietly ppl-learn --first-run $k --trials 1$k --log trials$k.csv
+        quietly ppl-learn --agent dirichlet-q --first-run $k --trials 3 --log even$k.csv
+    done
+    expect_failure 0 "length 50, but run 1 in steps1.csv of 51" ppl-report --merge a.csv steps?.csv
+    expect_failure 0 "length 10, but run 1 in trials1.csv of 11" ppl-report --merge b.csv trials?.csv
+    expect_equal "$(ppl-report --merge c.csv even?.csv 2>&1)" ""
+}
+
+test_a_checkpoint_with_flips_but_one_lamp_goes_on() {
+    cp "$ROOT/tests/programs/one-lamp-0.1.0.ppl" old.ppl
+    expect_equal "$(ppl-learn --resume old.ppl --trials 4 --json | jq '.steps_per_trial | length')" 6
+}
+
 test_a_study_is_the_same_however_it_is_spelt() {
     printf 'S..\n.#.\n' >a.txt && printf 'S..\r\n.#.\r\n' >b.txt
     quietly ppl-pig --body a.txt --first-run 0 --steps 9 --log s0.csv --slip 0.1 --prior crp

@@ -5,6 +5,7 @@
 #include <ppl/ppl.h>
 #include <ppl/study.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* An agent that takes action 0, counts its steps, and measures its run's number too. */
 struct counter {
@@ -115,19 +116,34 @@ TEST(a_users_agent_is_measured_saved_and_resumed)
                    PPL_E_FORMAT, "\"tally\", which is unknown");
 }
 
-static bool always(void *user)
+static bool after_some_calls(void *calls_left)
 {
-    (void)user;
-    return true;
+    return (*(int *)calls_left)-- <= 0;
 }
 
-TEST(the_host_can_stop_an_endless_study)
+TEST(the_host_can_stop_a_study_before_it_writes_or_as_it_runs)
 {
-    const ppl_setting settings[] = {{"runs", "3"}, {"steps", "1000000000000"}, {0}};
-    const ppl_host host = {.size = sizeof host, .interrupted = always};
+    const ppl_setting settings[] = {
+        {"runs", "3"}, {"steps", "1000000000000"}, {"save", scratch_path("s.ppl")}, {0}};
+    for (int calls = 0; calls <= 2; calls += 2) {
+        int calls_left = calls;
+        const ppl_host host = {
+            .size = sizeof host, .user = &calls_left, .interrupted = after_some_calls};
+        ppl_results *results = NULL;
+        assert_int_equal(run_two(settings, &host, &results), PPL_E_INTERRUPTED);
+        assert_null(results);
+        assert_int_equal(access(scratch_path("s.tally.run0.ppl"), F_OK) == 0, calls > 0);
+    }
+}
+
+TEST(the_hosts_registry_serves_if_the_study_has_none)
+{
+    const ppl_host host = {.size = sizeof host, .registry = &mine};
+    const ppl_study study = {sizeof study, NULL, 1, &(ppl_variant){"tally", NULL}, .host = &host};
     ppl_results *results = NULL;
-    assert_int_equal(run_two(settings, &host, &results), PPL_E_INTERRUPTED);
-    assert_null(results);
+    assert_ok(ppl_study_run(&study, &results, &why));
+    assert_string_equal(ppl_results_text(results, 0, "agent"), "tally");
+    ppl_results_free(results);
 }
 
 static ppl_status attempt_study(void *settings)
@@ -153,7 +169,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_users_agent_is_measured_saved_and_resumed),
-        cmocka_unit_test(the_host_can_stop_an_endless_study),
+        cmocka_unit_test(the_host_can_stop_a_study_before_it_writes_or_as_it_runs),
+        cmocka_unit_test(the_hosts_registry_serves_if_the_study_has_none),
         cmocka_unit_test(setting_up_survives_every_failed_allocation)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

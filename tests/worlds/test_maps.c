@@ -251,8 +251,6 @@ TEST(a_setting_that_cannot_apply_is_refused)
     assert_refused(try_open(rooms, SETTINGS({"lamp", "1,1"})), PPL_E_ARGUMENT, "robot");
     assert_refused(try_open(rooms, SETTINGS({"robot", "light"}, {"slip", "0.1"})), PPL_E_ARGUMENT,
                    "does not slip");
-    assert_refused(try_open("corridors", SETTINGS({"lamp", "0,0"}, {"flip", "5"})), PPL_E_ARGUMENT,
-                   "only one lamp");
     assert_refused(try_open(SAMPLE("machine.mdp"), SETTINGS({"slip", "0.1"})), PPL_E_ARGUMENT,
                    "for maps");
 }

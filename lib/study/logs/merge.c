@@ -67,8 +67,23 @@ static ppl_status check_runs(struct merger *merger, struct ppl_extent extent, pp
     return ppl_report_check_runs(count, merger->runs, extent.first_run, extent.runs, error);
 }
 
-/* A log of the same study is replaced only by one that holds all of it, as when a merge is
- * repeated. */
+/* A log does not say whether a run stopped by itself, so this cannot be refused. */
+static void tell_of_unequal_runs(const struct merger *merger)
+{
+    const struct ppl_piece *const last = merger->pieces.piece + merger->pieces.count - 1;
+    const struct ppl_piece *piece = merger->pieces.piece;
+    while (piece != last && (piece[1].run == piece->run || piece->length == last->length))
+        piece++;
+    ppl_error told;
+    ppl_fail(&told, PPL_OK,
+             "run %" PRIu64 " in %s is of length %" PRIu64 ", but run %" PRIu64 " in %s of %" PRIu64
+             ": unless runs stop by themselves, a shard was interrupted or given another length",
+             piece->run, piece->path, piece->length, last->run, last->path, last->length);
+    if (piece != last)
+        merger->notice(merger->user, told.message);
+}
+
+/* A log of the same study is replaced only by one that holds it all, as on merging again. */
 static ppl_status check_nothing_lost(struct merger *merger, const char *output, ppl_error *error)
 {
     PPL_TRY(ppl_pieces_read(&merger->replaced, output, error));
@@ -115,6 +130,8 @@ static ppl_status merge(struct merger *merger, size_t count, const char *const *
     if (contents.continues)
         PPL_TRY(check_nothing_lost(merger, output, error));
     PPL_TRY(ppl_outputs_clear(merger->outputs, merger->notice, merger->user, error));
+    if (merger->notice && merger->pieces.count > 0)
+        tell_of_unequal_runs(merger);
     return ppl_pieces_write(&merger->pieces, output, error);
 }
 

@@ -41,6 +41,9 @@ static ppl_status read_rows(struct ppl_pieces *pieces, const char *path, ppl_csv
 {
     uint32_t study_column = 0;
     const bool has_study = ppl_csv_find(csv, "study", &study_column, NULL) == PPL_OK;
+    uint32_t length_column = STEP;
+    if (!strstr(pieces->header, ",missing_bits"))
+        ppl_csv_find(csv, "trial", &length_column, NULL);
     struct ppl_piece *last = NULL;
     for (uint64_t at = strlen(pieces->header); at < pieces->whole_size; at = last->end) {
         const char *const *fields = NULL;
@@ -60,6 +63,7 @@ static ppl_status read_rows(struct ppl_pieces *pieces, const char *path, ppl_csv
             snprintf(last->study, sizeof last->study, "%s", study);
         }
         last->last_step = step;
+        PPL_TRY(ppl_csv_whole(csv, length_column, UINT64_MAX, &last->length, error));
         last->end = ppl_csv_offset(csv);
         if (step == pieces->sought_step && run == pieces->sought_run &&
             ppl_csv_whole(csv, NEXT, UINT32_MAX, &pieces->state_found, NULL) == PPL_OK)

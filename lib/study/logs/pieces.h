@@ -7,6 +7,7 @@
 /* Consecutive steps of one run, under one study's name. A resumed run has several. */
 struct ppl_piece {
     uint64_t run, first_step, last_step;
+    uint64_t length; /* of the run so far: in trials if it is one of trials, else in steps */
     char study[PPL_STUDY_ID_SIZE]; /* empty in a log that names none */
     const char *path;
     uint64_t start, end; /* its bytes */

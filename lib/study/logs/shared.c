@@ -4,9 +4,6 @@
 #include "io/provenance.h"
 #include "study/logs/pieces.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-
 static ppl_status new_log(const struct ppl_job *job, int descriptor, ppl_log **log,
                           ppl_error *error)
 {
@@ -82,11 +79,13 @@ static ppl_status take_over(const struct ppl_job *job, const char *path, struct 
                           config->first_run);
 }
 
-ppl_status ppl_shared_log_plan(const struct ppl_job *job, const char *path, ppl_error *error)
+ppl_status ppl_shared_log_plan(const struct ppl_job *job, ppl_error *error)
 {
     PPL_TRY(make_header(job, true, error));
+    const char *const path = PPL_LOG_PATH(job->variant);
     struct stat about;
-    if (!job->resumed || stat(path, &about) != 0 || !S_ISREG(about.st_mode) || about.st_size == 0)
+    if (!path || !job->resumed || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
+        about.st_size == 0)
         return PPL_OK;
     struct ppl_pieces old = {.sought_run = job->run, .sought_step = job->saved_steps};
     const ppl_status status = take_over(job, path, &old, error);
@@ -141,10 +140,20 @@ ppl_status ppl_shared_log_leave(struct ppl_job *job, ppl_error *error)
     return status;
 }
 
-ppl_status ppl_shared_log_sort(const char *path, ppl_error *error)
+ppl_status ppl_shared_log_close(const struct ppl_study_variant *variant, ppl_status status,
+                                ppl_error *error)
 {
+    const struct ppl_study_state *const study = variant->study;
+    if (variant->log.descriptor >= 0 && close(variant->log.descriptor) != 0 && status == PPL_OK)
+        return PPL_FAIL(error, PPL_E_SYSTEM, "cannot write the log: %s", strerror(errno));
+    if (status != PPL_OK || !variant->log.kept_bytes || study->config.until == PPL_NOT_GIVEN ||
+        study->is_on_robot || study->config.runs == 1)
+        return status;
+
+    /* As in an unbroken study, each run's rows must be together. */
+    const char *const path = PPL_LOG_PATH(variant);
     struct ppl_pieces pieces = {0};
-    ppl_status status = ppl_pieces_read(&pieces, path, error);
+    status = ppl_pieces_read(&pieces, path, error);
     if (status == PPL_OK && ppl_pieces_sort(&pieces))
         status = ppl_pieces_write(&pieces, path, error);
     ppl_pieces_release(&pieces);

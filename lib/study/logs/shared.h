@@ -8,7 +8,7 @@
  * Works out the log's columns from a job of its variant. If the study is resumed and the file is
  * there, checks that it is this study's, and finds how far each run has come in it.
  */
-ppl_status ppl_shared_log_plan(const struct ppl_job *job, const char *path, ppl_error *error);
+ppl_status ppl_shared_log_plan(const struct ppl_job *job, ppl_error *error);
 
 /* Gives the job its log: the file itself if it is this run's turn, else a spool. */
 ppl_status ppl_shared_log_join(struct ppl_job *job, ppl_error *error);
@@ -16,7 +16,8 @@ ppl_status ppl_shared_log_join(struct ppl_job *job, ppl_error *error);
 /* Waits for this run's turn, adds what was spooled, and passes the turn on. */
 ppl_status ppl_shared_log_leave(struct ppl_job *job, ppl_error *error);
 
-/* Rewrites a log that was added to, so that each run's rows are together. */
-ppl_status ppl_shared_log_sort(const char *path, ppl_error *error);
+/* Closes the log of a study that ended with status, and returns the first failure. */
+ppl_status ppl_shared_log_close(const struct ppl_study_variant *variant, ppl_status status,
+                                ppl_error *error);
 
 #endif

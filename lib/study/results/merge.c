@@ -169,7 +169,7 @@ static ppl_status take_measure(struct merger *merger, size_t variant, const char
             for (size_t i = 0; i < width; i++)
                 merger->values[i] = number_in(list ? json_array_get(value, i) : value);
             PPL_TRY(ppl_results_record(merger->results, variant, shard->first_run + run, name, list,
-                                       width, merger->values, error));
+                                       width, 1, merger->values, error));
         }
     return PPL_OK;
 }

@@ -41,7 +41,8 @@ static struct ppl_measure *find_measure(const ppl_results *results, size_t varia
 }
 
 ppl_status ppl_results_record(ppl_results *results, size_t variant, uint64_t run, const char *name,
-                              bool is_list, size_t width, const double *values, ppl_error *error)
+                              bool is_list, size_t width, size_t stride, const double *values,
+                              ppl_error *error)
 {
     if (width > PPL_MOST_VALUES / results->runs)
         return PPL_FAIL(error, PPL_E_LIMIT, "%s: too many values to hold; make fewer runs at once",
@@ -63,7 +64,7 @@ ppl_status ppl_results_record(ppl_results *results, size_t variant, uint64_t run
         return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: one run has %zu values and another %zu", name,
                         measure->width, width);
     for (size_t i = 0; i < width; i++)
-        measure->values[(run - results->first_run) * width + i] = values[i];
+        measure->values[(run - results->first_run) * width + i] = values[i * stride];
     return PPL_OK;
 }
 

@@ -35,9 +35,10 @@ struct ppl_results {
 /* The caller then sets the runs, before it records any. */
 ppl_status ppl_results_new(size_t variant_count, ppl_results **results, ppl_error *error);
 
-/* Keeps what one run measured. Every run must give a measure the same width. */
+/* Keeps one run's values, which lie stride apart. Every run must give a measure as many. */
 ppl_status ppl_results_record(ppl_results *results, size_t variant, uint64_t run, const char *name,
-                              bool is_list, size_t width, const double *values, ppl_error *error);
+                              bool is_list, size_t width, size_t stride, const double *values,
+                              ppl_error *error);
 
 /* Works out the tallies, once every run is recorded. */
 void ppl_results_sum_up(ppl_results *results);

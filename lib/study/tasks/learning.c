@@ -1,9 +1,7 @@
-#include "study/tasks/learning.h"
-
+/* What is done with the model of a run, whether it took its steps or read them. */
 #include "base/clock.h"
 #include "io/provenance.h"
-#include "study/paths.h"
-#include "study/tasks/measures.h"
+#include "study/tasks/common.h"
 
 #include <math.h>
 #include <ppl/file.h>
@@ -20,52 +18,44 @@ ppl_status ppl_job_check_model(const struct ppl_job *job, ppl_error *error)
                     config->export ? "export" : "horizon", ppl_agent_type_of(job->agent)->name);
 }
 
-struct ppl_horizon ppl_horizon_between(uint64_t first, uint64_t last)
+void ppl_horizon_plan(struct ppl_job *job, uint64_t first, uint64_t last)
 {
-    const uint64_t half = (last - first) / 2;
-    return (struct ppl_horizon){.halfway = first + half, .spacing = half / MOST_PREDICTIONS + 1};
+    job->halfway = first + (last - first) / 2;
+    job->prediction_spacing = (last - first) / 2 / MOST_PREDICTIONS + 1;
 }
 
-ppl_status ppl_horizon_step(struct ppl_horizon *horizon, struct ppl_job *job, const ppl_step *step,
-                            ppl_error *error)
+ppl_status ppl_horizon_step(struct ppl_job *job, const ppl_step *step, ppl_error *error)
 {
     const uint32_t length = job->study->config.horizon;
-    if (!length || step->progress->steps < horizon->halfway)
+    if (!length || step->progress->steps < job->halfway)
         return PPL_OK;
     const double start = ppl_monotonic_seconds();
     /* The model has learned from this step, so scoring starts with the next. */
-    if (!horizon->accuracy)
-        PPL_TRY(ppl_accuracy_new(ppl_agent_model(job->agent), length, horizon->spacing,
-                                 &horizon->accuracy, error));
+    if (!job->accuracy)
+        PPL_TRY(ppl_accuracy_new(ppl_agent_model(job->agent), length, job->prediction_spacing,
+                                 &job->accuracy, error));
     else
-        PPL_TRY(ppl_accuracy_step(horizon->accuracy, step, error));
+        PPL_TRY(ppl_accuracy_step(job->accuracy, step, error));
     job->untimed_seconds += ppl_monotonic_seconds() - start;
     return PPL_OK;
 }
 
-static ppl_status record(const struct ppl_horizon *horizon, struct ppl_job *job, ppl_error *error)
+ppl_status ppl_horizon_record(struct ppl_job *job, ppl_error *error)
 {
     const uint32_t length = job->study->config.horizon;
+    if (!length)
+        return PPL_OK;
     double accuracy[PPL_MAX_PREDICTION_LENGTH];
     double loss_bits[PPL_MAX_PREDICTION_LENGTH];
     for (uint32_t i = 0; i < length; i++) {
         ppl_accuracy_score score = {.accuracy = NAN, .loss_bits = NAN};
-        if (horizon->accuracy)
-            PPL_TRY(ppl_accuracy_at(horizon->accuracy, i + 1, &score, error));
+        if (job->accuracy)
+            PPL_TRY(ppl_accuracy_at(job->accuracy, i + 1, &score, error));
         accuracy[i] = score.accuracy;
         loss_bits[i] = score.loss_bits;
     }
     PPL_TRY(ppl_job_record_list(job, "accuracy_by_length", length, 1, accuracy, error));
     return ppl_job_record_list(job, "loss_bits_by_length", length, 1, loss_bits, error);
-}
-
-ppl_status ppl_horizon_end(struct ppl_horizon *horizon, struct ppl_job *job, ppl_status status,
-                           ppl_error *error)
-{
-    if (status == PPL_OK && job->study->config.horizon)
-        status = record(horizon, job, error);
-    ppl_accuracy_free(horizon->accuracy);
-    return status;
 }
 
 static ppl_status print_model(void *user, FILE *file, ppl_error *error)
@@ -82,8 +72,6 @@ static ppl_status print_model(void *user, FILE *file, ppl_error *error)
 
 ppl_status ppl_job_export(struct ppl_job *job, ppl_error *error)
 {
-    char path[PATH_MAX];
-    PPL_TRY(
-        ppl_study_path(job->study, job->variant, job->run, job->study->config.export, path, error));
-    return path[0] ? ppl_file_write(path, print_model, job, error) : PPL_OK;
+    const char *const path = PPL_PATH(job->variant, job->run, job->study->config.export);
+    return path ? ppl_file_write(path, print_model, job, error) : PPL_OK;
 }

@@ -1,56 +1,42 @@
-#include "study/tasks/measures.h"
-
-#include "study/opening.h"
+/* Keeping what a run measured. */
 #include "study/results/json.h"
+#include "study/tasks/common.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <ppl/explorer.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* Past this share of steps that meet a new label, there is next to nothing to predict. */
 #define MOST_NEW_STATES 0.8
 enum { FEWEST_STEPS_JUDGED = 20 };
 
 static ppl_status record(struct ppl_job *job, const char *name, bool is_list, size_t count,
-                         const double *values, ppl_error *error)
+                         size_t stride, const double *values, ppl_error *error)
 {
     struct ppl_study_state *const study = job->study;
     pthread_mutex_lock(&study->lock);
     const ppl_status status =
         ppl_results_record(study->results, (size_t)(job->variant - study->variants), job->run, name,
-                           is_list, count, values, error);
+                           is_list, count, stride, values, error);
     pthread_mutex_unlock(&study->lock);
     return status;
 }
 
 ppl_status ppl_job_record(struct ppl_job *job, const char *name, double value, ppl_error *error)
 {
-    return record(job, name, false, 1, &value, error);
+    return record(job, name, false, 1, 1, &value, error);
 }
 
 ppl_status ppl_job_record_list(struct ppl_job *job, const char *name, size_t count, size_t stride,
                                const double *values, ppl_error *error)
 {
-    double *const list = malloc((count + 1) * sizeof *list);
-    for (size_t i = 0; list && i < count; i++)
-        list[i] = values[i * stride];
-    const ppl_status status =
-        list ? record(job, name, true, count, list, error) : PPL_OUT_OF_MEMORY(error);
-    free(list);
-    return status;
+    return record(job, name, true, count, stride, values, error);
 }
 
-ppl_status ppl_job_state_fact(struct ppl_job *job, const char *name, json_t *value,
-                              ppl_error *error)
+ppl_status ppl_job_state_facts(struct ppl_job *job, json_t *facts, ppl_error *error)
 {
-    const struct ppl_study_state *const study = job->study;
-    const bool is_kept =
-        job->run != study->config.first_run ||
-        json_object_set(study->results->variants[job->variant - study->variants].facts, name,
-                        value) == 0;
-    json_decref(value);
+    json_t *const kept = job->study->results->variants[job->variant - job->study->variants].facts;
+    const bool is_kept = !ppl_job_is_first(job) || json_object_update(kept, facts) == 0;
+    json_decref(facts);
     return is_kept ? PPL_OK : PPL_OUT_OF_MEMORY(error);
 }
 
@@ -65,45 +51,39 @@ static json_t *settings_json(const ppl_setting *settings)
     return list;
 }
 
-static ppl_status state_facts(struct ppl_job *job, ppl_error *error)
+/* Passes over a text that is NULL. */
+static json_t *set_text(json_t *facts, const char *name, const char *text)
 {
+    return text ? ppl_json_set(facts, name, ppl_json_text(text)) : facts;
+}
+
+static json_t *what_was_run(const struct ppl_job *job)
+{
+    const struct ppl_study_variant *const variant = job->variant;
     const ppl_body_info *const info = ppl_body_describe(job->body);
     const ppl_setting *settings = NULL;
     const char *const spec = ppl_body_origin(job->body, &settings, &(ppl_seed){0});
     char text[PATH_MAX];
-    if (job->variant->name)
-        PPL_TRY(ppl_job_state_fact(job, "variant", ppl_json_text(job->variant->name), error));
-    if (!job->variant->replay) {
-        PPL_TRY(ppl_job_state_fact(
-            job, "body",
-            ppl_json_text(ppl_body_public_spec(spec ? spec : "none", sizeof text, text)), error));
-        PPL_TRY(ppl_job_state_fact(job, "body_settings", settings_json(settings), error));
+    json_t *facts = set_text(json_object(), "variant", variant->name);
+    if (!variant->replay) {
+        facts =
+            set_text(facts, "body", ppl_body_public_spec(spec ? spec : "none", sizeof text, text));
+        facts = ppl_json_set(facts, "body_settings", settings_json(settings));
     }
-    PPL_TRY(ppl_job_state_fact(job, "agent", ppl_json_text(ppl_agent_type_of(job->agent)->name),
-                               error));
-    PPL_TRY(ppl_job_state_fact(job, "agent_settings", settings_json(ppl_agent_settings(job->agent)),
-                               error));
+    facts = set_text(facts, "agent", ppl_agent_type_of(job->agent)->name);
+    facts = ppl_json_set(facts, "agent_settings", settings_json(ppl_agent_settings(job->agent)));
     /* As text, since JSON's readers cannot all hold 64 bits. */
-    PPL_TRY(ppl_job_state_fact(job, "seed",
-                               json_sprintf("%" PRIu64, ppl_agent_seed(job->agent).study), error));
-    PPL_TRY(ppl_job_state_fact(job, "states",
-                               info->states ? json_integer(info->states) : json_null(), error));
-    PPL_TRY(ppl_job_state_fact(job, "actions", json_integer(info->actions), error));
-    if (ppl_job_setting(job, "strategy") && !job->variant->replay)
-        PPL_TRY(ppl_job_state_fact(job, "strategy", ppl_json_text(ppl_job_setting(job, "strategy")),
-                                   error));
-    if (ppl_job_setting(job, "prior"))
-        PPL_TRY(
-            ppl_job_state_fact(job, "prior", ppl_json_text(ppl_job_setting(job, "prior")), error));
+    facts = ppl_json_set(facts, "seed", json_sprintf("%" PRIu64, ppl_agent_seed(job->agent).study));
+    facts = ppl_json_set(facts, "states", info->states ? json_integer(info->states) : json_null());
+    facts = ppl_json_set(facts, "actions", json_integer(info->actions));
+    facts = set_text(facts, "strategy", variant->replay ? NULL : ppl_job_setting(job, "strategy"));
+    facts = set_text(facts, "prior", ppl_job_setting(job, "prior"));
     if (ppl_settings_find(ppl_agent_type_of(job->agent)->settings, "memory"))
-        PPL_TRY(ppl_job_state_fact(job, "has_memory", json_boolean(ppl_explorer_memory(job->agent)),
-                                   error));
-    return ppl_job_state_fact(
-        job, "study", json_stringn(job->variant->id, strcspn(job->variant->id, ".")), error);
+        facts = ppl_json_set(facts, "has_memory", json_boolean(ppl_explorer_memory(job->agent)));
+    return ppl_json_set(facts, "study", json_stringn(variant->id, strcspn(variant->id, ".")));
 }
 
-/* All new labels count as one outcome, which is soon foreseen, so the loss would look like success.
- */
+/* All new labels count as one outcome, soon foreseen, so the loss would look like success. */
 static bool hardly_repeats(const struct ppl_job *job)
 {
     const ppl_model *const model = ppl_agent_model(job->agent);
@@ -111,7 +91,7 @@ static bool hardly_repeats(const struct ppl_job *job)
     if (!model || ppl_body_describe(job->body)->states || steps < FEWEST_STEPS_JUDGED ||
         ppl_model_states_seen(model) < MOST_NEW_STATES * (double)steps)
         return false;
-    if (!job->variant->replay && job->run == job->study->config.first_run)
+    if (!job->variant->replay && ppl_job_is_first(job))
         PPL_NOTICE(job->study,
                    "hardly any state repeats (%" PRIu32 " in %" PRIu64
                    " steps), so nothing was learned and the surprise is unknown; if the body's "
@@ -122,8 +102,8 @@ static bool hardly_repeats(const struct ppl_job *job)
 
 ppl_status ppl_job_record_agent(struct ppl_job *job, ppl_error *error)
 {
-    if (job->run == job->study->config.first_run)
-        PPL_TRY(state_facts(job, error));
+    if (ppl_job_is_first(job))
+        PPL_TRY(ppl_job_state_facts(job, what_was_run(job), error));
     PPL_TRY(ppl_job_record(job, "steps", (double)ppl_agent_progress(job->agent)->steps, error));
     const char *const *const names = ppl_agent_measure_names(job->agent);
     size_t count = 0;

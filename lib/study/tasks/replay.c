@@ -1,19 +1,11 @@
 /* A run that reads its steps from a recording. Each run in the file is a job of its own. */
-#include "study/job.h"
-#include "study/opening.h"
 #include "study/results/json.h"
-#include "study/tasks/learning.h"
-#include "study/tasks/measures.h"
+#include "study/tasks/common.h"
 #include "study/tasks/tasks.h"
 
 #include <math.h>
 #include <ppl/explorer.h>
 #include <sys/stat.h>
-
-struct run {
-    struct ppl_job *job;
-    struct ppl_horizon horizon;
-};
 
 /* The file says how many runs the study has. */
 static ppl_status open_recording(struct ppl_job *job, ppl_error *error)
@@ -50,12 +42,14 @@ static const char *action_name(void *self, uint32_t action)
 
 static ppl_status open_replay(struct ppl_job *job, ppl_error *error)
 {
-    PPL_TRY(ppl_job_load_agent(job, error));
+    const char *const saved = PPL_PATH(job->variant, job->run, job->study->config.resume);
+    if (saved)
+        PPL_TRY(ppl_job_load_agent(job, saved, error));
     job->is_new = !job->resumed;
     if (!job->variant->replay)
         PPL_TRY(open_recording(job, error));
     ppl_replay *const replay = job->variant->replay;
-    if (job->run != job->study->config.first_run)
+    if (!ppl_job_is_first(job))
         PPL_TRY(ppl_replay_next_run(replay, error));
     ppl_replay_summary file;
     ppl_replay_summarise(replay, &file);
@@ -67,11 +61,10 @@ static ppl_status open_replay(struct ppl_job *job, ppl_error *error)
     return PPL_OK;
 }
 
-static ppl_status on_step(void *user, const ppl_step *step, ppl_error *error)
+static ppl_status on_step(void *job, const ppl_step *step, ppl_error *error)
 {
-    struct run *const run = user;
-    PPL_TRY(ppl_job_step(run->job, step, NULL, error));
-    return ppl_horizon_step(&run->horizon, run->job, step, error);
+    PPL_TRY(ppl_job_step(job, step, NULL, error));
+    return ppl_horizon_step(job, step, error);
 }
 
 static ppl_status take_steps(struct ppl_job *job, ppl_error *error)
@@ -89,14 +82,14 @@ static ppl_status record(struct ppl_job *job, ppl_error *error)
     const ppl_replay *const replay = job->variant->replay;
     ppl_replay_summary summary;
     ppl_replay_summarise(replay, &summary);
-    PPL_TRY(ppl_job_state_fact(
-        job, "replay", ppl_json_text(ppl_settings_value(job->study->plan.settings, "replay")),
-        error));
-    PPL_TRY(ppl_job_state_fact(job, "rows", ppl_json_number((double)summary.rows), error));
     json_t *names = ppl_replay_action_name(replay, 0) ? json_array() : json_null();
     for (uint32_t action = 0; ppl_replay_action_name(replay, action); action++)
         names = ppl_json_append(names, ppl_json_text(ppl_replay_action_name(replay, action)));
-    PPL_TRY(ppl_job_state_fact(job, "action_names", names, error));
+    const char *const path = ppl_settings_value(job->study->plan.settings, "replay");
+    json_t *facts = ppl_json_set(json_object(), "replay", ppl_json_text(path));
+    facts = ppl_json_set(facts, "rows", ppl_json_number((double)summary.rows));
+    PPL_TRY(ppl_job_state_facts(job, ppl_json_set(facts, "action_names", names), error));
+    PPL_TRY(ppl_horizon_record(job, error));
     PPL_TRY(ppl_job_record_agent(job, error));
 
     const struct {
@@ -120,17 +113,15 @@ static ppl_status run_replay(struct ppl_job *job, ppl_error *error)
     ppl_replay_summary file;
     ppl_replay_summarise(job->variant->replay, &file);
     const uint64_t rows = file.rows / file.runs;
-    struct run run = {
-        job, ppl_horizon_between(job->saved_steps, job->saved_steps + (most < rows ? most : rows))};
+    ppl_horizon_plan(job, job->saved_steps, job->saved_steps + (most < rows ? most : rows));
     /* No run has more steps than the file has rows, so that limit only scales the progress. */
     const ppl_run_options options = {.size = sizeof options,
                                      .steps = most < file.rows ? most : file.rows,
                                      .on_step = on_step,
-                                     .user = &run};
+                                     .user = job};
     job->notes = ppl_replay_notes(job->variant->replay);
     PPL_TRY(ppl_job_catch_up(job, false, error));
-    PPL_TRY(
-        ppl_horizon_end(&run.horizon, job, ppl_job_run(job, &options, take_steps, error), error));
+    PPL_TRY(ppl_job_run(job, &options, take_steps, error));
     PPL_TRY(record(job, error));
     return ppl_job_export(job, error);
 }

@@ -1,12 +1,8 @@
 /* A run of steps, scored as it goes. Its history is its curve: each step and its missing bits. */
 #include "base/clock.h"
-#include "study/job.h"
-#include "study/opening.h"
-#include "study/tasks/learning.h"
-#include "study/tasks/measures.h"
+#include "study/tasks/common.h"
 #include "study/tasks/tasks.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 enum { STEPS_A_STATE = 20, FEWEST_STEPS = 3200, ROBOT_STEPS = 1400, MOST_POINTS = 300 };
@@ -16,7 +12,6 @@ struct run {
     uint64_t first, last; /* the steps between which the results are measured */
     double first_bits;
     uint64_t next_point; /* the step at which to score; 0 for none */
-    struct ppl_horizon horizon;
 };
 
 static uint64_t point_after(const struct ppl_job *job, uint64_t step)
@@ -60,7 +55,7 @@ static ppl_status on_step(void *user, const ppl_step *step, ppl_error *error)
     struct run *const run = user;
     struct ppl_job *const job = run->job;
     const uint64_t steps = step->progress->steps;
-    PPL_TRY(ppl_horizon_step(&run->horizon, job, step, error));
+    PPL_TRY(ppl_horizon_step(job, step, error));
     if (steps == run->first)
         PPL_TRY(score(job, &run->first_bits, error));
     if (steps != run->next_point)
@@ -105,6 +100,7 @@ static ppl_status record(const struct run *run, ppl_error *error)
     double start_bits = run->first_bits;
     find_point(job, 0, &start_bits);
     PPL_TRY(score(job, &bits, error));
+    PPL_TRY(ppl_horizon_record(job, error));
     PPL_TRY(ppl_job_record_agent(job, error));
     PPL_TRY(ppl_job_record(job, "missing_bits", bits, error));
     PPL_TRY(ppl_job_record(job, "missing_at_start", start_bits, error));
@@ -113,13 +109,10 @@ static ppl_status record(const struct run *run, ppl_error *error)
 
 static uint64_t steps_to_take(const struct ppl_job *job)
 {
-    const ppl_body_info *const info = ppl_body_describe(job->body);
+    const uint64_t by_size = (uint64_t)STEPS_A_STATE * ppl_body_describe(job->body)->states;
     if (job->study->config.length != PPL_NOT_GIVEN)
         return job->study->config.length;
-    if (info->traits & PPL_BODY_PHYSICAL)
-        return ROBOT_STEPS;
-    const uint64_t steps = (uint64_t)STEPS_A_STATE * info->states;
-    return steps > FEWEST_STEPS ? steps : FEWEST_STEPS;
+    return job->study->is_on_robot ? ROBOT_STEPS : by_size > FEWEST_STEPS ? by_size : FEWEST_STEPS;
 }
 
 /* Whether the results draw on steps before the checkpoint, of which it has kept no score. */
@@ -133,7 +126,7 @@ static bool lacks_scores(const struct run *run)
          step = point_after(job, step))
         if (!find_point(job, step, &bits))
             return true;
-    return job->study->config.horizon && run->horizon.halfway <= job->saved_steps;
+    return job->study->config.horizon && job->halfway <= job->saved_steps;
 }
 
 static ppl_status set_up(struct run *run, ppl_error *error)
@@ -143,7 +136,7 @@ static ppl_status set_up(struct run *run, ppl_error *error)
     run->first = config->until == PPL_NOT_GIVEN ? job->saved_steps : 0;
     run->last =
         config->until == PPL_NOT_GIVEN ? job->saved_steps + steps_to_take(job) : config->until;
-    run->horizon = ppl_horizon_between(run->first, run->last);
+    ppl_horizon_plan(job, run->first, run->last);
     PPL_TRY(ppl_job_catch_up(job, lacks_scores(run), error));
 
     /* Scores in another world say nothing of this one. */
@@ -167,8 +160,7 @@ static ppl_status run_steps(struct ppl_job *job, ppl_error *error)
                                      .steps = run.last - ppl_agent_progress(job->agent)->steps,
                                      .on_step = on_step,
                                      .user = &run};
-    const ppl_status status =
-        ppl_horizon_end(&run.horizon, job, ppl_job_run(job, &options, NULL, error), error);
+    const ppl_status status = ppl_job_run(job, &options, NULL, error);
     /* What a run has learned is exported even if it was cut short. */
     if (status == PPL_OK || ppl_agent_progress(job->agent)->steps > job->saved_steps)
         PPL_TRY(ppl_job_export(job, error));

@@ -1,10 +1,8 @@
 /* A run of trials. Its history is the number given up, then each trial's steps and optimum. */
-#include "study/job.h"
-#include "study/opening.h"
-#include "study/tasks/measures.h"
+#include "io/notes.h"
+#include "study/tasks/common.h"
 #include "study/tasks/tasks.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 enum { STEPS_A_POSE = 100, SHORTEST_LIMIT = 10000 };
@@ -126,6 +124,6 @@ static ppl_status open_trials(struct ppl_job *job, ppl_error *error)
 
 const struct ppl_task ppl_trials_task = {.default_body = "corridors",
                                          .default_agent = "context",
-                                         .history_note = "trials",
+                                         .history_note = PPL_TRIALS_NOTE,
                                          .open = open_trials,
                                          .run = run_trials};
