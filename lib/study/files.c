@@ -64,9 +64,10 @@ static ppl_status check_saved_run(const struct ppl_study_variant *variant, uint6
                                   const char *path, ppl_error *error)
 {
     const struct ppl_study_config *const config = &variant->study->config;
-    if (access(path, F_OK) != 0 && config->until != PPL_NOT_GIVEN)
+    const bool is_missing = access(path, F_OK) != 0;
+    if (is_missing && config->until != PPL_NOT_GIVEN)
         return PPL_OK;
-    if (access(path, F_OK) != 0)
+    if (is_missing)
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "%s is missing; --until finishes a study in which some runs never started",
                         path);
@@ -104,9 +105,8 @@ static ppl_status claim(const struct ppl_study_variant *variant, uint64_t run, c
                         "%s writes several files here, so it cannot name the stream %s", option,
                         base);
     contents.is_shard = study->results->is_shard;
-    /* A recording numbers its runs as it likes, and only a shard's export says which it is. */
-    const bool is_numbered = contents.kind != PPL_FILE_EXPORT || contents.is_shard;
-    contents.run = is_numbered && !study->config.replay ? run : UINT64_MAX;
+    /* A recording numbers its runs as it likes. */
+    contents.run = study->config.replay ? UINT64_MAX : run;
     memcpy(contents.study, variant->id, sizeof contents.study);
     return ppl_outputs_claim(study->outputs, option, path, &contents, error);
 }
@@ -122,7 +122,7 @@ static ppl_status claim_run(const struct ppl_study_variant *variant, uint64_t ru
     if (!saved.continues)
         PPL_TRY(ppl_outputs_spare(variant->study->outputs, "--resume", resumed, error));
     PPL_TRY(claim(variant, run, "--save", config->save, saved, error));
-    if (resumed)
+    if (resumed && !is_stream(resumed)) /* which has been read, and cannot be again */
         PPL_TRY(check_saved_run(variant, run, resumed, error));
     return claim(variant, run, "--export", config->export,
                  (ppl_provenance){.kind = PPL_FILE_EXPORT}, error);

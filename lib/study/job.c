@@ -87,8 +87,14 @@ static ppl_status write_checkpoint(const struct ppl_job *job, const char *path, 
         const void *const bytes = ppl_checkpoint_bytes(job->resumed, &size);
         return ppl_file_replace(path, size, bytes, error);
     }
+    /* Taking only some of a study's runs further must not make it forget the others. */
+    const bool is_in_place = !job->is_new && ppl_file_is_same(path, PPL_PATH(job->variant, job->run,
+                                                                             study->config.resume));
+    const char *const before = is_in_place ? ppl_job_note(job, "runs") : NULL;
+    const double known = fmax(before ? strtod(before, NULL) : 1,
+                              ppl_job_is_first(job) ? (double)study->config.runs : 1);
     char runs[24];
-    snprintf(runs, sizeof runs, "%" PRIu64, study->config.runs);
+    snprintf(runs, sizeof runs, "%.0f", known);
     char *const history = print_numbers(&job->history);
     ppl_setting own[5] = {{"study", job->variant->id}};
     size_t count = 1;
@@ -96,7 +102,7 @@ static ppl_status write_checkpoint(const struct ppl_job *job, const char *path, 
         own[count++] = (ppl_setting){study->task->history_note, history};
     if (job->is_repeatable)
         own[count++] = (ppl_setting){"repeatable", "yes"};
-    if (study->config.runs > 1 && ppl_job_is_first(job))
+    if (known > 1)
         own[count] = (ppl_setting){"runs", runs};
 
     ppl_setting *notes = NULL;

@@ -1,5 +1,6 @@
 #include "study/opening.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 /* The first checkpoint of several runs notes how many there are. */
@@ -30,7 +31,12 @@ ppl_status ppl_study_find_checkpoints(struct ppl_study_state *study, ppl_error *
         for (uint64_t i = 0; i < config->runs && variant->saved_run == PPL_NOT_GIVEN; i++)
             if (access(PPL_PATH(variant, config->first_run + i, config->resume), F_OK) == 0)
                 variant->saved_run = config->first_run + i;
-    return PPL_OK;
+    for (size_t i = 0; i < study->variant_count; i++)
+        if ((study->first_saved = &study->variants[i])->saved_run != PPL_NOT_GIVEN)
+            return PPL_OK;
+    return PPL_FAIL(error, PPL_E_ARGUMENT,
+                    "%s: %s; a comparison's lists, and a shard's --first-run, must be given again",
+                    PPL_PATH(study->variants, config->first_run, config->resume), strerror(errno));
 }
 
 const char *ppl_job_note(const struct ppl_job *job, const char *name)
@@ -236,10 +242,7 @@ static const struct ppl_study_variant *find_example(const struct ppl_job *job)
     if (!config->resume || config->until == PPL_NOT_GIVEN ||
         access(PPL_PATH(job->variant, job->run, config->resume), F_OK) == 0)
         return NULL;
-    const struct ppl_study_variant *found = job->variant;
-    for (size_t i = 0; i < job->study->variant_count && found->saved_run == PPL_NOT_GIVEN; i++)
-        found = &job->study->variants[i];
-    return found->saved_run == PPL_NOT_GIVEN ? NULL : found;
+    return job->variant->saved_run != PPL_NOT_GIVEN ? job->variant : job->study->first_saved;
 }
 
 /* A world accepts flips that change nothing, since a checkpoint may hold them. */

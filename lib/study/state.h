@@ -61,6 +61,7 @@ struct ppl_study_state {
     const struct ppl_task *task;
     struct ppl_study_variant *variants;
     size_t variant_count, variant_capacity;
+    const struct ppl_study_variant *first_saved; /* the first that has a checkpoint to resume */
     ppl_results *results;
 
     ppl_outputs *outputs;

@@ -127,6 +127,8 @@ test_a_shard_is_replaced_only_by_itself() {
     for option in "save sh.ppl" "log s0.csv" "export sh.mdp"; do
         expect_refusal "another shard" shard 1 --$option
     done
+    shard 1 --save one.ppl
+    expect_refusal "another shard" ppl-pig --resume one.ppl --export sh.mdp
     shard 1 --log s1.csv && shard 2 --log s2.csv
     expect_refusal "another shard" ppl-pig --log s2.csv
     expect_refusal "another shard" ppl-report --merge s2.csv s0.csv s1.csv

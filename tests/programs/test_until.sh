@@ -69,6 +69,19 @@ test_one_recordings_learner_does_not_add_to_anothers_log() {
     expect_equal "$(cut -d, -f2 a.log | xargs)" "step 1 2 3 4"
 }
 
+test_resuming_some_runs_does_not_forget_the_others() {
+    quietly ppl-pig --runs 3 --steps 9 --save m.ppl
+    quietly ppl-pig --resume m.ppl --runs 2 --steps 1 --save m.ppl
+    quietly ppl-pig --resume m.run0.ppl --steps 1 --save m.run0.ppl
+    expect_equal "$(ppl-pig --resume m.ppl --until 20 --json | jq .runs)" 3
+}
+
+test_a_checkpoint_may_come_through_a_pipe_and_a_missing_one_is_explained() {
+    quietly ppl-pig --steps 9 --strategy plan,vi --save m.ppl
+    expect_equal "$(steps_in <(cat m.vi.ppl))" 9
+    expect_refusal "lists, and a shard's --first-run, must be given" ppl-pig --resume m.ppl --until 20
+}
+
 test_a_study_that_is_killed_at_once_has_a_checkpoint() {
     ppl-pig --steps 1000000000000 --seed 4 --save m.ppl --save-every 1000 &
     trap "kill -KILL $! && wait" EXIT
