@@ -16,6 +16,14 @@
 #define PPL_MAX_ACTIONS 1024
 #define PPL_MAX_CATEGORIES 256
 
+/** The most sensors that a body may have, levels of a discrete one, and bytes in one's name. */
+#define PPL_MAX_SENSORS 64
+#define PPL_MAX_LEVELS 65536
+#define PPL_MAX_SENSOR_NAME 63
+
+/** The bytes that ppl_values_format needs for each value. */
+#define PPL_VALUE_TEXT 25
+
 /** What a body reports or is, as bits of ppl_body_info.traits. */
 enum {
     PPL_BODY_POSE = 1,          /* a grid robot: its actions are ppl_move, and it reports a pose */
@@ -32,13 +40,26 @@ typedef enum ppl_move { PPL_FORWARD, PPL_LEFT, PPL_RIGHT } ppl_move;
 /** The ways that a grid robot can face, clockwise. */
 typedef enum ppl_heading { PPL_NORTH, PPL_EAST, PPL_SOUTH, PPL_WEST } ppl_heading;
 
-/** All that an agent is told of a body in advance. */
+/** One of the things that a body measures. */
+typedef struct ppl_sensor {
+    const char *name; /* unlike the body's others */
+    uint32_t levels;  /* it reads 0 to levels - 1; 0 if it is real-valued */
+    double low, high; /* a real value's usual range, which it may leave; equal if none is known */
+} ppl_sensor;
+
+/**
+ * All that an agent is told of a body in advance. A body with sensors need have no state of its
+ * own: states is then 0, and it reports no label. It is given one, which is its values joined by
+ * commas, with * for each real one, so agents that know only states can learn the discrete part.
+ */
 typedef struct ppl_body_info {
     size_t size;         /* sizeof(ppl_body_info), so that fields can be added */
     uint32_t states;     /* 0 if there is no bound, and states are known by label */
     uint32_t actions;    /* at least 1 */
     uint32_t categories; /* levels of light; 0 without a light sensor */
     uint32_t traits;
+    uint32_t sensor_count;
+    const ppl_sensor *sensors; /* [sensor_count]; bodies, agents and models keep copies */
 } ppl_body_info;
 
 /** Where a grid robot's own moves have taken it, from 0,0 facing north at the last reset. */
@@ -48,7 +69,10 @@ typedef struct ppl_pose {
     uint32_t heading; /* a ppl_heading */
 } ppl_pose;
 
-/** What a body reports after a reset or an action. Fields that it lacks are zero. */
+/**
+ * What a body reports after a reset or an action. Fields that it lacks are zero. With a state or a
+ * label, values may be left out, and all its readings are then missing.
+ */
 typedef struct ppl_observation {
     uint32_t state;    /* below states, where they have a bound */
     uint32_t light;    /* below categories; 0 is darkness */
@@ -57,7 +81,13 @@ typedef struct ppl_observation {
     ppl_pose pose;
     bool blocked;
     bool episode_end; /* the body must be reset before it acts again */
-    uint32_t reserved[6];
+    __extension__ union {
+        struct {
+            const double *values; /* [value_count], in the sensors' order; NaN if one is missing */
+            uint32_t value_count; /* the body's sensor_count */
+        };
+        uint32_t reserved[6];
+    };
 } ppl_observation;
 
 /** The true outcomes of one state and action: distinct states, each with a chance above 0. */
@@ -132,9 +162,25 @@ typedef struct ppl_body_type {
 
 typedef struct ppl_body ppl_body;
 
+/** Returns the index of the sensor with this name, or PPL_NONE. Cost: O(sensors). */
+PPL_API uint32_t ppl_sensor_find(const ppl_body_info *info, const char *name);
+
+/**
+ * Reads one value for each of info's sensors from text such as "1,-0.52,", where an empty value is
+ * a missing reading. Refuses what the sensors could not read. Cost: O(length).
+ */
+PPL_API ppl_status ppl_values_parse(const ppl_body_info *info, const char *text, double *values,
+                                    ppl_error *error);
+
+/**
+ * Writes values so that ppl_values_parse reads them back exactly, and returns text, which needs
+ * room for count * PPL_VALUE_TEXT + 1 bytes. Cost: O(count).
+ */
+PPL_API const char *ppl_values_format(uint32_t count, const double *values, char *text);
+
 /**
  * Makes a body, which the caller frees, from copies of type and info. The body owns self from
- * this call on: if the call fails, destroy has been called. Cost: O(1).
+ * this call on: if the call fails, destroy has been called. Cost: O(sensors^2).
  */
 PPL_API ppl_status ppl_body_new(const ppl_body_type *type, const ppl_body_info *info, void *self,
                                 ppl_body **body, ppl_error *error);
@@ -148,7 +194,7 @@ PPL_API const ppl_body_info *ppl_body_describe(const ppl_body *body);
 /** Returns the body's self, borrowed, if its act is that of type; else NULL. Cost: O(1). */
 PPL_API void *ppl_body_self(const ppl_body *body, const ppl_body_type *type);
 
-/** Begins an episode. A label in seen is borrowed for two more observations. Cost: the body's. */
+/** Begins an episode. What seen points to lasts for two more observations. Cost: the body's. */
 PPL_API ppl_status ppl_body_reset(ppl_body *body, ppl_observation *seen, ppl_error *error);
 
 /**

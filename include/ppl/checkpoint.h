@@ -61,7 +61,10 @@ PPL_API const ppl_setting *ppl_checkpoint_notes(const ppl_checkpoint *checkpoint
 PPL_API const char *ppl_checkpoint_origin(const ppl_checkpoint *checkpoint,
                                           const ppl_setting **settings, ppl_seed *seed);
 
-/** Gives the sizes and the seed of the saved agent, without making it. Cost: O(1). */
+/**
+ * Gives the sizes and the seed of the saved agent, without making it. It fills info as far as
+ * traits, and sets its size to match; for the sensors, load the agent. Cost: O(1).
+ */
 PPL_API ppl_status ppl_checkpoint_describe(const ppl_checkpoint *checkpoint, ppl_body_info *info,
                                            ppl_seed *seed, ppl_error *error);
 

@@ -2,6 +2,7 @@
 #include "agents/handle.h"
 
 #include "base/sized.h"
+#include "body/values.h"
 
 #include <stdlib.h>
 
@@ -9,6 +10,7 @@ static ppl_status start(ppl_agent *agent, const ppl_registry *registry, const pp
                         ppl_error *error)
 {
     const ppl_agent_type *const type = &agent->type;
+    PPL_TRY(ppl_sensors_keep(&agent->info, error));
     if (!(type->name && (type->create || type->create_with) && type->destroy && type->begin &&
           type->choose && type->observe))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
@@ -43,6 +45,7 @@ ppl_status ppl_agent_new_with(const ppl_registry *registry, const ppl_agent_type
 
     const ppl_status status = start(made, registry, settings, error);
     if (status != PPL_OK) {
+        ppl_sensors_free(&made->info);
         ppl_settings_free(made->settings);
         free(made);
         return status;
@@ -56,6 +59,7 @@ void ppl_agent_free(ppl_agent *agent)
     if (!agent)
         return;
     agent->type.destroy(agent->self);
+    ppl_sensors_free(&agent->info);
     ppl_settings_free(agent->settings);
     free(agent);
 }
@@ -67,12 +71,13 @@ ppl_status ppl_agent_reserve(ppl_agent *agent, uint32_t states, uint32_t transit
                                : PPL_OK;
 }
 
-static ppl_status check_observation(const ppl_agent *agent, const ppl_observation *seen,
-                                    ppl_error *error)
+static ppl_status check_observation(const ppl_agent *agent, const ppl_observation **seen,
+                                    struct ppl_taken *taken, ppl_error *error)
 {
-    if (ppl_observation_is_valid(&agent->info, seen))
+    PPL_TRY(ppl_take_observation(&agent->info, seen, taken, error));
+    if (ppl_observation_is_valid(&agent->info, *seen))
         return PPL_OK;
-    return ppl_refuse_observation(&agent->info, seen, PPL_E_ARGUMENT, error);
+    return ppl_refuse_observation(&agent->info, *seen, PPL_E_ARGUMENT, error);
 }
 
 static ppl_status check_in_episode(const ppl_agent *agent, ppl_error *error)
@@ -84,7 +89,8 @@ static ppl_status check_in_episode(const ppl_agent *agent, ppl_error *error)
 
 ppl_status ppl_agent_begin(ppl_agent *agent, const ppl_observation *seen, ppl_error *error)
 {
-    PPL_TRY(check_observation(agent, seen, error));
+    struct ppl_taken taken;
+    PPL_TRY(check_observation(agent, &seen, &taken, error));
     PPL_TRY(agent->type.begin(agent->self, seen, error));
     agent->progress.episodes++;
     agent->progress.episode_steps = 0;
@@ -103,7 +109,8 @@ ppl_status ppl_agent_observe(ppl_agent *agent, uint32_t action, const ppl_observ
 {
     PPL_TRY(check_in_episode(agent, error));
     PPL_TRY(ppl_check_action(&agent->info, action, error));
-    PPL_TRY(check_observation(agent, seen, error));
+    struct ppl_taken taken;
+    PPL_TRY(check_observation(agent, &seen, &taken, error));
     return ppl_agent_learn(agent, action, seen, error);
 }
 
@@ -140,6 +147,11 @@ ppl_seed ppl_agent_seed(const ppl_agent *agent)
 ppl_status ppl_agent_fits(const ppl_agent *agent, const ppl_body_info *info, ppl_error *error)
 {
     const ppl_body_info *const own = &agent->info;
+    ppl_body_info body;
+    ppl_copy_sized(&body, sizeof body, info);
+    /* A learner that knows nothing of sensors can follow any body's states. */
+    if (own->sensor_count)
+        PPL_TRY(ppl_sensors_match(own, &body, error));
     if (own->states == info->states && own->actions == info->actions &&
         own->categories == info->categories)
         return PPL_OK;

@@ -16,11 +16,14 @@ ppl_status ppl_body_new(const ppl_body_type *type, const ppl_body_info *info, vo
     ppl_status status = ppl_check_body_info(&made.info, error);
     if (status == PPL_OK && !(made.type.reset && made.type.act))
         status = PPL_FAIL(error, PPL_E_ARGUMENT, "a body's type needs its size, reset and act");
+    if (status == PPL_OK)
+        status = ppl_sensors_keep(&made.info, error);
     ppl_body *const handle = status == PPL_OK ? malloc(sizeof *handle) : NULL;
     if (!handle) {
         if (made.type.destroy)
             made.type.destroy(self);
         PPL_TRY(status);
+        ppl_sensors_free(&made.info);
         return PPL_OUT_OF_MEMORY(error);
     }
     *handle = made;
@@ -35,6 +38,7 @@ void ppl_body_free(ppl_body *body)
     ppl_body_stop(body, NULL);
     if (body->type.destroy)
         body->type.destroy(body->self);
+    ppl_sensors_free(&body->info);
     free(body->origin_spec);
     ppl_settings_free(body->origin_settings);
     free(body);
@@ -63,7 +67,7 @@ ppl_status ppl_body_halt(ppl_body *body, ppl_status status, ppl_error *error)
 void ppl_body_keep_label(ppl_body *body)
 {
     ppl_observation *const seen = &body->seen[body->newest];
-    seen->label = memmove(body->labels[body->newest], seen->label, strlen(seen->label) + 1);
+    seen->label = memmove(body->readings[body->newest].label, seen->label, strlen(seen->label) + 1);
 }
 
 static ppl_status hand_over(const ppl_body *body, ppl_status status, ppl_observation *seen)

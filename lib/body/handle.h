@@ -3,6 +3,7 @@
 #define PPL_BODY_HANDLE_H
 
 #include "body/checks.h"
+#include "body/values.h"
 
 #include <ppl/random.h>
 
@@ -13,13 +14,13 @@ struct ppl_body {
     ppl_body_info info;
     void *self;
     bool ready;      /* reset, and since then neither failed nor at an episode's end */
-    uint32_t newest; /* a ring keeps the last few observations, and their labels, alive */
+    uint32_t newest; /* a ring keeps the last few observations, and their readings, alive */
     _Alignas(max_align_t) ppl_observation seen[PPL_BODY_HISTORY];
-    char labels[PPL_BODY_HISTORY][PPL_MAX_LABEL + 1];
     uint64_t fingerprint;
     char *origin_spec; /* how it was opened, if by a spec */
     ppl_setting *origin_settings;
     ppl_seed origin_seed;
+    struct ppl_readings readings[PPL_BODY_HISTORY];
 };
 
 /* Stops the body after a failure, or a bad observation, and returns the status to report. */
@@ -42,7 +43,10 @@ static inline ppl_observation *ppl_body_open_report(ppl_body *body)
 /* Checks what the callback returned and filled in. */
 static inline ppl_status ppl_body_close_report(ppl_body *body, ppl_status status, ppl_error *error)
 {
-    const ppl_observation *const seen = &body->seen[body->newest];
+    ppl_observation *const seen = &body->seen[body->newest];
+    if (body->info.sensor_count && status == PPL_OK)
+        status = ppl_values_take(&body->info, seen, &body->readings[body->newest], PPL_E_PROTOCOL,
+                                 error);
     if (status != PPL_OK || !ppl_observation_is_valid(&body->info, seen))
         return ppl_body_halt(body, status, error);
     if (!body->info.states)

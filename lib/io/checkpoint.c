@@ -3,6 +3,7 @@
 
 #include "agents/origin.h"
 #include "base/check.h"
+#include "body/values.h"
 #include "io/envelope.h"
 
 #include <limits.h>
@@ -184,9 +185,9 @@ ppl_status ppl_checkpoint_describe(const ppl_checkpoint *checkpoint, ppl_body_in
     ppl_archive *archive = NULL;
     PPL_TRY(
         ppl_archive_new_reader(checkpoint->agent.size, checkpoint->agent.data, &archive, error));
-    struct ppl_agent_origin origin = {.type_name = "", .info.size = sizeof *info};
+    struct ppl_agent_origin origin = {.type_name = "", .info.size = PPL_SENSORLESS_SIZE};
     ppl_agent_origin_transfer(&origin, archive);
-    *info = origin.info;
+    memcpy(info, &origin.info, PPL_SENSORLESS_SIZE);
     *seed = origin.seed;
     const ppl_status status = ppl_archive_status(archive, error);
     ppl_archive_free(archive);

@@ -14,8 +14,8 @@ enum { Q, LIGHT, FUTURE, EPISTEMIC, SIGMA, P_FORWARD, P_LEFT, P_RIGHT, ALPHA, SU
 enum { SITUATION = SURPRISE + 1, TRACED };
 
 static const ppl_seed seed = {1, 0};
-static const ppl_body_info robot = {sizeof robot, 0, 3, 3,
-                                    PPL_BODY_POSE | PPL_BODY_OBSTACLE | PPL_BODY_EPISODES};
+static const ppl_body_info robot = {
+    sizeof robot, 0, 3, 3, .traits = PPL_BODY_POSE | PPL_BODY_OBSTACLE | PPL_BODY_EPISODES};
 
 static ppl_observation at(int32_t x, uint32_t light)
 {
@@ -149,7 +149,7 @@ TEST(it_never_walks_into_a_wall)
 TEST(bad_bodies_and_settings_are_refused)
 {
     const ppl_agent_type *const type = ppl_dirichlet_q_type();
-    const ppl_body_info blind = {sizeof blind, 4, 3, 0, 0};
+    const ppl_body_info blind = {sizeof blind, 4, 3, 0, .traits = 0};
     ppl_agent *agent = NULL;
     assert_refused(ppl_agent_new(type, &blind, NULL, seed, &agent, &why), PPL_E_UNSUPPORTED,
                    "light sensor");

@@ -50,7 +50,7 @@ TEST(memory_is_the_default_only_with_hidden_state)
                  {SETTINGS({"memory", "0"}), PPL_BODY_HIDDEN_STATE, false},
                  {SETTINGS({"memory", "2"}), 0, true}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        const ppl_body_info info = {sizeof info, 5, 2, 0, cases[i].traits};
+        const ppl_body_info info = {sizeof info, 5, 2, 0, .traits = cases[i].traits};
         ppl_agent *agent = NULL;
         assert_ok(ppl_agent_new(ppl_explorer_type(), &info, cases[i].settings, (ppl_seed){0},
                                 &agent, &why));

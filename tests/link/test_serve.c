@@ -62,8 +62,8 @@ static ppl_body *counter_body(struct counter *counter)
                                 .state_name = counter_name,
                                 .action_name = counter_name};
     const ppl_body_info info = {sizeof info, counter->states, 3, 5,
-                                PPL_BODY_POSE | PPL_BODY_OBSTACLE | PPL_BODY_REWARD |
-                                    PPL_BODY_EPISODES | PPL_BODY_HIDDEN_STATE};
+                                .traits = PPL_BODY_POSE | PPL_BODY_OBSTACLE | PPL_BODY_REWARD |
+                                          PPL_BODY_EPISODES | PPL_BODY_HIDDEN_STATE};
     ppl_body *body = NULL;
     assert_ok(ppl_body_new(&type, &info, counter, &body, &why));
     return body;

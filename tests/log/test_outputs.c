@@ -40,7 +40,7 @@ TEST(a_draft_takes_the_name_only_when_whole)
 
 static ppl_status open_log(uint32_t traits, ppl_agent **agent, ppl_log **log)
 {
-    const ppl_body_info info = {sizeof info, 2, 2, 0, traits};
+    const ppl_body_info info = {sizeof info, 2, 2, 0, .traits = traits};
     const ppl_observation seen = {0};
     assert_ok(ppl_agent_new(ppl_agent_type_named("explorer"), &info, NULL, (ppl_seed){1, 0}, agent,
                             &why));

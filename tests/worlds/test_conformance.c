@@ -145,7 +145,8 @@ static ppl_status check(struct robot *robot, uint32_t traits, uint64_t steps)
         .scene = robot_scene,
     };
     const ppl_body_info info = {sizeof info, 2, 3, 0,
-                                PPL_BODY_POSE | PPL_BODY_OBSTACLE | PPL_BODY_EPISODES | traits};
+                                .traits =
+                                    PPL_BODY_POSE | PPL_BODY_OBSTACLE | PPL_BODY_EPISODES | traits};
     ppl_body *body = NULL;
     robot->coin = ppl_random_start((ppl_seed){0}, PPL_RANDOM_BODY);
     assert_ok(ppl_body_new(&type, &info, robot, &body, &why));

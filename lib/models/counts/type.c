@@ -103,7 +103,7 @@ const ppl_model_type ppl_counts_type = {
 ppl_status ppl_model_new_with(const ppl_registry *registry, uint32_t states, uint32_t actions,
                               const char *prior, ppl_model **model, ppl_error *error)
 {
-    const ppl_body_info info = {sizeof info, states, actions, 0, 0};
+    const ppl_body_info info = {.size = sizeof info, .states = states, .actions = actions};
     const ppl_model_setup setup = {sizeof setup, &info, ppl_counts_type.name, prior,
                                    .registry = registry};
     return ppl_model_create(&ppl_counts_type, &setup, model, error);

@@ -1,6 +1,7 @@
 /* The life of a model of any type: making it, stepping it and saving it. */
 #include "base/sized.h"
 #include "body/checks.h"
+#include "body/values.h"
 #include "models/handle/handle.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 static ppl_status start(ppl_model *model, ppl_error *error)
 {
     const ppl_model_type *const type = &model->type;
+    PPL_TRY(ppl_sensors_keep(&model->info, error));
     if (!(type->name && type->create && type->destroy && type->begin && type->observe &&
           type->predict && (type->gain || type->view || type->part)) ||
         !type->describe != !type->find || !type->state_at != !type->slot_of)
@@ -42,17 +44,21 @@ ppl_status ppl_model_create(const ppl_model_type *type, const ppl_model_setup *s
         made->setup.prior = memcpy(made->text + spec_size, setup->prior, prior_size);
 
     const ppl_status status = start(made, error);
-    if (status == PPL_OK)
-        *model = made;
-    else
+    if (status != PPL_OK) {
+        ppl_sensors_free(&made->info);
         free(made);
-    return status;
+        return status;
+    }
+    *model = made;
+    return PPL_OK;
 }
 
 void ppl_model_free(ppl_model *model)
 {
-    if (model)
-        model->type.destroy(model->self);
+    if (!model)
+        return;
+    model->type.destroy(model->self);
+    ppl_sensors_free(&model->info);
     free(model);
 }
 
@@ -91,6 +97,8 @@ static ppl_status check_begun(const ppl_model *model, ppl_error *error)
 
 ppl_status ppl_model_begin(ppl_model *model, const ppl_observation *seen, ppl_error *error)
 {
+    struct ppl_taken taken;
+    PPL_TRY(ppl_take_observation(&model->info, &seen, &taken, error));
     PPL_TRY(ppl_model_check_step(model, 0, seen, error));
     return model->type.begin(model->self, seen, error);
 }
@@ -99,6 +107,8 @@ ppl_status ppl_model_learn(ppl_model *model, uint32_t action, const ppl_observat
                            double *probability, ppl_error *error)
 {
     double unwanted = 0;
+    struct ppl_taken taken;
+    PPL_TRY(ppl_take_observation(&model->info, &seen, &taken, error));
     PPL_TRY(check_begun(model, error));
     PPL_TRY(ppl_model_check_step(model, action, seen, error));
     return model->type.observe(model->self, action, seen, probability ? probability : &unwanted,
@@ -108,6 +118,8 @@ ppl_status ppl_model_learn(ppl_model *model, uint32_t action, const ppl_observat
 ppl_status ppl_model_predict(const ppl_model *model, uint32_t action, const ppl_observation *seen,
                              double *probability, ppl_error *error)
 {
+    struct ppl_taken taken;
+    PPL_TRY(ppl_take_observation(&model->info, &seen, &taken, error));
     PPL_TRY(check_begun(model, error));
     PPL_TRY(ppl_model_check_step(model, action, seen, error));
     *probability = model->type.predict(model->self, action, seen);

@@ -31,7 +31,7 @@ static const ppl_setting_info arena_settings[] = {
     {"false-readings", "P", "0.01", "The probability that a floor sensor reads wrongly",
      FIELD(false_readings), PPL_SETTING_REAL, 0, 1},
     {"sensors", "N", "4", "Floor sensors: the four corners, then front, rear, left and right",
-     FIELD(sensors), PPL_SETTING_U32, 4, PPL_MAX_SENSORS},
+     FIELD(sensors), PPL_SETTING_U32, 4, PPL_FLOOR_SENSORS},
     {"position-grid", "N", "1", "Also sense which of N by N parts of the arena the robot is in",
      FIELD(position_grid), PPL_SETTING_U32, 1, 64},
     {0},
@@ -43,6 +43,7 @@ struct arena {
     double travel[MOST_ACTIONS]; /* of the left wheel, in metres */
     double cold;                 /* the part of the mismatch that is left */
     double cooling;              /* what one step leaves of it */
+    double values[PPL_FLOOR_SENSORS + 2];
     ppl_robot robot;
 };
 
@@ -57,13 +58,35 @@ static void sense(struct arena *arena, ppl_observation *seen)
 {
     const ppl_robot *const robot = &arena->robot;
     const uint32_t parts = arena->config.position_grid;
-    uint32_t state = part_of(robot->centre.y, robot->outline.height, parts) * parts +
-                     part_of(robot->centre.x, robot->outline.width, parts);
-    for (uint32_t sensor = 0; sensor < arena->config.sensors; sensor++) {
+    const uint32_t sensors = arena->config.sensors;
+    const uint32_t column = part_of(robot->centre.x, robot->outline.width, parts);
+    const uint32_t row = part_of(robot->centre.y, robot->outline.height, parts);
+    uint32_t state = row * parts + column;
+    for (uint32_t sensor = 0; sensor < sensors; sensor++) {
         const bool wrong = ppl_draw_uniform(&arena->world.noise) < arena->config.false_readings;
         state = state << 1 | (ppl_robot_sees_tape(robot, sensor) != wrong);
+        arena->values[sensor] = state & 1;
     }
+    arena->values[sensors] = column;
+    arena->values[sensors + 1] = row;
     seen->state = state;
+    seen->values = arena->values;
+    seen->value_count = parts > 1 ? sensors + 2 : sensors;
+}
+
+/* Describes the values that sense gives, and returns their number. */
+static uint32_t list_sensors(const struct config *config, ppl_sensor *sensors)
+{
+    static const char *const names[PPL_FLOOR_SENSORS] = {
+        "front-left", "front-right", "rear-left", "rear-right", "front", "rear", "left", "right"};
+    uint32_t count = 0;
+    for (; count < config->sensors; count++)
+        sensors[count] = (ppl_sensor){.name = names[count], .levels = 2};
+    if (config->position_grid > 1) {
+        sensors[count++] = (ppl_sensor){.name = "column", .levels = config->position_grid};
+        sensors[count++] = (ppl_sensor){.name = "row", .levels = config->position_grid};
+    }
+    return count;
 }
 
 static ppl_status reset(void *self, ppl_observation *seen, ppl_error *error)
@@ -216,10 +239,13 @@ static ppl_status open_arena(const char *argument, const ppl_setting *settings, 
     if (!arena)
         return PPL_OUT_OF_MEMORY(error);
     arena->config = config;
+    ppl_sensor sensors[PPL_COUNT_OF(arena->values)];
     const ppl_body_info info = {
         .states = config.position_grid * config.position_grid << config.sensors,
         .actions = config.extra_turn > 0 ? MOST_ACTIONS : ABOUT_FACE + 1,
         .traits = PPL_BODY_HIDDEN_STATE,
+        .sensor_count = list_sensors(&config, sensors),
+        .sensors = sensors,
     };
     return ppl_world_finish(build(arena, argument ? argument : "rectangle", error), &arena_type,
                             info, arena, body, error);

@@ -6,7 +6,7 @@
 
 /* Metres ahead of the centre, and to its right. */
 enum { FRONT_LEFT, FRONT_RIGHT };
-static const ppl_point mounts[PPL_MAX_SENSORS] = {
+static const ppl_point mounts[PPL_FLOOR_SENSORS] = {
     {HALF, -HALF},         {HALF, HALF},           {-HALF, -HALF},         {-HALF, HALF},
     {PPL_ROBOT_RADIUS, 0}, {-PPL_ROBOT_RADIUS, 0}, {0, -PPL_ROBOT_RADIUS}, {0, PPL_ROBOT_RADIUS},
 };

@@ -9,7 +9,7 @@
 /* In metres. The wheels are at its sides, and every sensor is as far out as its corners. */
 #define PPL_ROBOT_SIDE 0.1
 #define PPL_ROBOT_RADIUS (PPL_ROBOT_SIDE * M_SQRT1_2)
-#define PPL_MAX_SENSORS 8
+#define PPL_FLOOR_SENSORS 8
 
 typedef struct ppl_robot {
     ppl_outline outline;
