@@ -43,7 +43,7 @@ PPL_API const char *ppl_results_measure_at(const ppl_results *results, size_t va
 /** Returns how many numbers each run gives a measure. Cost: O(measures). */
 PPL_API size_t ppl_results_width(const ppl_results *results, size_t variant, const char *name);
 
-/** Returns one position of a measure, over the runs that know it. Cost: O(measures). */
+/** Returns one position of a measure, over the runs that know it. Cost: O(measures + runs). */
 PPL_API ppl_tally ppl_results_tally(const ppl_results *results, size_t variant, const char *name,
                                     size_t position);
 

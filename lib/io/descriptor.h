@@ -11,6 +11,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Whether path, which may be NULL, is a device or a pipe: read once, and never replaced. */
+static inline bool ppl_is_stream(const char *path)
+{
+    struct stat file;
+    return path && stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode);
+}
+
 /* Returns false, with errno set, unless every byte was written. */
 static inline bool ppl_write_all(int descriptor, size_t size, const void *bytes)
 {

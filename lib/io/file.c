@@ -24,13 +24,6 @@ static ppl_status cannot_write(const char *path, ppl_status status, ppl_error *e
     return PPL_FAIL(error, status, "cannot write %s: %s", path, strerror(errno));
 }
 
-/* A device or a pipe must be written to, never replaced. */
-static bool is_special(const char *path)
-{
-    struct stat file;
-    return stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode);
-}
-
 static bool open_draft(struct draft *draft, const char *path)
 {
     struct stat old = {.st_mode = 0666};
@@ -107,7 +100,7 @@ ppl_status ppl_file_write(const char *path,
                           ppl_error *error)
 {
     struct draft draft = {.descriptor = -1};
-    const bool is_direct = is_special(path);
+    const bool is_direct = ppl_is_stream(path);
     if (is_direct)
         draft.descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     if (is_direct ? draft.descriptor < 0 : !open_draft(&draft, path))
@@ -147,7 +140,7 @@ ppl_status ppl_file_replace(const char *path, size_t size, const void *bytes, pp
 
 ppl_status ppl_file_check(const char *path, ppl_error *error)
 {
-    if (is_special(path))
+    if (ppl_is_stream(path))
         return access(path, W_OK) == 0 ? PPL_OK : cannot_write(path, PPL_E_ARGUMENT, error);
 
     struct draft draft;

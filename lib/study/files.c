@@ -86,12 +86,6 @@ static ppl_status check_saved_run(const struct ppl_study_variant *variant, uint6
     return PPL_OK;
 }
 
-static bool is_stream(const char *path)
-{
-    struct stat about;
-    return path && stat(path, &about) == 0 && !S_ISREG(about.st_mode) && !S_ISDIR(about.st_mode);
-}
-
 /* Claims one of the files that an option names, for a run, or in the case of a log for them all. */
 static ppl_status claim(const struct ppl_study_variant *variant, uint64_t run, const char *option,
                         const char *base, ppl_provenance contents, ppl_error *error)
@@ -100,7 +94,7 @@ static ppl_status claim(const struct ppl_study_variant *variant, uint64_t run, c
     const char *const path =
         PPL_PATH(variant, contents.kind == PPL_FILE_LOG ? PPL_NOT_GIVEN : run, base);
     if (path && strcmp(path, base) != 0 &&
-        (is_stream(base) || ppl_file_is_same(base, "/dev/stdout")))
+        (ppl_is_stream(base) || ppl_file_is_same(base, "/dev/stdout")))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "%s writes several files here, so it cannot name the stream %s", option,
                         base);
@@ -122,7 +116,7 @@ static ppl_status claim_run(const struct ppl_study_variant *variant, uint64_t ru
     if (!saved.continues)
         PPL_TRY(ppl_outputs_spare(variant->study->outputs, "--resume", resumed, error));
     PPL_TRY(claim(variant, run, "--save", config->save, saved, error));
-    if (resumed && !is_stream(resumed)) /* which has been read, and cannot be again */
+    if (resumed && !ppl_is_stream(resumed))
         PPL_TRY(check_saved_run(variant, run, resumed, error));
     return claim(variant, run, "--export", config->export,
                  (ppl_provenance){.kind = PPL_FILE_EXPORT}, error);
@@ -134,7 +128,7 @@ static ppl_status claim_variant(const struct ppl_study_variant *variant, ppl_err
     for (uint64_t i = 0; i < config->runs && (config->save || config->resume || config->export);
          i++)
         PPL_TRY(claim_run(variant, config->first_run + i, error));
-    if (config->report && is_stream(config->log))
+    if (config->report && ppl_is_stream(config->log))
         return PPL_FAIL(error, PPL_E_ARGUMENT, "--report reads the log back, so it must be a file");
     const ppl_provenance log = {PPL_FILE_LOG, .continues = variant->log.kept_bytes > 0};
     PPL_TRY(claim(variant, config->first_run, "--log", config->log, log, error));

@@ -133,7 +133,6 @@ ppl_status ppl_study_run(const ppl_study *study, ppl_results **results, ppl_erro
         ppl_results_free(state.results);
         return PPL_FAIL(error, status, "%s", cause.message);
     }
-    ppl_results_sum_up(state.results);
     *results = state.results;
     return PPL_OK;
 }

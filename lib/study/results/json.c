@@ -47,13 +47,14 @@ json_t *ppl_json_set(json_t *object, const char *name, json_t *value)
 #define MARGINS (UINT64_MAX - 1)
 
 /* A list, a single number, or null if nothing is known. */
-static json_t *values_json(const struct ppl_measure *measure, uint64_t which)
+static json_t *values_json(const struct ppl_measure *measure, uint64_t runs, uint64_t which)
 {
     json_t *list = json_array();
     bool is_known = measure->width == 0;
     for (size_t i = 0; i < measure->width; i++) {
-        const double value = which == MEANS     ? measure->tallies[i].mean
-                             : which == MARGINS ? ppl_tally_margin(&measure->tallies[i])
+        const ppl_tally tally = ppl_measure_tally(measure, which < MARGINS ? 0 : runs, i);
+        const double value = which == MEANS     ? tally.mean
+                             : which == MARGINS ? ppl_tally_margin(&tally)
                                                 : measure->values[which * measure->width + i];
         /* A mean passes over what is unknown but not what is infinite, so runs tell them apart. */
         const bool is_word = which < MARGINS && isinf(value);
@@ -74,7 +75,7 @@ static json_t *each_run_json(const struct ppl_variant_results *own, uint64_t run
     for (size_t i = 0; i < own->measure_count; i++) {
         json_t *list = json_array();
         for (uint64_t run = 0; run < runs; run++)
-            list = ppl_json_append(list, values_json(&own->measures[i], run));
+            list = ppl_json_append(list, values_json(&own->measures[i], runs, run));
         object = ppl_json_set(object, own->measures[i].name, list);
     }
     return object;
@@ -89,10 +90,11 @@ static json_t *variant_json(const ppl_results *results, size_t variant)
     object = ppl_json_set(object, "first_run", json_integer((json_int_t)results->first_run));
     object = ppl_json_set(object, "runs", json_integer((json_int_t)results->runs));
     for (size_t i = 0; i < own->measure_count; i++) {
+        const struct ppl_measure *const measure = &own->measures[i];
         char twin[256];
-        snprintf(twin, sizeof twin, "%s_ci95", own->measures[i].name);
-        object = ppl_json_set(object, own->measures[i].name, values_json(&own->measures[i], MEANS));
-        object = ppl_json_set(object, twin, values_json(&own->measures[i], MARGINS));
+        snprintf(twin, sizeof twin, "%s_ci95", measure->name);
+        object = ppl_json_set(object, measure->name, values_json(measure, results->runs, MEANS));
+        object = ppl_json_set(object, twin, values_json(measure, results->runs, MARGINS));
     }
     object = ppl_json_set(object, "ns_per_step",
                           ppl_json_number(ppl_results_number(results, variant, "ns_per_step")));

@@ -216,7 +216,6 @@ static ppl_status merge(struct merger *merger, size_t count, const char *const *
     merger->results->is_shard = ppl_settings_value(settings, "first-run");
     for (size_t variant = 0; variant < merger->results->variant_count; variant++)
         PPL_TRY(merge_variant(merger, variant, error));
-    ppl_results_sum_up(merger->results);
     return PPL_OK;
 }
 

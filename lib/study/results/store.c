@@ -23,7 +23,6 @@ void ppl_results_free(ppl_results *results)
         for (size_t j = 0; j < own->measure_count; j++) {
             free(own->measures[j].name);
             free(own->measures[j].values);
-            free(own->measures[j].tallies);
         }
         free(own->measures);
         json_decref(own->facts);
@@ -51,11 +50,11 @@ ppl_status ppl_results_record(ppl_results *results, size_t variant, uint64_t run
     struct ppl_measure *measure = find_measure(results, variant, name);
     if (!measure) {
         PPL_TRY(PPL_GROW(own->measures, own->measure_capacity, own->measure_count + 1, error));
-        const struct ppl_measure added = {strdup(name), is_list, width,
-                                          calloc((size_t)results->runs * width + 1, sizeof(double)),
-                                          calloc(width + 1, sizeof(ppl_tally))};
-        if (!added.name || !added.values || !added.tallies) {
-            free(added.name), free(added.values), free(added.tallies);
+        const struct ppl_measure added = {
+            strdup(name), is_list, width,
+            calloc((size_t)results->runs * width + 1, sizeof(double))};
+        if (!added.name || !added.values) {
+            free(added.name), free(added.values);
             return PPL_OUT_OF_MEMORY(error);
         }
         *(measure = &own->measures[own->measure_count++]) = added;
@@ -68,23 +67,13 @@ ppl_status ppl_results_record(ppl_results *results, size_t variant, uint64_t run
     return PPL_OK;
 }
 
-static void tally_runs(const struct ppl_measure *measure, uint64_t runs)
+ppl_tally ppl_measure_tally(const struct ppl_measure *measure, uint64_t runs, size_t position)
 {
-    const double *value = measure->values;
-    for (uint64_t run = 0; run < runs; run++)
-        for (size_t position = 0; position < measure->width; position++, value++)
-            if (!isnan(*value))
-                ppl_tally_add(&measure->tallies[position], *value);
-    for (size_t position = 0; position < measure->width; position++)
-        if (measure->tallies[position].count == 0)
-            measure->tallies[position].mean = NAN;
-}
-
-void ppl_results_sum_up(ppl_results *results)
-{
-    for (size_t i = 0; i < results->variant_count; i++)
-        for (size_t j = 0; j < results->variants[i].measure_count; j++)
-            tally_runs(&results->variants[i].measures[j], results->runs);
+    ppl_tally tally = {0};
+    for (uint64_t run = 0; measure && position < measure->width && run < runs; run++)
+        if (!isnan(measure->values[run * measure->width + position]))
+            ppl_tally_add(&tally, measure->values[run * measure->width + position]);
+    return tally.count ? tally : (ppl_tally){.mean = NAN};
 }
 
 size_t ppl_results_variants(const ppl_results *results)
@@ -136,9 +125,7 @@ size_t ppl_results_width(const ppl_results *results, size_t variant, const char 
 ppl_tally ppl_results_tally(const ppl_results *results, size_t variant, const char *name,
                             size_t position)
 {
-    const struct ppl_measure *const measure = find_measure(results, variant, name);
-    return measure && position < measure->width ? measure->tallies[position]
-                                                : (ppl_tally){.mean = NAN};
+    return ppl_measure_tally(find_measure(results, variant, name), results->runs, position);
 }
 
 static bool has_fact(const ppl_results *results, size_t variant, const char *name,

@@ -13,9 +13,8 @@
 struct ppl_measure {
     char *name;
     bool is_list;
-    size_t width;       /* 1 unless it is a list */
-    double *values;     /* [runs][width]; NaN where unknown */
-    ppl_tally *tallies; /* [width], once the results are summed up */
+    size_t width;   /* 1 unless it is a list */
+    double *values; /* [runs][width]; NaN where unknown */
 };
 
 struct ppl_variant_results {
@@ -40,7 +39,7 @@ ppl_status ppl_results_record(ppl_results *results, size_t variant, uint64_t run
                               bool is_list, size_t width, size_t stride, const double *values,
                               ppl_error *error);
 
-/* Works out the tallies, once every run is recorded. */
-void ppl_results_sum_up(ppl_results *results);
+/* One position of a measure, over the runs that know it. */
+ppl_tally ppl_measure_tally(const struct ppl_measure *measure, uint64_t runs, size_t position);
 
 #endif
