@@ -20,6 +20,9 @@
 
 #include <ppl/status.h>
 
+/** The format that is written. Every earlier one can be read. */
+#define PPL_ARCHIVE_VERSION 2
+
 typedef struct ppl_archive ppl_archive;
 
 /** Makes an empty archive to write to, which the caller frees. Cost: O(1). */
@@ -34,6 +37,18 @@ PPL_API void ppl_archive_free(ppl_archive *archive);
 
 /** Tells a reader from a writer. Cost: O(1). */
 PPL_API bool ppl_archive_is_reading(const ppl_archive *archive);
+
+/**
+ * Returns the format of the agent or body that is being read, so that a transfer function can pass
+ * over what it lacks. Outside one, and for a writer, this is PPL_ARCHIVE_VERSION. Cost: O(1).
+ */
+PPL_API uint32_t ppl_archive_version(const ppl_archive *archive);
+
+/**
+ * Transfers the format's version, as agents and bodies do first. It follows the bytes 1 and 0,
+ * which start neither in format 1, so a reader takes anything else for that. Cost: O(1).
+ */
+PPL_API void ppl_archive_mark_version(ppl_archive *archive);
 
 /** Returns PPL_OK, or the first failure, with its cause in error. Cost: O(1). */
 PPL_API ppl_status ppl_archive_status(const ppl_archive *archive, ppl_error *error);

@@ -13,6 +13,7 @@ struct ppl_agent_origin {
 
 static inline void ppl_agent_origin_transfer(struct ppl_agent_origin *origin, ppl_archive *archive)
 {
+    ppl_archive_mark_version(archive);
     ppl_archive_text(archive, &origin->type_name);
     ppl_archive_u32(archive, &origin->info.states);
     ppl_archive_u32(archive, &origin->info.actions);

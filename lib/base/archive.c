@@ -10,6 +10,7 @@ enum { LONGEST_NUMBER = 10 };
 
 struct ppl_archive {
     bool reading;
+    uint32_t version;
     const uint8_t *next, *end; /* what a reader has left */
     uint8_t *written;
     size_t size, capacity;
@@ -20,7 +21,10 @@ struct ppl_archive {
 ppl_status ppl_archive_new_writer(ppl_archive **archive, ppl_error *error)
 {
     *archive = calloc(1, sizeof **archive);
-    return *archive ? PPL_OK : PPL_OUT_OF_MEMORY(error);
+    if (!*archive)
+        return PPL_OUT_OF_MEMORY(error);
+    (*archive)->version = PPL_ARCHIVE_VERSION;
+    return PPL_OK;
 }
 
 ppl_status ppl_archive_new_reader(size_t size, const void *bytes, ppl_archive **archive,
@@ -43,6 +47,11 @@ void ppl_archive_free(ppl_archive *archive)
 bool ppl_archive_is_reading(const ppl_archive *archive)
 {
     return archive->reading;
+}
+
+uint32_t ppl_archive_version(const ppl_archive *archive)
+{
+    return archive->version;
 }
 
 ppl_status ppl_archive_status(const ppl_archive *archive, ppl_error *error)
@@ -236,4 +245,16 @@ void ppl_archive_match(ppl_archive *archive, const char *what, uint64_t value)
         archive->status =
             ppl_fail(&archive->cause, PPL_E_FORMAT,
                      "%s: %" PRIu64 " when saved, but %" PRIu64 " now", what, saved, value);
+}
+
+void ppl_archive_mark_version(ppl_archive *archive)
+{
+    if (archive->reading && (bytes_left(archive) < 2 || memcmp(archive->next, "\1", 2) != 0)) {
+        archive->version = 1;
+        return;
+    }
+    ppl_archive_text(archive, &(const char *){""});
+    ppl_archive_u32(archive, &archive->version);
+    require(archive, archive->version >= 2 && archive->version <= PPL_ARCHIVE_VERSION,
+            "the saved data is from a newer libppl, or damaged");
 }

@@ -140,6 +140,7 @@ void ppl_body_transfer(ppl_body *body, ppl_archive *archive)
         ppl_archive_fail(archive, PPL_E_UNSUPPORTED, "this body's state cannot be saved");
         return;
     }
+    ppl_archive_mark_version(archive);
     ppl_archive_match(archive, "the body's states", body->info.states);
     ppl_archive_match(archive, "the body's actions", body->info.actions);
     body->type.transfer(body->self, archive);

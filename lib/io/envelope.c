@@ -17,7 +17,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { VERSION = 1, VERSION_AT = 8, LENGTH_AT = 12, HEAD = 20, TAIL = 4 };
+enum { VERSION_AT = 8, LENGTH_AT = 12, HEAD = 20, TAIL = 4 };
 
 static const uint8_t magic[VERSION_AT] = {0x89, 'P', 'P', 'L', '\r', '\n', 0x1A, '\n'};
 
@@ -43,7 +43,7 @@ ppl_status ppl_envelope_seal(struct ppl_bytes contents, size_t *size, uint8_t **
     if (!bytes)
         return PPL_OUT_OF_MEMORY(error);
     memcpy(bytes, magic, sizeof magic);
-    put(bytes + VERSION_AT, LENGTH_AT - VERSION_AT, VERSION);
+    put(bytes + VERSION_AT, LENGTH_AT - VERSION_AT, PPL_ARCHIVE_VERSION);
     put(bytes + LENGTH_AT, HEAD - LENGTH_AT, contents.size);
     memcpy(bytes + HEAD, contents.data, contents.size);
     put(bytes + checked, TAIL, crc32_z(0, bytes, checked));
@@ -66,11 +66,11 @@ ppl_status ppl_envelope_open(size_t size, const uint8_t *sealed, struct ppl_byte
         return PPL_FAIL(error, PPL_E_FORMAT, "the checkpoint is damaged: it is cut short");
 
     const unsigned version = (unsigned)get(sealed + VERSION_AT, LENGTH_AT - VERSION_AT);
-    if (version != VERSION)
+    if (version < 1 || version > PPL_ARCHIVE_VERSION)
         return PPL_FAIL(error, PPL_E_FORMAT,
-                        "the checkpoint has format version %u, but this libppl reads version %d: "
+                        "the checkpoint has format version %u, but this libppl reads 1 to %d: "
                         "it is from a newer libppl, or damaged",
-                        version, VERSION);
+                        version, PPL_ARCHIVE_VERSION);
 
     const uint64_t length = get(sealed + LENGTH_AT, HEAD - LENGTH_AT);
     if (length != size - HEAD - TAIL)

@@ -90,7 +90,12 @@ static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *erro
 {
     struct ppl_explorer *const explorer = self;
     PPL_TRY(enter(explorer, seen, error));
-    explorer->now.start = explorer->now.view.here;
+    const ppl_view *const view = &explorer->now.view;
+    explorer->now.start = view->here;
+    explorer->starts[view->here] += view->believed == 0;
+    for (uint32_t i = 0; i < view->believed; i++)
+        explorer->starts[view->belief[i].slot] += view->belief[i].probability;
+    explorer->earnings.episode_reward = 0;
     return PPL_OK;
 }
 
@@ -154,7 +159,9 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
 
     if (explorer->strategy.learn && explorer->from < explorer->known)
         explorer->strategy.learn(explorer->strategy_self, now, explorer->from, action);
-    if (explorer->stage.then != PPL_NONE)
+    if (explorer->stage.tracks_rewards)
+        ppl_earnings_add(&explorer->earnings, seen, explorer->loss.steps + 1);
+    if (explorer->stage.then != PPL_NONE || explorer->stage.tracks_rewards)
         ppl_stage_learn(&explorer->stage, now, explorer->from, action, seen);
     explorer->probability = probability;
     explorer->predicted_bits = predicted_bits;
@@ -179,6 +186,21 @@ static void transfer_place(struct ppl_explorer *explorer, ppl_archive *archive)
         explorer->owner = NULL;
 }
 
+/* Format 1 kept only the latest start. */
+static void transfer_starts(struct ppl_explorer *explorer, ppl_archive *archive)
+{
+    if (ppl_archive_version(archive) < 2) {
+        explorer->starts[explorer->now.start] = 1;
+        return;
+    }
+    for (uint32_t slot = 0; slot < explorer->known; slot++) {
+        bool is_start = explorer->starts[slot] > 0;
+        ppl_archive_bool(archive, &is_start);
+        if (is_start)
+            ppl_archive_real(archive, &explorer->starts[slot], 0, (double)UINT64_MAX);
+    }
+}
+
 static void transfer(void *self, ppl_archive *archive)
 {
     struct ppl_explorer *const explorer = self;
@@ -199,6 +221,9 @@ static void transfer(void *self, ppl_archive *archive)
     ppl_archive_bool(archive, &explorer->is_model_told);
     ppl_random_transfer(&explorer->random, archive);
     ppl_loss_transfer(&explorer->loss, archive);
+    transfer_starts(explorer, archive);
+    if (explorer->stage.tracks_rewards)
+        ppl_earnings_transfer(&explorer->earnings, explorer->loss.steps, archive);
     ppl_stage_transfer(&explorer->stage, &now->view, archive);
     if (explorer->strategy.transfer)
         explorer->strategy.transfer(explorer->strategy_self, now, archive);
@@ -235,6 +260,10 @@ static void measure(const void *self, double *values)
     values[2] = ppl_loss_second_half_bits(&explorer->loss);
     values[3] = explorer->stage.steps_before ? (double)explorer->stage.steps_before : NAN;
     values[4] = explorer->stage.earlier_bits + explorer->stage.window_bits;
+    ppl_earnings_second_half(&explorer->earnings,
+                             explorer->stage.tracks_rewards ? explorer->loss.steps : 0, &values[5],
+                             &values[6]);
+    values[7] = explorer->stage.then == PPL_THEN_STATE ? (double)explorer->stage.has_arrived : NAN;
     if (explorer->measure_names[PPL_OWN_MEASURES])
         explorer->model->type.measure(explorer->model->self, values + PPL_OWN_MEASURES);
 }

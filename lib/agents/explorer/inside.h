@@ -2,13 +2,13 @@
 #ifndef PPL_EXPLORER_INSIDE_H
 #define PPL_EXPLORER_INSIDE_H
 
-#include "agents/explorer/loss.h"
+#include "agents/explorer/earnings.h"
 #include "agents/explorer/stage.h"
 
 enum {
-    PPL_OWN_MEASURES = 5,
+    PPL_OWN_MEASURES = 8,
     PPL_MODEL_MEASURES = 16,
-    PPL_OWN_ARRAYS = 3,
+    PPL_OWN_ARRAYS = 4,
     PPL_STRATEGY_ARRAYS = 16
 };
 
@@ -31,6 +31,7 @@ struct ppl_explorer {
     uint32_t from;          /* the slot that the latest step left, or PPL_NONE if it is gone */
     size_t capacity;        /* slots that every array has room for */
     bool *is_end;           /* [slots] */
+    double *starts;         /* [slots] episodes begun in each, by belief where it is hidden */
     char *scratch;          /* as large as the largest array */
     double probability;     /* of the latest outcome; NaN if there is none */
     double predicted_bits;  /* likewise */
@@ -39,6 +40,7 @@ struct ppl_explorer {
     struct ppl_array arrays[PPL_OWN_ARRAYS + PPL_STRATEGY_ARRAYS + 1];
     const char *measure_names[PPL_OWN_MEASURES + PPL_MODEL_MEASURES + 1];
     struct ppl_loss loss;
+    struct ppl_earnings earnings;
 };
 
 extern const ppl_setting_info ppl_explorer_settings[];

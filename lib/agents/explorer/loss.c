@@ -2,16 +2,9 @@
 
 #include <math.h>
 
-/* The latest marked step that is not after a given one. */
-struct mark {
-    uint64_t step;
-    uint64_t stride; /* to the next */
-    uint32_t ordinal;
-};
-
-static struct mark mark_before(uint64_t step)
+struct ppl_mark ppl_mark_before(uint64_t step)
 {
-    struct mark mark = {.stride = 1};
+    struct ppl_mark mark = {.stride = 1};
     for (; step >= 1000; step /= 10) {
         mark.stride *= 10;
         mark.ordinal += 900;
@@ -40,7 +33,7 @@ void ppl_loss_add_slowly(struct ppl_loss *loss, double probability)
     }
 
     if (loss->steps == loss->next_mark) {
-        const struct mark mark = mark_before(loss->steps);
+        const struct ppl_mark mark = ppl_mark_before(loss->steps);
         loss->marks[mark.ordinal % PPL_LOSS_MARKS] = loss->product;
         loss->next_mark += mark.stride;
     }
@@ -48,7 +41,7 @@ void ppl_loss_add_slowly(struct ppl_loss *loss, double probability)
 
 double ppl_loss_second_half_bits(const struct ppl_loss *loss)
 {
-    const struct mark half = mark_before(loss->steps / 2);
+    const struct ppl_mark half = ppl_mark_before(loss->steps / 2);
     if (loss->steps == 0)
         return NAN;
     if (loss->last_impossible > half.step)
@@ -72,8 +65,8 @@ void ppl_loss_transfer(struct ppl_loss *loss, ppl_archive *archive)
     ppl_archive_u64(archive, &loss->last_impossible);
     transfer_product(&loss->product, archive);
 
-    const struct mark last = mark_before(loss->steps);
-    for (uint32_t i = mark_before(loss->steps / 2).ordinal; i <= last.ordinal; i++)
+    const struct ppl_mark last = ppl_mark_before(loss->steps);
+    for (uint32_t i = ppl_mark_before(loss->steps / 2).ordinal; i <= last.ordinal; i++)
         transfer_product(&loss->marks[i % PPL_LOSS_MARKS], archive);
     if (ppl_archive_is_reading(archive))
         loss->next_mark = last.step + last.stride;

@@ -12,6 +12,15 @@
 
 enum { PPL_LOSS_MARKS = 512 };
 
+struct ppl_mark {
+    uint64_t step;
+    uint64_t stride; /* to the next */
+    uint32_t ordinal;
+};
+
+/* The latest marked step that is not after a given one. */
+struct ppl_mark ppl_mark_before(uint64_t step);
+
 /* The number fraction x 2^-halvings. */
 struct ppl_product {
     double fraction;

@@ -84,7 +84,8 @@ static ppl_status make_model(struct ppl_explorer *explorer, ppl_model_setup setu
 static ppl_status name_measures(struct ppl_explorer *explorer, ppl_error *error)
 {
     static const char *const OWN[PPL_OWN_MEASURES] = {
-        "states_seen", "transitions_seen", "loss_bits", "first_stage_steps", "total_gain_bits"};
+        "states_seen",     "transitions_seen", "loss_bits",          "first_stage_steps",
+        "total_gain_bits", "reward_per_step",  "return_per_episode", "goal_reached"};
     memcpy(explorer->measure_names, OWN, sizeof OWN);
     const ppl_model_type *const type = &explorer->model->type;
     for (size_t i = 0; type->measure && type->measure_names && type->measure_names[i]; i++) {
@@ -106,6 +107,7 @@ static ppl_status make_arrays(struct ppl_explorer *explorer, uint32_t actions, p
     struct ppl_stage *const stage = &explorer->stage;
     struct ppl_array *array = explorer->arrays;
     *array++ = (struct ppl_array){&explorer->is_end, sizeof *explorer->is_end};
+    *array++ = (struct ppl_array){&explorer->starts, sizeof *explorer->starts};
     *array++ = (struct ppl_array){&stage->pursuit.values, sizeof *stage->pursuit.values};
     if (stage->tracks_rewards)
         *array++ = (struct ppl_array){&stage->rewards, actions * sizeof *stage->rewards};

@@ -26,9 +26,9 @@ ppl_status ppl_stage_start(struct ppl_stage *stage, const struct ppl_stage_setti
                   : settings->goal           ? PPL_THEN_STATE
                   : has_threshold            ? PPL_THEN_STOP
                                              : PPL_NONE;
-    stage->tracks_rewards = stage->then == PPL_THEN_REWARD;
+    stage->tracks_rewards = info->traits & PPL_BODY_REWARD;
 
-    if (stage->tracks_rewards && !(info->traits & PPL_BODY_REWARD))
+    if (stage->then == PPL_THEN_REWARD && !stage->tracks_rewards)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "then: this body reports no reward");
     if (stage->then == PPL_THEN_STATE)
         return read_goal(stage, settings->goal, info->states, error);
@@ -93,8 +93,9 @@ static ppl_status seek_goal(struct ppl_stage *stage, ppl_decision *now, uint32_t
 {
     const ppl_model *const model = now->model;
     const uint32_t goal = ppl_model_observation(model, &stage->goal);
-    if (stage->has_arrived ||
-        ppl_model_emission(model, ppl_model_state_at(model, now->view.here), goal) > 0.5)
+    stage->has_arrived |=
+        ppl_model_emission(model, ppl_model_state_at(model, now->view.here), goal) > 0.5;
+    if (stage->has_arrived)
         return PPL_OK;
     const bool is_met =
         ppl_model_is_hidden(model) ? goal != PPL_NONE : ppl_model_slot(model, goal) != PPL_NONE;
@@ -137,6 +138,24 @@ ppl_status ppl_stage_choose(struct ppl_stage *stage, ppl_decision *now, uint32_t
     }
 }
 
+/* Most rewards are the same as the row before's, and then take no room. */
+static void transfer_rewards(struct ppl_mean *rewards, size_t rows, ppl_archive *archive)
+{
+    const bool is_packed = ppl_archive_version(archive) >= 2;
+    double latest = 0;
+    for (struct ppl_mean *mean = rewards; rows > 0; rows--, mean++) {
+        bool differs = !is_packed || mean->value != latest;
+        if (is_packed)
+            ppl_archive_bool(archive, &differs);
+        if (differs)
+            ppl_archive_real(archive, &mean->value, -DBL_MAX, DBL_MAX);
+        else if (ppl_archive_is_reading(archive))
+            mean->value = latest;
+        latest = mean->value;
+        ppl_archive_u64(archive, &mean->count);
+    }
+}
+
 void ppl_stage_transfer(struct ppl_stage *stage, const ppl_view *view, ppl_archive *archive)
 {
     ppl_archive_real(archive, &stage->earlier_bits, 0, DBL_MAX);
@@ -147,9 +166,7 @@ void ppl_stage_transfer(struct ppl_stage *stage, const ppl_view *view, ppl_archi
     ppl_archive_bool(archive, &stage->has_arrived);
     ppl_pursuit_transfer(&stage->pursuit, view->slots, archive);
 
-    const size_t rows = stage->tracks_rewards ? ppl_row_index(view, view->slots, 0) : 0;
-    for (size_t row = 0; row < rows; row++) {
-        ppl_archive_real(archive, &stage->rewards[row].value, -DBL_MAX, DBL_MAX);
-        ppl_archive_u64(archive, &stage->rewards[row].count);
-    }
+    /* Format 1 kept rewards only to pursue them. */
+    if (ppl_archive_version(archive) < 2 ? stage->then == PPL_THEN_REWARD : stage->tracks_rewards)
+        transfer_rewards(stage->rewards, ppl_row_index(view, view->slots, 0), archive);
 }

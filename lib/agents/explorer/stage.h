@@ -43,7 +43,7 @@ struct ppl_stage {
     struct ppl_pursuit pursuit;
     uint32_t solved_for; /* the value of then */
     bool has_arrived;
-    bool tracks_rewards;
+    bool tracks_rewards;      /* if the body has any */
     struct ppl_mean *rewards; /* [slots][actions] */
 };
 
