@@ -57,7 +57,10 @@ struct ppl_model_type {
 
     /* These two follow every step, so they only lend what begin and observe have worked out. */
     void (*gain)(const void *self, ppl_gains *gains);
-    /* Fills the fields from rows on, which start as zeros. Once begun, it has a slot or more. */
+    /*
+     * Fills the fields from rows on. Believed and former start as zeros, and the others as zeros
+     * or as it last gave them. Once begun, it has a slot or more.
+     */
     void (*view)(const void *self, ppl_view *view);
     /*
      * Lends the models that it is made of, and NULL past the last. Without a view of its own, its

@@ -61,11 +61,12 @@ double ppl_crp_nats(const ppl_prior *prior, const ppl_prior_row *row, double the
 /*
  * With a bound on the states, and two or more unseen, the PIG is a Dirichlet's in which they add
  * theta (ln(U / theta) - theta ln(1 - 1/U) - 1) to the sum of u. Tables spare a step the
- * logarithms.
+ * logarithms and a division.
  */
 enum { TABLED = 16 };
 struct tables {
-    double unseen_u[TABLED]; /* by the outcomes seen */
+    double unseen[TABLED];   /* the pseudo-count, by the outcomes seen */
+    double unseen_u[TABLED]; /* likewise */
     double total_u[TABLED];  /* by the tries */
 };
 
@@ -76,6 +77,7 @@ static ppl_status start(ppl_prior *prior, ppl_error *error)
     const double theta = prior->parameter;
     for (uint32_t i = 0; i < TABLED; i++) {
         const double unseen = fmax(2, (double)prior->states - i);
+        self->unseen[i] = theta / unseen;
         self->unseen_u[i] = theta * (log(unseen / theta) - theta * log1p(-1 / unseen) - 1);
         self->total_u[i] = ppl_gain_u(i + theta);
     }
@@ -84,8 +86,12 @@ static ppl_status start(ppl_prior *prior, ppl_error *error)
 
 static void fixed_counts(const ppl_prior *prior, const ppl_prior_row *row, ppl_pseudo_counts *to)
 {
-    ppl_crp_pseudo_counts(row, prior->parameter, to);
+    const struct tables *const self = prior->data;
     to->steady = row->seen + 1 < prior->states;
+    if (to->steady && row->seen < TABLED)
+        to->unseen = self->unseen[row->seen];
+    else
+        ppl_crp_pseudo_counts(row, prior->parameter, to);
 }
 
 static double fixed_nats(const ppl_prior *prior, const ppl_prior_row *row,
@@ -131,10 +137,10 @@ static void empirical_counts(const ppl_prior *prior, const ppl_prior_row *row,
 static double empirical_nats(const ppl_prior *prior, const ppl_prior_row *row,
                              const ppl_pseudo_counts *pseudo, double seen_u)
 {
-    (void)pseudo;
+    const double theta = pseudo->unseen * (row->outcomes - row->seen);
     const double each = theta_of(1, row->tries + 1.0);
-    return moving_theta_nats(prior, row, seen_u, theta_of(row->seen, row->tries),
-                             row->tries ? row->seen * each : 1, (row->seen + 1) * each);
+    return moving_theta_nats(prior, row, seen_u, theta, row->tries ? row->seen * each : 1,
+                             (row->seen + 1) * each);
 }
 
 const ppl_prior_type ppl_prior_eb_crp = {

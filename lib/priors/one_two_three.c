@@ -45,30 +45,61 @@ static struct posterior posterior(uint32_t states, uint32_t targets, uint32_t se
     return p;
 }
 
+/* The pseudo-counts beside those of the targets. */
+struct doubts {
+    double absorbing;
+    double other;
+};
+
+static struct doubts doubts_of(uint32_t states, uint32_t targets, uint32_t seen, bool absorbed)
+{
+    const struct posterior p = posterior(states, targets, seen, absorbed);
+    const double total = CERTAIN / p.target;
+    return (struct doubts){absorbed ? CERTAIN : p.absorbing * total, p.other * total};
+}
+
+enum { TABLED = 4 }; /* actions; the table saves a fifth of a step */
+struct one_two_three {
+    bool refuted;
+    struct doubts doubts[TABLED][TABLED + 1][2]; /* [action][seen][absorbed] */
+};
+
+static ppl_status start(ppl_prior *prior, ppl_error *error)
+{
+    (void)error;
+    struct one_two_three *const self = prior->data;
+    for (uint32_t action = 0; action < TABLED && action < prior->states; action++)
+        for (uint32_t seen = 0; seen <= action + 1; seen++)
+            for (uint32_t absorbed = 0; absorbed <= 1; absorbed++)
+                self->doubts[action][seen][absorbed] =
+                    doubts_of(prior->states, action + 1, seen, absorbed);
+    return PPL_OK;
+}
+
 /* A row refutes the prior by having too many targets, or too few after many tries. */
 static bool learn(ppl_prior *prior, const ppl_prior_step *step)
 {
-    bool *const refuted = prior->data;
+    struct one_two_three *const self = prior->data;
     const uint32_t targets = step->before->action + 1;
     const uint32_t seen = step->before->seen + (step->count == 0);
-    if (*refuted || seen == targets)
+    if (self->refuted || seen == targets)
         return false;
-    *refuted = seen > targets || step->tries * log((double)targets / seen) > INCREDIBLE_NATS;
-    return *refuted;
+    self->refuted = seen > targets || step->tries * log((double)targets / seen) > INCREDIBLE_NATS;
+    return self->refuted;
 }
 
 static void transfer(ppl_prior *prior, ppl_archive *archive)
 {
-    ppl_archive_bool(archive, prior->data);
+    ppl_archive_bool(archive, &((struct one_two_three *)prior->data)->refuted);
 }
 
 /* The absorbing state, or none once the prior is refuted. */
 static uint32_t favourites(const ppl_prior *prior, const ppl_prior_row *row, ppl_favourite *to)
 {
-    const bool *const refuted = prior->data;
+    const struct one_two_three *const self = prior->data;
     to[0].state = ABSORBING;
     /* The last test is for damaged checkpoints: learn finds such a row at once. */
-    return *refuted || prior->actions > prior->states || row->seen > row->action + 1 ? 0 : 1;
+    return self->refuted || prior->actions > prior->states || row->seen > row->action + 1 ? 0 : 1;
 }
 
 static void pseudo_counts(const ppl_prior *prior, const ppl_prior_row *row, ppl_pseudo_counts *to)
@@ -78,11 +109,13 @@ static void pseudo_counts(const ppl_prior *prior, const ppl_prior_row *row, ppl_
         return;
     }
     const bool absorbed = row->favourite[0].count > 0;
-    const struct posterior p = posterior(prior->states, row->action + 1, row->seen, absorbed);
-    const double total = CERTAIN / p.target;
+    const struct one_two_three *const self = prior->data;
+    const struct doubts doubts =
+        row->action < TABLED ? self->doubts[row->action][row->seen][absorbed]
+                             : doubts_of(prior->states, row->action + 1, row->seen, absorbed);
     to->seen = CERTAIN;
-    to->unseen = p.other * total;
-    to->favourite[0] = absorbed ? CERTAIN : p.absorbing * total;
+    to->unseen = doubts.other;
+    to->favourite[0] = doubts.absorbing;
 }
 
 static double term(double after, double before)
@@ -129,10 +162,11 @@ const ppl_prior_type ppl_prior_123 = {
     .unmet_states_alike = true,
     .needs_bound = true,
     .tells_actions_apart = true,
-    .data_size = sizeof(bool), /* whether it is refuted */
+    .data_size = sizeof(struct one_two_three),
     .favourites = favourites,
     .pseudo_counts = pseudo_counts,
     .pig_nats = pig_nats,
+    .start = start,
     .learn = learn,
     .transfer = transfer,
 };

@@ -46,7 +46,7 @@ static ppl_status create(const ppl_body_info *info, const ppl_setting *settings,
 /* Follows every call that may have moved the model's rows, even one that failed. */
 static inline ppl_status look(struct ppl_explorer *explorer, ppl_status status)
 {
-    ppl_model_fill_view(explorer->model, &explorer->now.view);
+    ppl_model_update_view(explorer->model, &explorer->now.view);
     return status;
 }
 

@@ -3,15 +3,17 @@
 #include "models/counts/predictive.h"
 
 /* Each of these caches the outcomes seen, and returns their weight. */
-static double cache_wide(struct ppl_rows *rows, struct ppl_row *row, const struct ppl_predictive *p)
+static double cache_wide(struct ppl_counts *model, struct ppl_row *row,
+                         const struct ppl_predictive *p)
 {
-    ppl_wide_rebuild(rows, row, p->pseudo.seen);
+    struct ppl_rows *const rows = &model->rows;
     double sum = row->tries + row->seen * p->pseudo.seen;
     for (uint32_t i = 0; i < p->row.favourites; i++) {
         const uint32_t count = p->row.favourite[i].count;
         if (count == 0)
             continue;
-        rows->edges[row->wide.first + p->position[i]].weight =
+        const uint32_t slot = ppl_counts_slot_of(model, p->row.favourite[i].state);
+        rows->edges[row->wide.first + ppl_wide_find(rows, row, slot)].weight =
             (float)(count + p->pseudo.favourite[i]);
         sum += p->pseudo.favourite[i] - p->pseudo.seen;
     }
@@ -19,10 +21,8 @@ static double cache_wide(struct ppl_rows *rows, struct ppl_row *row, const struc
     return sum;
 }
 
-static double cache_narrow(struct ppl_row *row, const struct ppl_predictive *p, double scale)
+static double cache_narrow(struct ppl_row *row, const double *weight, double scale)
 {
-    double weight[PPL_ROW_LANES + 1];
-    ppl_predictive_lanes(p, weight);
     double sum = 0;
     for (uint32_t i = 0; i < row->seen; i++) {
         row->narrow.probability[i] = (float)(weight[i] * scale);
@@ -36,11 +36,14 @@ void ppl_cache_row(struct ppl_counts *model, uint32_t slot, uint32_t action)
     struct ppl_row *const row = ppl_rows_of(&model->rows, slot) + action;
     struct ppl_predictive p;
     ppl_predictive_at(model, row, slot, model->slot[slot].state, action, &p);
+    if (ppl_row_is_wide(row))
+        ppl_wide_rebuild(&model->rows, row, p.pseudo.seen);
+    double weight[PPL_ROW_LANES];
+    row->pig_bits = (float)ppl_predictive_pig_bits(model, &p, weight);
     const double scale = 1 / p.total;
     const double seen =
-        ppl_row_is_wide(row) ? cache_wide(&model->rows, row, &p) : cache_narrow(row, &p, scale);
+        ppl_row_is_wide(row) ? cache_wide(model, row, &p) : cache_narrow(row, weight, scale);
     row->rest = seen < p.total ? (float)((p.total - seen) * scale) : 0;
-    row->pig_bits = (float)ppl_predictive_pig_bits(model, &p);
 }
 
 void ppl_cache_state(struct ppl_counts *model, uint32_t slot)

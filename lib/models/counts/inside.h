@@ -28,7 +28,6 @@ struct ppl_predictive {
     uint32_t listed;              /* outcomes that are seen, favourites or in the support */
     ppl_prior_row row;
     ppl_pseudo_counts pseudo;
-    uint32_t position[PPL_MAX_FAVOURITES]; /* of each favourite whose count is above 0 */
 };
 
 /* The latest observation, from which its gains can be worked out if anyone asks. */
@@ -36,9 +35,8 @@ struct ppl_latest {
     struct ppl_predictive before; /* points to row */
     struct ppl_row row;           /* as it was */
     ppl_prior_step step;          /* the outcome, as the prior is told it */
-    uint32_t next_slot;
-    uint32_t position; /* of the outcome in the row */
-    double weight;     /* of the outcome, as it was */
+    uint32_t position;            /* of the outcome in the row */
+    double weight;                /* of the outcome, as it was */
     bool softened;
     bool valid;
 };
@@ -63,7 +61,7 @@ struct ppl_counts {
     uint32_t sweep_end;
     struct ppl_latest latest;
 
-    /* u(n + tabled_for), and 0 at n = 0. With crp's own table it saves a tenth of a step. */
+    /* u(n + tabled_for) from n = 1. With crp's own table it saves a tenth of a step. */
     double u[PPL_TABLED_COUNTS];
     double tabled_for; /* the pseudo-count of a seen outcome, as the prior first gave it */
 };
@@ -72,6 +70,8 @@ struct ppl_counts {
 ppl_status ppl_counts_create(const ppl_model_setup *setup, const char *argument, void **self,
                              ppl_error *error);
 void ppl_counts_destroy(void *self);
+ppl_status ppl_counts_observe(void *self, uint32_t action, const ppl_observation *seen,
+                              double *probability, ppl_error *error);
 ppl_status ppl_counts_reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error);
 ppl_status ppl_counts_adapt(struct ppl_counts *model, ppl_error *error);
 ppl_status ppl_counts_reveal(void *self, ppl_body *body, ppl_error *error);
@@ -80,14 +80,6 @@ void ppl_counts_transfer(void *self, ppl_archive *archive);
 
 /* Gives the slot of the state seen, by number or by label, meeting it if it is new. */
 ppl_status ppl_counts_enter(struct ppl_counts *model, const ppl_observation *seen, uint32_t *slot,
-                            ppl_error *error);
-
-/*
- * Learns from a step. Gives the slot of the state seen, at most one past the last, and the
- * probability that it had beforehand. After a failure the model is as it was.
- */
-ppl_status ppl_counts_learn(struct ppl_counts *model, uint32_t slot, uint32_t action,
-                            const ppl_observation *seen, uint32_t *next_slot, double *probability,
                             ppl_error *error);
 
 /* Makes room for one more state. */

@@ -44,9 +44,10 @@ static bool is_taken(const struct comparison *c, uint32_t state)
 /* The weight that a state has now. Gives the count that it had, if the row has seen it. */
 static double weigh_now(struct comparison *c, uint32_t state, uint32_t *former)
 {
-    uint32_t position = 0;
-    const uint32_t slot = ppl_counts_slot_of(c->model, state);
-    const uint32_t count = ppl_row_find(&c->model->rows, c->after->counts, slot, &position);
+    const struct ppl_rows *const rows = &c->model->rows;
+    const struct ppl_row *const row = c->after->counts;
+    const uint32_t position = ppl_row_find(rows, row, ppl_counts_slot_of(c->model, state));
+    const uint32_t count = position == PPL_NONE ? 0 : ppl_row_count(rows, row, position);
     if (count > 0) {
         c->taken_seen++;
         c->taken_tries += count;
@@ -120,6 +121,7 @@ void ppl_counts_latest_gain(const void *self, double *predicted_bits, double *ac
 {
     const struct ppl_counts *const model = self;
     const bool valid = model->latest.valid;
-    *predicted_bits = valid ? ppl_predictive_pig_bits(model, &model->latest.before) : NAN;
+    double weight[PPL_ROW_LANES];
+    *predicted_bits = valid ? ppl_predictive_pig_bits(model, &model->latest.before, weight) : NAN;
     *actual_bits = valid ? actual_nats(model) * PPL_BITS_PER_NAT : NAN;
 }

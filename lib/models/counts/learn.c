@@ -77,7 +77,7 @@ static void count(struct ppl_counts *model, struct ppl_row *row, uint32_t slot, 
     if (row->tries == UINT32_MAX)
         ppl_counts_soften(model, action, 2);
     if (latest->step.count == 0)
-        latest->position = ppl_rows_add_outcome(&model->rows, row, latest->next_slot);
+        latest->position = ppl_rows_add_outcome(&model->rows, row, model->rows.here);
     if (ppl_row_is_wide(row))
         ppl_wide_count(&model->rows, row, latest->position);
     else
@@ -118,21 +118,21 @@ static void cache(struct ppl_counts *model, struct ppl_row *row, uint32_t slot, 
         ppl_cache_state(model, slot);
     else
         ppl_cache_row(model, slot, action);
-    ppl_cache_if_stale(model, latest->next_slot);
+    ppl_cache_if_stale(model, model->rows.here);
     if (model->prior.steps % SWEEP_PERIOD == 0)
         ppl_cache_sweep(model);
 }
 
-ppl_status ppl_counts_learn(struct ppl_counts *model, uint32_t slot, uint32_t action,
-                            const ppl_observation *seen, uint32_t *next_slot, double *probability,
-                            ppl_error *error)
+ppl_status ppl_counts_observe(void *self, uint32_t action, const ppl_observation *seen,
+                              double *probability, ppl_error *error)
 {
+    struct ppl_counts *const model = self;
+    const uint32_t slot = model->rows.here;
     const uint32_t next = state_of(model, seen);
     const uint32_t met = ppl_counts_slot_of(model, next);
     struct ppl_row *row = ppl_rows_of(&model->rows, slot) + action;
-    uint32_t position = 0;
-    const uint32_t former = ppl_row_find(&model->rows, row, met, &position);
-    if (former == 0)
+    const uint32_t position = ppl_row_find(&model->rows, row, met);
+    if (position == PPL_NONE)
         PPL_TRY(ppl_rows_reserve_outcome(&model->rows, row, error));
     if (met == PPL_NONE) {
         PPL_TRY(prepare_to_meet(model, seen, error));
@@ -141,11 +141,11 @@ ppl_status ppl_counts_learn(struct ppl_counts *model, uint32_t slot, uint32_t ac
 
     struct ppl_latest *const latest = &model->latest;
     latest->position = position;
-    latest->step.count = former;
+    latest->step.count = position == PPL_NONE ? 0 : ppl_row_count(&model->rows, row, position);
     note_prediction(model, row, slot, action, next);
     *probability = latest->weight / latest->before.total;
-    *next_slot = latest->next_slot = met != PPL_NONE ? met : ppl_counts_add_slot(model, next);
-    latest->step.next = model->states ? next : latest->next_slot;
+    model->rows.here = met != PPL_NONE ? met : ppl_counts_add_slot(model, next);
+    latest->step.next = model->states ? next : model->rows.here;
 
     count(model, row, slot, action);
     if (model->type.learn && model->type.learn(&model->prior, &latest->step))

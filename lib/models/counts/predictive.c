@@ -14,9 +14,8 @@ void ppl_predictive_of(const struct ppl_counts *model, uint32_t state, uint32_t 
 bool ppl_predictive_find(const struct ppl_counts *model, const struct ppl_predictive *p,
                          uint32_t state, ppl_model_outcome *outcome)
 {
-    uint32_t position = 0;
     const uint32_t count =
-        ppl_row_find(&model->rows, p->counts, ppl_counts_slot_of(model, state), &position);
+        ppl_row_count_of(&model->rows, p->counts, ppl_counts_slot_of(model, state));
     *outcome = (ppl_model_outcome){state, count, ppl_predictive_weight(p, state, count) / p->total};
     return count > 0 || ppl_predictive_favourite(p, state) != PPL_NONE ||
            ppl_supports(&p->pseudo, state);
@@ -42,31 +41,26 @@ bool ppl_predictive_next(const struct ppl_counts *model, const struct ppl_predic
     return false;
 }
 
-void ppl_predictive_lanes(const struct ppl_predictive *p, double weight[PPL_ROW_LANES + 1])
+/* Each of these returns the sum of u over the weights of the outcomes seen. */
+static double narrow_u(const struct ppl_counts *model, const struct ppl_predictive *p,
+                       double weight[PPL_ROW_LANES])
 {
-    for (uint32_t i = 0; i < PPL_ROW_LANES; i++)
-        weight[i] = p->counts->narrow.count[i] + p->pseudo.seen;
-    for (uint32_t i = 0; i < p->row.favourites; i++) {
-        const uint32_t count = p->row.favourite[i].count;
-        weight[count ? p->position[i] : PPL_ROW_LANES] = count + p->pseudo.favourite[i];
+    const ppl_narrow_row *const row = &p->counts->narrow;
+    double sum = 0;
+    for (uint32_t lane = 0; lane < p->row.seen; lane++) {
+        const uint32_t count = row->count[lane];
+        const uint32_t i = ppl_predictive_favourite(p, model->slot[row->slot[lane]].state);
+        const double pseudo = i == PPL_NONE ? p->pseudo.seen : p->pseudo.favourite[i];
+        const bool is_tabled = pseudo == model->tabled_for && count < PPL_TABLED_COUNTS;
+        weight[lane] = count + pseudo;
+        sum += is_tabled ? model->u[count] : ppl_gain_u(weight[lane]);
     }
+    return sum;
 }
 
-/* The sum of u over the weights of the outcomes seen. */
-static double seen_u(const struct ppl_counts *model, const struct ppl_predictive *p)
+static double wide_u(const struct ppl_counts *model, const struct ppl_predictive *p)
 {
     double sum = 0;
-    if (!ppl_row_is_wide(p->counts)) {
-        const uint32_t *const n = p->counts->narrow.count;
-        if (!p->row.favourites && p->row.tries < PPL_TABLED_COUNTS &&
-            p->pseudo.seen == model->tabled_for)
-            return model->u[n[0]] + model->u[n[1]] + model->u[n[2]] + model->u[n[3]];
-        double weight[PPL_ROW_LANES + 1];
-        ppl_predictive_lanes(p, weight);
-        for (uint32_t i = 0; i < p->row.seen; i++)
-            sum += ppl_gain_u(weight[i]);
-        return sum;
-    }
     for (uint32_t i = 0; i < p->row.favourites; i++) {
         const uint32_t count = p->row.favourite[i].count;
         if (count > 0 && p->pseudo.favourite[i] != p->pseudo.seen)
@@ -105,9 +99,10 @@ static double dirichlet_nats(const struct ppl_counts *model, const struct ppl_pr
     return ppl_pig_nats(sum, p->total) + (model->states ? 0 : new_label_nats(p));
 }
 
-double ppl_predictive_pig_bits(const struct ppl_counts *model, const struct ppl_predictive *p)
+double ppl_predictive_pig_bits(const struct ppl_counts *model, const struct ppl_predictive *p,
+                               double weight[PPL_ROW_LANES])
 {
-    const double sum = seen_u(model, p);
+    const double sum = ppl_row_is_wide(p->counts) ? wide_u(model, p) : narrow_u(model, p, weight);
     const double nats = model->type.pig_nats
                             ? model->type.pig_nats(&model->prior, &p->row, &p->pseudo, sum)
                             : dirichlet_nats(model, p, sum);

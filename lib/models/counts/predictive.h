@@ -21,10 +21,9 @@ bool ppl_predictive_find(const struct ppl_counts *model, const struct ppl_predic
 bool ppl_predictive_next(const struct ppl_counts *model, const struct ppl_predictive *p,
                          uint32_t *cursor, ppl_model_outcome *outcome);
 
-/* The weights in the lanes of a narrow row; those past the outcomes seen mean nothing. */
-void ppl_predictive_lanes(const struct ppl_predictive *p, double weight[PPL_ROW_LANES + 1]);
-
-double ppl_predictive_pig_bits(const struct ppl_counts *model, const struct ppl_predictive *p);
+/* Also gives the weights of the outcomes that a narrow row has seen, which it needs anyway. */
+double ppl_predictive_pig_bits(const struct ppl_counts *model, const struct ppl_predictive *p,
+                               double weight[PPL_ROW_LANES]);
 
 /* As ppl_predictive_of, for a step, which has the row at hand. */
 static inline void ppl_predictive_at(const struct ppl_counts *model, const struct ppl_row *counts,
@@ -47,7 +46,7 @@ static inline void ppl_predictive_at(const struct ppl_counts *model, const struc
     uint32_t seen_favourites = 0;
     for (uint32_t i = 0; i < favourites; i++) {
         const uint32_t next = ppl_counts_slot_of(model, row->favourite[i].state);
-        row->favourite[i].count = ppl_row_find(&model->rows, counts, next, &p->position[i]);
+        row->favourite[i].count = ppl_row_count_of(&model->rows, counts, next);
         seen_favourites += row->favourite[i].count > 0;
     }
 

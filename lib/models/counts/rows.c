@@ -167,14 +167,11 @@ void ppl_wide_rebuild(struct ppl_rows *rows, struct ppl_row *row, double offset)
         edges[i].weight = (float)(edges[i].count + offset);
 }
 
-uint32_t ppl_wide_find(const struct ppl_rows *rows, const struct ppl_row *row, uint32_t slot,
-                       uint32_t *position)
+uint32_t ppl_wide_find(const struct ppl_rows *rows, const struct ppl_row *row, uint32_t slot)
 {
     const ppl_index index = index_of(rows, row);
     for (ppl_probe probe = ppl_index_probe(&index, ppl_hash_key(slot)); ppl_probe_next(&probe);)
-        if (rows->edges[row->wide.first + probe.item].slot == slot) {
-            *position = probe.item;
-            return rows->edges[row->wide.first + probe.item].count;
-        }
-    return 0;
+        if (rows->edges[row->wide.first + probe.item].slot == slot)
+            return probe.item;
+    return PPL_NONE;
 }

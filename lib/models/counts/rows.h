@@ -101,21 +101,34 @@ static inline bool ppl_row_has_sum(const struct ppl_row *row)
     return ppl_row_is_wide(row) && row->wide.steps <= row->seen / 2 + 16;
 }
 
-uint32_t ppl_wide_find(const struct ppl_rows *rows, const struct ppl_row *row, uint32_t slot,
-                       uint32_t *position);
+/* The position of slot in a wide row, or PPL_NONE. */
+uint32_t ppl_wide_find(const struct ppl_rows *rows, const struct ppl_row *row, uint32_t slot);
 
-/* Returns the count of slot in a row, and gives its position if that is above 0. */
+/* The same in any row. */
 static inline uint32_t ppl_row_find(const struct ppl_rows *rows, const struct ppl_row *row,
-                                    uint32_t slot, uint32_t *position)
+                                    uint32_t slot)
 {
     if (ppl_row_is_wide(row))
-        return ppl_wide_find(rows, row, slot, position);
-    /* Branches would be mispredicted. A spare lane has no count, and follows any true match. */
-    const uint32_t *const lane = row->narrow.slot;
-    const unsigned matches = (unsigned)(lane[0] == slot) | (unsigned)(lane[1] == slot) << 1 |
-                             (unsigned)(lane[2] == slot) << 2 | 1U << 3;
-    const uint32_t first = *position = (uint32_t)__builtin_ctz(matches);
-    return row->narrow.count[first] & -(uint32_t)(lane[first] == slot);
+        return ppl_wide_find(rows, row, slot);
+    /* Branches would be mispredicted. A spare lane has no count. */
+    uint32_t after = 0;
+    for (uint32_t i = 0; i < PPL_ROW_LANES; i++)
+        after |= (i + 1) & -(uint32_t)((row->narrow.slot[i] == slot) & (row->narrow.count[i] > 0));
+    return after - 1;
+}
+
+/* How often a row has led to slot. */
+static inline uint32_t ppl_row_count_of(const struct ppl_rows *rows, const struct ppl_row *row,
+                                        uint32_t slot)
+{
+    if (ppl_row_is_wide(row)) {
+        const uint32_t position = ppl_wide_find(rows, row, slot);
+        return position == PPL_NONE ? 0 : ppl_row_count(rows, row, position);
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < PPL_ROW_LANES; i++)
+        count |= row->narrow.count[i] & -(uint32_t)(row->narrow.slot[i] == slot);
+    return count;
 }
 
 static inline uint32_t *ppl_row_counter(struct ppl_rows *rows, struct ppl_row *row,

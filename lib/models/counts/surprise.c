@@ -92,7 +92,7 @@ void ppl_counts_watch(struct ppl_counts *model)
     if (rings(of_state, odds, threshold)) {
         for (uint32_t action = 0; action < actions; action++)
             start_afresh(model, slot, action);
-        suspect(model, latest->next_slot);
+        suspect(model, model->rows.here);
         of_state->alarm = 0;
     } else if (rings(of_row, odds, threshold)) {
         start_afresh(model, slot, latest->before.row.action);

@@ -59,17 +59,16 @@ static void read_outcome(struct ppl_counts *model, struct ppl_row *row, uint32_t
 {
     uint32_t slot = 0;
     uint32_t count = 0;
-    uint32_t position = 0;
     ppl_archive_index(archive, &slot, slots);
     ppl_archive_u32(archive, &count);
     require(archive,
             count > 0 && count <= UINT32_MAX - row->tries &&
-                ppl_row_find(&model->rows, row, slot, &position) == 0,
+                ppl_row_find(&model->rows, row, slot) == PPL_NONE,
             "the counts of a row are damaged");
     fail_with(archive, ppl_rows_reserve_outcome(&model->rows, row, NULL));
     if (!is_sound(archive))
         return;
-    position = ppl_rows_add_outcome(&model->rows, row, slot);
+    const uint32_t position = ppl_rows_add_outcome(&model->rows, row, slot);
     *ppl_row_counter(&model->rows, row, position) = count;
     row->tries += count;
 }

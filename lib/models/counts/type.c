@@ -11,14 +11,6 @@ static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *erro
     return ppl_counts_enter(counts, seen, &counts->rows.here, error);
 }
 
-static ppl_status observe(void *self, uint32_t action, const ppl_observation *seen,
-                          double *probability, ppl_error *error)
-{
-    struct ppl_counts *const counts = self;
-    uint32_t *const here = &counts->rows.here;
-    return ppl_counts_learn(counts, *here, action, seen, here, probability, error);
-}
-
 static void view(const void *self, ppl_view *view)
 {
     const struct ppl_counts *const counts = self;
@@ -55,7 +47,7 @@ static void describe(const void *self, uint32_t state, uint32_t action, ppl_mode
         .seen = p.row.seen,
         .listed = p.listed,
         .other = p.listed < p.row.outcomes ? p.pseudo.unseen / p.total : 0,
-        .pig_bits = capacity ? 0 : ppl_predictive_pig_bits(self, &p),
+        .pig_bits = capacity ? 0 : ppl_predictive_pig_bits(self, &p, (double[PPL_ROW_LANES]){0}),
     };
     uint32_t cursor = 0;
     for (size_t i = 0; i < capacity && i < p.listed; i++)
@@ -86,7 +78,7 @@ const ppl_model_type ppl_counts_type = {
     .create = ppl_counts_create,
     .destroy = ppl_counts_destroy,
     .begin = begin,
-    .observe = observe,
+    .observe = ppl_counts_observe,
     .predict = predict,
     .view = view,
     .labels = labels,
@@ -156,6 +148,21 @@ ppl_status ppl_model_meet(ppl_model *model, const char *label, uint32_t *state, 
     return ppl_counts_enter(model->self, &(ppl_observation){.label = label}, state, error);
 }
 
+/* Learns from a step out of any slot, and leaves the model's own place as it was. */
+static ppl_status observe_from(struct ppl_counts *counts, uint32_t slot, uint32_t action,
+                               const ppl_observation *seen, uint32_t *next_slot,
+                               double *probability, ppl_error *error)
+{
+    const uint32_t here = counts->rows.here;
+    counts->rows.here = slot;
+    const ppl_status status =
+        ppl_counts_observe(counts, action, seen, probability ? probability : &(double){0}, error);
+    if (status == PPL_OK)
+        *next_slot = counts->rows.here;
+    counts->rows.here = here;
+    return status;
+}
+
 ppl_status ppl_model_observe(ppl_model *model, uint32_t state, uint32_t action, uint32_t next,
                              double *probability, ppl_error *error)
 {
@@ -171,8 +178,7 @@ ppl_status ppl_model_observe(ppl_model *model, uint32_t state, uint32_t action, 
 
     seen.state = next;
     seen.label = counts->labels ? ppl_labels_text(counts->labels, next) : NULL;
-    return ppl_counts_learn(counts, slot, action, &seen, &slot,
-                            probability ? probability : &(double){0}, error);
+    return observe_from(counts, slot, action, &seen, &slot, probability, error);
 }
 
 ppl_status ppl_model_observe_label(ppl_model *model, uint32_t state, uint32_t action,
@@ -181,6 +187,6 @@ ppl_status ppl_model_observe_label(ppl_model *model, uint32_t state, uint32_t ac
 {
     PPL_TRY(check_labelled(model, error));
     PPL_TRY(ppl_model_check_row(model, ppl_model_states_seen(model), state, action, error));
-    return ppl_counts_learn(model->self, state, action, &(ppl_observation){.label = label}, next,
-                            probability ? probability : &(double){0}, error);
+    return observe_from(model->self, state, action, &(ppl_observation){.label = label}, next,
+                        probability, error);
 }

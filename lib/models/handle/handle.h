@@ -24,18 +24,27 @@ static inline const ppl_model *ppl_model_owner(const ppl_model *model)
     return model;
 }
 
-static inline void ppl_model_fill_view(const ppl_model *model, ppl_view *view)
+/* Brings up to date a view of this model, or one whose owner is NULL. */
+static inline void ppl_model_update_view(const ppl_model *model, ppl_view *view)
 {
     const ppl_model *const owner = ppl_model_owner(model);
-    /* Copied, since gcc would clear it with a string instruction that costs a quarter of a step. */
-    static const ppl_view BLANK = {sizeof BLANK, .gains.advice = PPL_NONE};
-    __builtin_memcpy(view, &BLANK, sizeof BLANK);
-    view->owner = owner;
-    view->actions = model->info.actions;
+    /* Clearing all of it at every step would cost up to a tenth of one. */
+    if (view->owner != owner)
+        *view = (ppl_view){sizeof *view, owner, model->info.actions, .gains.advice = PPL_NONE};
+    view->believed = 0;
+    view->former = NULL;
     if (owner->type.view)
         owner->type.view(owner->self, view);
-    if (model->type.gain)
+    if (model->type.gain) {
+        view->gains = (ppl_gains){.advice = PPL_NONE};
         model->type.gain(model->self, &view->gains);
+    }
+}
+
+static inline void ppl_model_fill_view(const ppl_model *model, ppl_view *view)
+{
+    view->owner = NULL;
+    ppl_model_update_view(model, view);
 }
 
 /* The slot of a state that is in range. */

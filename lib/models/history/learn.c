@@ -174,13 +174,13 @@ static double learn(ppl_memory *memory, uint32_t action, uint32_t next_slot,
 ppl_status ppl_memory_observe(ppl_memory *memory, uint32_t action, const ppl_observation *seen,
                               double *probability, ppl_error *error)
 {
-    uint32_t next = 0;
     double base = 0;
     PPL_TRY(ppl_memory_check_begun(memory, error));
     PPL_TRY(ppl_model_check_step(memory->model, action, seen, error));
     PPL_TRY(make_room(memory, error));
-    PPL_TRY(ppl_counts_learn(memory->model->self, memory->slot, action, seen, &next, &base, error));
-    const double given = learn(memory, action, next, base);
+    memory->base->here = memory->slot; /* Another memory may share the counts. */
+    PPL_TRY(ppl_counts_observe(memory->model->self, action, seen, &base, error));
+    const double given = learn(memory, action, memory->base->here, base);
     if (probability)
         *probability = given;
     return PPL_OK;
