@@ -9,8 +9,8 @@
  *
  * A shared object that defines ppl_plugin is a plug-in, which the programs load with --plugin.
  * A name is sought in the registry, then in those that follow it, and last among the library's
- * types. A NULL registry stands for the library's alone. A type must outlive all that is made
- * from it.
+ * types. A NULL registry stands for the library's alone. A registry and its types must outlive
+ * all that is made from them.
  */
 #ifndef PPL_REGISTRY_H
 #define PPL_REGISTRY_H
