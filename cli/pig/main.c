@@ -6,8 +6,8 @@
 #include "pig/summary.h"
 
 #include <ppl/model_type.h>
-#include <ppl/strategy.h>
 #include <ppl/replay.h>
+#include <ppl/strategy.h>
 
 static void list_choices(void)
 {

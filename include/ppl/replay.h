@@ -58,6 +58,9 @@ PPL_API void ppl_replay_free(ppl_replay *replay);
 /** Returns the sizes to make the explorer with, borrowed for the replay's life. Cost: O(1). */
 PPL_API const ppl_body_info *ppl_replay_describe(const ppl_replay *replay);
 
+/** Returns a hash of the file's states and actions, however they are spelt. Cost: O(1). */
+PPL_API uint64_t ppl_replay_fingerprint(const ppl_replay *replay);
+
 /** Returns an action's name in the file, borrowed, or NULL if it goes by number. Cost: O(1). */
 PPL_API const char *ppl_replay_action_name(const ppl_replay *replay, uint32_t action);
 

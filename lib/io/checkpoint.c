@@ -253,10 +253,11 @@ ppl_status ppl_checkpoint_open_body_with(const ppl_checkpoint *checkpoint,
     const struct body_record *const record = &checkpoint->body;
     if (!record->spec[0])
         return PPL_FAIL(error, PPL_E_UNSUPPORTED, "the checkpoint names no body");
+    char spec[200];
     if (record->state.size == 0 || names_a_special_file(record->spec))
         return PPL_FAIL(error, PPL_E_UNSUPPORTED,
-                        "the checkpoint's body, \"%.200s\", is not one that a file may open",
-                        record->spec);
+                        "the checkpoint's body, \"%s\", is not one that a file may open",
+                        ppl_body_public_spec(record->spec, sizeof spec, spec));
 
     ppl_body *opened = NULL;
     PPL_TRY(ppl_body_open(record->spec, checkpoint->body_settings, record->seed, &host, &opened,

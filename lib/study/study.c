@@ -19,11 +19,9 @@ static void identify(const struct ppl_job *job)
                  variant->id);
     /* A replay's ends in a mark of its file, as a robot's does in one of its recording. */
     if (variant->replay) {
-        ppl_replay_summary file;
-        ppl_replay_summarise(variant->replay, &file);
         const size_t length = strcspn(variant->id, ".");
         snprintf(variant->id + length, sizeof variant->id - length, ".%08" PRIx32,
-                 (uint32_t)ppl_hash_text(file.rows, job->study->config.replay));
+                 (uint32_t)ppl_scramble(ppl_replay_fingerprint(variant->replay)));
     }
     /* A robot's recording goes on under its name, and so does a learner that nothing acts for. */
     if (variant->saved_id[0] && (job->is_idle || ppl_is_same_study(variant->id, variant->saved_id)))

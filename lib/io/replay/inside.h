@@ -102,6 +102,7 @@ struct ppl_replay_event {
 /* Where the file has got to. A rewind clears it. */
 struct ppl_replay_place {
     uint64_t rows, run;
+    uint64_t fingerprint;
     uint64_t episode; /* a hash of its name */
     bool is_row, has_begun, starts_run, switches, ends, follows_end;
     const char *fault;           /* why the present row is none of the table's, or NULL */
@@ -163,6 +164,7 @@ struct ppl_replay {
     /* From the survey. */
     bool is_surveyed, has_totals, has_remarks;
     uint64_t rows, runs, cut_line;
+    uint64_t fingerprint;
     struct ppl_finding incomplete, faulty, respelt;
     uint64_t stretches, long_stretches; /* of rows in one episode; of more than one row */
     uint64_t returns;                   /* to an earlier episode */

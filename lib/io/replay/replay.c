@@ -174,6 +174,11 @@ const char *ppl_replay_action_name(const ppl_replay *replay, uint32_t action)
     return ppl_labels_text(replay->action_names, action);
 }
 
+uint64_t ppl_replay_fingerprint(const ppl_replay *replay)
+{
+    return replay->fingerprint;
+}
+
 const ppl_setting *ppl_replay_notes(const ppl_replay *replay)
 {
     return replay->notes;

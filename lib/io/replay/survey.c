@@ -1,4 +1,5 @@
 /* The first reading of a file: its columns' types and labels, its runs and its episodes. */
+#include "base/hash.h"
 #include "io/replay/inside.h"
 
 #include <stdio.h>
@@ -113,6 +114,7 @@ static ppl_status note_column(ppl_replay *replay, struct ppl_column *column, ppl
     column->falls += column->fits > 0 && rank < column->latest;
     column->has_fractions |= rank != floor(rank);
     column->latest = rank;
+    replay->fingerprint = ppl_hash_real(replay->fingerprint, rank);
     column->fits++;
     return PPL_OK;
 }
