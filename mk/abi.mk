@@ -15,7 +15,8 @@ RELEASED_DUMPS := $(filter $(addprefix $(BUILD)/,$(wildcard abi/*.abi)),$(ABI_DU
 .PHONY: check-abi abi-baseline
 check-abi: $(RELEASED_DUMPS) ## Fail on any change that would break programs already linked
 	@for dump in $^; do grep -q '<function-decl' $$dump || { echo "build with -g"; exit 1; }; \
-	    abidiff --no-added-syms --suppressions abi/sized.suppr abi/$${dump##*/} $$dump || exit 1; done
+	    scripts/abi-trim abi/$${dump##*/} $$dump >$$dump.trimmed && \
+	    abidiff --no-added-syms abi/$${dump##*/} $$dump.trimmed || exit 1; done
 
 abi-baseline: $(ABI_DUMPS) ## Record the present ABI, for a release
 	cp $^ abi/

@@ -102,7 +102,6 @@ struct ppl_replay_event {
 /* Where the file has got to. A rewind clears it. */
 struct ppl_replay_place {
     uint64_t rows, run;
-    uint64_t fingerprint;
     uint64_t episode; /* a hash of its name */
     bool is_row, has_begun, starts_run, switches, ends, follows_end;
     const char *fault;           /* why the present row is none of the table's, or NULL */
