@@ -40,7 +40,7 @@ static double run_until(struct run run, uint64_t last)
 static void bench_steps(const char *spec)
 {
     static const uint64_t lengths[] = {50000, 1000000};
-    static const char *const depths[] = {"0", "2", "auto"};
+    static const char *const depths[] = {"0", "2", "history", "auto"};
     double plain_ns[2] = {0};
     heading(named("Memory in %s", spec), "the same steps with memory 0");
     for (size_t depth = 0; depth < sizeof depths / sizeof *depths; depth++) {

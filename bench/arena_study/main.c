@@ -39,11 +39,12 @@ static const struct column paper_columns[] = {
 static const struct setup trap[] = {
     {"the paper's", "arena:trap", {{0}}, "dirichlet:1", "0", "greedy"},
     {"learned prior", "arena:trap", {{0}}, "learned", "0", "plan"},
-    {"+ memory", "arena:trap", {{0}}, "learned", "auto", "plan"},
+    {"+ memory", "arena:trap", {{0}}, "learned", "history", "plan"},
+    {"+ hidden states", "arena:trap", {{0}}, "learned", "auto", "plan"},
     {"+ 8 sensors", "arena:trap", {{"sensors", "8"}}, "learned", "0", "plan"},
     {"+ 45° turns", "arena:trap", {{"extra-turn", "45"}}, "learned", "0", "plan"},
     {"+ position", "arena:trap", {{"position-grid", "5"}}, "learned", "0", "plan"},
-    {"+ position, memory", "arena:trap", {{"position-grid", "5"}}, "learned", "auto", "plan"},
+    {"+ position, memory", "arena:trap", {{"position-grid", "5"}}, "learned", "history", "plan"},
     {0},
 };
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_HIDDEN_STATES = 16, SEEDS = 3 };
+enum { MOST_HIDDEN_STATES = 92, SEEDS = 3 };
 
 /* The belief of one who knows the true model. */
 struct filter {
@@ -77,40 +77,56 @@ static double loss_bits(const char *file, const char *memory, uint64_t steps, ui
     return bits;
 }
 
-static void assert_gap_closed(const char *file, double share)
+/* The least share of the gap that a run closes, and the mean. */
+struct closed {
+    double least, mean;
+};
+
+static struct closed gap_closed(const char *file, const char *memory)
 {
+    struct closed all = {1, 0};
     for (uint64_t run = 0; run < SEEDS; run++) {
         struct filter filter = {0};
         assert_ok(ppl_cassandra_read(path_of(file), &filter.truth, &why));
         for (uint32_t i = 0; i < MOST_HIDDEN_STATES; i++)
             filter.belief[i] = 1;
         const double without = loss_bits(file, "0", 20000, run, &filter);
-        const double with = loss_bits(file, "auto", 20000, run, NULL);
+        const double with = loss_bits(file, memory, 20000, run, NULL);
         const double ideal = filter.loss_bits / 10000;
         const double closed = (without - with) / (without - ideal);
-        print_message("%s: %.3f bits without memory, %.3f with, %.3f ideally: %.1f%% closed\n",
-                      file, without, with, ideal, 100 * closed);
-        assert_between(closed, share, 1.01);
+        print_message("%s: %.3f bits without memory, %.3f with %s, %.3f ideally: %.1f%% closed\n",
+                      file, without, with, memory, ideal, 100 * closed);
+        assert_between(closed, 0, 1.01);
+        all = (struct closed){fmin(all.least, closed), all.mean + closed / SEEDS};
         ppl_cassandra_free(filter.truth);
     }
+    return all;
 }
 
 TEST(closes_95_percent_of_the_gap_on_loadunload)
 {
-    assert_gap_closed("loadunload.pomdp", 0.95);
+    assert_between(gap_closed("loadunload.pomdp", "history").least, 0.95, 1);
 }
 
 TEST(closes_70_percent_of_the_gap_on_cheese)
 {
-    assert_gap_closed("cheese.pomdp", 0.70);
+    assert_between(gap_closed("cheese.pomdp", "history").least, 0.70, 1);
 }
 
 TEST(closes_40_percent_of_the_gap_on_4x3)
 {
-    assert_gap_closed("4x3.pomdp", 0.40);
+    assert_between(gap_closed("4x3.pomdp", "history").least, 0.40, 1);
 }
 
-TEST(is_never_much_worse_than_no_memory)
+TEST(hidden_states_close_most_of_what_the_trees_leave)
+{
+    assert_between(gap_closed("4x3.pomdp", "auto").least, 0.85, 1);
+    assert_between(gap_closed("hallway.original.pomdp", "auto").mean, 0.75, 1);
+    assert_between(gap_closed("hallway2.pomdp", "auto").least, 0.75, 1);
+}
+
+static void assert_never_much_worse(const char *memory, const char *simpler, uint64_t long_runs,
+                                    uint64_t short_runs)
 {
     static const char *const files[] = {
         "4x3.pomdp",      "cheese.pomdp",         "gridworld.mdp",   "hallway.original.pomdp",
@@ -119,15 +135,25 @@ TEST(is_never_much_worse_than_no_memory)
     };
     double worst = -1;
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
-        for (uint64_t run = 0; run < 20 + SEEDS; run++) {
-            const uint64_t steps = run < SEEDS ? 20000 : 1400;
-            const double without = loss_bits(files[i], "0", steps, run, NULL);
-            const double with = loss_bits(files[i], "auto", steps, run, NULL);
+        for (uint64_t run = 0; run < long_runs + short_runs; run++) {
+            const uint64_t steps = run < long_runs ? 20000 : 1400;
+            const double without = loss_bits(files[i], simpler, steps, run, NULL);
+            const double with = loss_bits(files[i], memory, steps, run, NULL);
             worst = fmax(worst, (with - without) / fmax(0.02 * without, 0.01));
         }
     }
     print_message("the worst run uses %.0f%% of the allowance of 2%% or 0.01 bits\n", 100 * worst);
     assert_between(worst, -1, 1);
+}
+
+TEST(is_never_much_worse_than_no_memory)
+{
+    assert_never_much_worse("history", "0", SEEDS, 20);
+}
+
+TEST(the_mixture_is_never_much_worse_than_the_trees)
+{
+    assert_never_much_worse("auto", "history", 1, 3);
 }
 
 static ppl_status count_step(void *counts, const ppl_step *step, ppl_error *error)
@@ -165,7 +191,9 @@ int main(void)
         cmocka_unit_test(closes_95_percent_of_the_gap_on_loadunload),
         cmocka_unit_test(closes_70_percent_of_the_gap_on_cheese),
         cmocka_unit_test(closes_40_percent_of_the_gap_on_4x3),
+        cmocka_unit_test(hidden_states_close_most_of_what_the_trees_leave),
         cmocka_unit_test(is_never_much_worse_than_no_memory),
+        cmocka_unit_test(the_mixture_is_never_much_worse_than_the_trees),
         cmocka_unit_test(planning_with_memory_keeps_visiting_the_whole_cheese_maze),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,8 +23,9 @@ const ppl_setting_info ppl_explorer_settings[] = {
     {"model", "NAME", NULL, "what learns and predicts; chosen by memory unless given", FIELD(model),
      PPL_SETTING_TEXT, 0, 0},
     {"memory", "auto|history|N", NULL,
-     "past steps to predict from; auto where the body has hidden state, else 0", FIELD(memory),
-     PPL_SETTING_TEXT, 0, 0},
+     "past steps to predict from, and with auto hidden states too; auto where the body has hidden "
+     "state, else 0",
+     FIELD(memory), PPL_SETTING_TEXT, 0, 0},
     {"adapt", NULL, NULL, "relearn whatever turns surprising, for a world that changes",
      FIELD(adapts), PPL_SETTING_FLAG, 0, 0},
     {"then", "stop|reward|state|predictable", NULL, "what to do once little is being learned",
@@ -43,7 +44,9 @@ enum { SPEC_SIZE = 16 };
 static ppl_status read_memory(const char *text, char spec[SPEC_SIZE], ppl_error *error)
 {
     uint64_t depth = 0;
-    if (strcmp(text, "auto") == 0 || strcmp(text, "history") == 0)
+    if (strcmp(text, "auto") == 0)
+        snprintf(spec, SPEC_SIZE, "mixture");
+    else if (strcmp(text, "history") == 0)
         snprintf(spec, SPEC_SIZE, "history");
     else if (ppl_parse_whole("memory", text, 0, PPL_MAX_MEMORY_DEPTH, &depth, NULL) == PPL_OK)
         snprintf(spec, SPEC_SIZE, depth ? "history:%u" : "counts", (unsigned)depth);

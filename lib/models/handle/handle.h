@@ -24,6 +24,9 @@ static inline const ppl_model *ppl_model_owner(const ppl_model *model)
     return model;
 }
 
+/* Raises a view's growth to what it would take for any other part to become part 0. */
+void ppl_model_allow_for_parts(const ppl_model *model, ppl_view *view);
+
 /* Brings up to date a view of this model, or one whose owner is NULL. */
 static inline void ppl_model_update_view(const ppl_model *model, ppl_view *view)
 {
@@ -39,6 +42,8 @@ static inline void ppl_model_update_view(const ppl_model *model, ppl_view *view)
         view->gains = (ppl_gains){.advice = PPL_NONE};
         model->type.gain(model->self, &view->gains);
     }
+    if (owner != model)
+        ppl_model_allow_for_parts(model, view);
 }
 
 static inline void ppl_model_fill_view(const ppl_model *model, ppl_view *view)

@@ -10,6 +10,20 @@ static ppl_view view_of(const ppl_model *model)
     return view;
 }
 
+void ppl_model_allow_for_parts(const ppl_model *model, ppl_view *view)
+{
+    const ppl_model *part = NULL;
+    for (uint32_t i = 1; (part = model->type.part(model->self, i)); i++) {
+        const ppl_model *const owner = ppl_model_owner(part);
+        ppl_view other = {.size = sizeof other};
+        if (owner->type.view)
+            owner->type.view(owner->self, &other);
+        const uint32_t most = other.slots + (other.growth ? other.growth : 1);
+        if (most > view->slots + view->growth)
+            view->growth = most - view->slots;
+    }
+}
+
 void ppl_model_view(const ppl_model *model, ppl_view *view)
 {
     ppl_view whole = view_of(model);

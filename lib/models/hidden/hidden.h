@@ -1,0 +1,36 @@
+/*
+ * The model named hidden: a hidden Markov model that finds its own states, online. It takes all
+ * its memory when it is made, and touches only what it needs.
+ */
+#ifndef PPL_MODELS_HIDDEN_HIDDEN_H
+#define PPL_MODELS_HIDDEN_HIDDEN_H
+
+#include "models/hidden/outlook.h"
+#include "models/hidden/search.h"
+
+#include <ppl/labels.h>
+
+/* Observations get symbols in the order met. The last symbol stands for all the others. */
+struct ppl_alphabet {
+    uint32_t observations; /* the body's bound, or 0 */
+    ppl_labels *labels;    /* without a bound: of those that have symbols */
+    uint32_t most_symbols;
+    uint32_t observation[PPL_HMM_SYMBOLS]; /* of each symbol but the last */
+    uint64_t overflows;                    /* times that one has found no symbol left */
+};
+
+struct ppl_hidden {
+    struct ppl_alphabet alphabet;
+    struct ppl_search search;
+    struct ppl_state_belief belief;
+    struct ppl_outlook outlook;
+    bool is_renumbered; /* by the latest step */
+    double predicted_bits, actual_bits;
+    float *tables; /* the one block that holds those of the search and the outlook */
+    struct ppl_window *window;
+    struct ppl_trellis *trellis;
+};
+
+void ppl_hidden_transfer(void *self, ppl_archive *archive);
+
+#endif

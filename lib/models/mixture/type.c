@@ -1,0 +1,259 @@
+/*
+ * Models weighed by evidence. The prediction is sum_k w_k p_k, and after step t
+ *
+ *     w_k <- (1 - r) w_k p_k / (sum_k w_k p_k) + r / parts,    r = 1 / (t + 1),
+ *
+ * which is fixed share (Herbster and Warmuth 1998) at a falling rate. It loses O(log t) bits for
+ * each change of the best part, so one that starts badly and learns late still takes over.
+ *
+ * Those weights swing with every run of luck. So states and gains come from a steadier leader: the
+ * part with the highest discounted log likelihood, once it is clearly ahead.
+ */
+#include "models/mixture/type.h"
+
+#include "base/check.h"
+#include "models/handle/handle.h"
+#include "models/hidden/type.h"
+#include "models/history/type.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Only the first may fail in a step, so that a failure changes none. It also keeps the labels. */
+static const ppl_model_type *const TYPES[] = {&ppl_history_type, &ppl_hidden_type};
+#define PARTS ((uint32_t)PPL_COUNT_OF(TYPES))
+
+/* The steps that a score remembers, and the nats by which it must be ahead to take the lead. */
+#define HORIZON 256
+#define MARGIN 5
+/* After this many steps that the leader all but knew, only it and the first part go on learning. */
+#define CALM_STEPS 2048
+#define CERTAIN 0.98
+/* So too in a long reign, except in its stints 0, 1, 2, 4, 8 and so on, of this many steps each. */
+#define STINT_STEPS 32768
+/* So that one step that a part called impossible does not bar it for ever. */
+#define LEAST_PROBABILITY 1e-30
+
+struct mixture {
+    ppl_model *part[PARTS];
+    double weight[PARTS];
+    double score[PARTS];
+    uint32_t parts; /* in use: all, unless it was loaded with fewer */
+    uint64_t steps;
+    uint32_t leader;
+    uint64_t reign;   /* steps since the lead changed */
+    uint32_t calm;    /* steps since the leader was in doubt, up to CALM_STEPS */
+    uint32_t teacher; /* the leader when the latest step was taken */
+};
+
+static void destroy(void *self)
+{
+    struct mixture *const mixture = self;
+    for (uint32_t k = 0; k < PARTS; k++)
+        ppl_model_free(mixture->part[k]);
+    free(mixture);
+}
+
+static ppl_status create(const ppl_model_setup *setup, const char *argument, void **self,
+                         ppl_error *error)
+{
+    if (argument)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "the model mixture takes no argument");
+    struct mixture *const mixture = calloc(1, sizeof *mixture);
+    if (!mixture)
+        return PPL_OUT_OF_MEMORY(error);
+    mixture->parts = PARTS;
+    ppl_status status = PPL_OK;
+    for (uint32_t k = 0; k < PARTS && status == PPL_OK; k++) {
+        ppl_model_setup of_part = *setup;
+        of_part.spec = TYPES[k]->name;
+        mixture->weight[k] = 1.0 / PARTS;
+        status = ppl_model_create(TYPES[k], &of_part, mixture->part + k, error);
+    }
+    if (status == PPL_OK)
+        *self = mixture;
+    else
+        destroy(mixture);
+    return status;
+}
+
+static bool is_awake(const struct mixture *mixture, uint32_t k)
+{
+    const uint64_t stint = mixture->reign / STINT_STEPS;
+    const bool may_challenge = mixture->calm < CALM_STEPS && (stint & (stint - 1)) == 0;
+    return may_challenge || k == 0 || k == mixture->leader;
+}
+
+static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)
+{
+    const struct mixture *const mixture = self;
+    for (uint32_t k = 0; k < mixture->parts; k++)
+        if (is_awake(mixture, k))
+            PPL_TRY(mixture->part[k]->type.begin(mixture->part[k]->self, seen, error));
+    return PPL_OK;
+}
+
+/* A part that sleeps is taken to agree with the leader. */
+static double mix(const struct mixture *mixture, double *p)
+{
+    double sum = 0;
+    for (uint32_t k = 0; k < mixture->parts; k++) {
+        p[k] = is_awake(mixture, k) ? p[k] : p[mixture->leader];
+        sum += mixture->weight[k] * p[k];
+    }
+    return sum;
+}
+
+static double predict(const void *self, uint32_t action, const ppl_observation *seen)
+{
+    const struct mixture *const mixture = self;
+    double p[PARTS] = {0};
+    for (uint32_t k = 0; k < mixture->parts; k++)
+        if (is_awake(mixture, k))
+            p[k] = mixture->part[k]->type.predict(mixture->part[k]->self, action, seen);
+    return mix(mixture, p);
+}
+
+static void weigh(struct mixture *mixture, const double *p)
+{
+    if (mixture->parts == 1)
+        return;
+    const double rate = 1 / ((double)++mixture->steps + 1);
+    double total = 0;
+    uint32_t best = 0;
+    for (uint32_t k = 0; k < mixture->parts; k++) {
+        const double likelihood = fmax(p[k], LEAST_PROBABILITY);
+        total += mixture->weight[k] *= likelihood;
+        mixture->score[k] = mixture->score[k] * (1 - 1.0 / HORIZON) + log(likelihood);
+        best = mixture->score[k] > mixture->score[best] ? k : best;
+    }
+    for (uint32_t k = 0; k < mixture->parts; k++)
+        mixture->weight[k] = (1 - rate) * mixture->weight[k] / total + rate / mixture->parts;
+    mixture->teacher = mixture->leader;
+    mixture->calm = p[mixture->leader] < CERTAIN ? 0 : mixture->calm + (mixture->calm < CALM_STEPS);
+    mixture->reign++;
+    if (mixture->score[best] > mixture->score[mixture->leader] + MARGIN) {
+        mixture->leader = best;
+        mixture->reign = 0;
+    }
+}
+
+static ppl_status observe(void *self, uint32_t action, const ppl_observation *seen,
+                          double *probability, ppl_error *error)
+{
+    struct mixture *const mixture = self;
+    double p[PARTS] = {0};
+    for (uint32_t k = 0; k < mixture->parts; k++)
+        if (is_awake(mixture, k))
+            PPL_TRY(
+                mixture->part[k]->type.observe(mixture->part[k]->self, action, seen, p + k, error));
+    *probability = mix(mixture, p);
+
+    const struct mixture before = *mixture;
+    weigh(mixture, p);
+
+    /* A part that wakes has missed steps, and so begins again. */
+    for (uint32_t k = 0; k < mixture->parts; k++)
+        if (is_awake(mixture, k) && !is_awake(&before, k))
+            PPL_TRY(mixture->part[k]->type.begin(mixture->part[k]->self, seen, error));
+    return PPL_OK;
+}
+
+static void gain(const void *self, ppl_gains *gains)
+{
+    const struct mixture *const mixture = self;
+    mixture->part[mixture->leader]->type.gain(mixture->part[mixture->leader]->self, gains);
+}
+
+/* The leader, and then the others in their order. */
+static const ppl_model *part(const void *self, uint32_t index)
+{
+    const struct mixture *const mixture = self;
+    if (index >= mixture->parts)
+        return NULL;
+    return mixture->part[index == 0 ? mixture->leader : index - (index <= mixture->leader)];
+}
+
+static const ppl_labels *labels(const void *self)
+{
+    return ppl_model_labels(((const struct mixture *)self)->part[0]);
+}
+
+static void latest_gain(const void *self, double *predicted_bits, double *actual_bits)
+{
+    const struct mixture *const mixture = self;
+    ppl_model_latest_gain(mixture->part[mixture->teacher], predicted_bits, actual_bits);
+}
+
+static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
+{
+    const struct mixture *const mixture = self;
+    for (uint32_t k = 0; k < mixture->parts; k++)
+        PPL_TRY(ppl_model_reserve(mixture->part[k], states, transitions, error));
+    return PPL_OK;
+}
+
+static ppl_status reveal(void *self, ppl_body *body, ppl_error *error)
+{
+    return ppl_model_reveal(((struct mixture *)self)->part[0], body, error);
+}
+
+static void transfer(void *self, ppl_archive *archive)
+{
+    struct mixture *const mixture = self;
+    /* In format 1, memory auto was the trees alone. */
+    uint32_t others = ppl_archive_version(archive) > 1 ? mixture->parts - 1 : 0;
+    if (ppl_archive_version(archive) > 1)
+        ppl_archive_index(archive, &others, PARTS);
+    if (ppl_archive_is_reading(archive)) {
+        mixture->parts = others + 1;
+        mixture->weight[0] = 1;
+    }
+    for (uint32_t k = 0; k < mixture->parts && ppl_archive_status(archive, NULL) == PPL_OK; k++)
+        ppl_model_transfer(mixture->part[k], archive);
+    if (mixture->parts == 1)
+        return;
+
+    double total = 0;
+    ppl_archive_u64(archive, &mixture->steps);
+    ppl_archive_index(archive, &mixture->leader, mixture->parts);
+    ppl_archive_u64(archive, &mixture->reign);
+    ppl_archive_index(archive, &mixture->calm, CALM_STEPS + 1);
+    for (uint32_t k = 0; k < mixture->parts; k++) {
+        ppl_archive_real(archive, mixture->weight + k, 1e-30, 1);
+        ppl_archive_real(archive, mixture->score + k, 2 * HORIZON * log(LEAST_PROBABILITY), 1);
+        total += mixture->weight[k];
+    }
+    if (fabs(total - 1) > 1e-9 || mixture->steps > UINT64_MAX / 2)
+        ppl_archive_fail(archive, PPL_E_FORMAT, "the weights of the mixture do not fit together");
+}
+
+/* The states of the leader, or if that is the trees, of the best of the others. */
+static void measure(const void *self, double *values)
+{
+    const struct mixture *const mixture = self;
+    uint32_t best = mixture->leader;
+    for (uint32_t k = 1; k < mixture->parts && mixture->leader == 0; k++)
+        best = best == 0 || mixture->score[k] > mixture->score[best] ? k : best;
+    values[0] = best ? (double)ppl_model_states_seen(mixture->part[best]) : NAN;
+}
+
+const ppl_model_type ppl_mixture_type = {
+    .size = sizeof ppl_mixture_type,
+    .name = "mixture",
+    .summary = "history and hidden, weighed by how well each has predicted of late",
+    .create = create,
+    .destroy = destroy,
+    .begin = begin,
+    .observe = observe,
+    .predict = predict,
+    .gain = gain,
+    .part = part,
+    .labels = labels,
+    .latest_gain = latest_gain,
+    .reserve = reserve,
+    .reveal = reveal,
+    .transfer = transfer,
+    .measure_names = (const char *const[]){"hidden_states", NULL},
+    .measure = measure,
+};
