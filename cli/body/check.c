@@ -18,20 +18,35 @@ static const ppl_setting_info check_options[] = {
      PPL_SETTING_U64, 0, 1e12},
     {0}};
 
+static void describe_sensor(const ppl_sensor *sensor)
+{
+    printf("Sensor       %s: ", as_text(sensor->name));
+    if (sensor->levels)
+        printf("0 to %u\n", sensor->levels - 1);
+    else if (sensor->low < sensor->high)
+        printf("real, usually %g to %g\n", sensor->low, sensor->high);
+    else
+        puts("real");
+}
+
 static void describe(ppl_body *body)
 {
     const ppl_body_info *const info = ppl_body_describe(body);
     printf("Body         %s%s\n",
            info->traits & PPL_BODY_PHYSICAL ? "may be physical" : "simulated",
            info->traits & PPL_BODY_HIDDEN_STATE ? ", with hidden state" : "");
-    printf("States       %s\n", info->states ? lasting_text("%u", info->states) : "unbounded");
+    if (info->states || !info->sensor_count)
+        printf("States       %s\n", info->states ? lasting_text("%u", info->states) : "unbounded");
+    for (uint32_t i = 0; i < info->sensor_count; i++)
+        describe_sensor(&info->sensors[i]);
     printf("Actions      %u", info->actions);
     const bool named = ppl_body_action_name(body, 0) && info->actions <= ACTIONS_SHOWN;
     for (uint32_t action = 0; named && action < info->actions; action++) {
         fputs(action ? ", " : ": ", stdout);
         print_action(body, action);
     }
-    printf("\nReports      state%s%s%s%s", info->traits & PPL_BODY_POSE ? ", pose" : "",
+    printf("\nReports      %s%s%s%s%s", info->sensor_count ? "sensors" : "state",
+           info->traits & PPL_BODY_POSE ? ", pose" : "",
            info->traits & PPL_BODY_OBSTACLE ? ", obstacles" : "",
            info->traits & PPL_BODY_REWARD ? ", rewards" : "",
            info->traits & PPL_BODY_EPISODES ? ", ends of episodes" : "");

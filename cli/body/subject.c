@@ -3,6 +3,7 @@
 #include "common/host.h"
 #include "common/program.h"
 
+#include <math.h>
 #include <stdio.h>
 
 const ppl_setting_info subject_options[] = {OPTION(ppl_seed, study, "seed", "N", "1", U64, 0,
@@ -43,8 +44,19 @@ void print_observation(ppl_body *body, const ppl_observation *seen)
 {
     static const char *const headings[] = {"north", "east", "south", "west"};
     const ppl_body_info *const info = ppl_body_describe(body);
-    fputs("state ", stdout);
-    print_name(info->states ? ppl_body_state_name(body, seen->state) : seen->label, seen->state);
+    const bool has_state = !info->sensor_count || !seen->is_stateless;
+    if (has_state) {
+        fputs("state ", stdout);
+        print_name(info->states ? ppl_body_state_name(body, seen->state) : seen->label,
+                   seen->state);
+    }
+    for (uint32_t i = 0; i < info->sensor_count; i++) {
+        printf("%s%s ", i > 0 ? ", " : has_state ? "; " : "", as_text(info->sensors[i].name));
+        if (isnan(seen->values[i]))
+            fputs("missing", stdout);
+        else
+            printf("%g", seen->values[i]);
+    }
     if (info->traits & PPL_BODY_POSE)
         printf("; %d,%d from the start, facing %s", seen->pose.x, seen->pose.y,
                headings[seen->pose.heading]);

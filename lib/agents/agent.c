@@ -74,7 +74,7 @@ ppl_status ppl_agent_reserve(ppl_agent *agent, uint32_t states, uint32_t transit
 static ppl_status check_observation(const ppl_agent *agent, const ppl_observation **seen,
                                     struct ppl_taken *taken, ppl_error *error)
 {
-    PPL_TRY(ppl_take_observation(&agent->info, seen, taken, error));
+    PPL_TRY(ppl_values_admit(&agent->info, seen, taken, error));
     if (ppl_observation_is_valid(&agent->info, *seen))
         return PPL_OK;
     return ppl_refuse_observation(&agent->info, *seen, PPL_E_ARGUMENT, error);

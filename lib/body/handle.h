@@ -44,7 +44,9 @@ static inline ppl_observation *ppl_body_open_report(ppl_body *body)
 static inline ppl_status ppl_body_close_report(ppl_body *body, ppl_status status, ppl_error *error)
 {
     ppl_observation *const seen = &body->seen[body->newest];
-    if (body->info.sensor_count && status == PPL_OK)
+    if (!body->info.sensor_count)
+        seen->value_count = 0; /* it may be passing on another body's report */
+    else if (status == PPL_OK)
         status = ppl_values_take(&body->info, seen, &body->readings[body->newest], PPL_E_PROTOCOL,
                                  error);
     if (status != PPL_OK || !ppl_observation_is_valid(&body->info, seen))

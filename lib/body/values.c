@@ -152,7 +152,7 @@ ppl_status ppl_values_take(const ppl_body_info *info, ppl_observation *seen,
                            struct ppl_readings *room, ppl_status blame, ppl_error *error)
 {
     const uint32_t count = seen->values ? seen->value_count : 0;
-    const bool has_state = info->states || seen->label;
+    const bool has_state = info->states || (seen->label && !seen->is_stateless);
     if (count > 0 || !has_state)
         PPL_TRY(check_count(info, count, blame, error));
     for (uint32_t i = 0; i < info->sensor_count; i++) {
@@ -161,6 +161,7 @@ ppl_status ppl_values_take(const ppl_body_info *info, ppl_observation *seen,
     }
     seen->values = room->values;
     seen->value_count = info->sensor_count;
+    seen->is_stateless = !has_state;
     if (!has_state)
         seen->label = make_label(info, room);
     return PPL_OK;

@@ -36,11 +36,10 @@ struct ppl_taken {
 };
 
 /* If the body has sensors, checks a caller's observation and points *seen at its copy in taken. */
-static inline ppl_status ppl_take_observation(const ppl_body_info *info,
-                                              const ppl_observation **seen, struct ppl_taken *taken,
-                                              ppl_error *error)
+static inline ppl_status ppl_values_admit(const ppl_body_info *info, const ppl_observation **seen,
+                                          struct ppl_taken *taken, ppl_error *error)
 {
-    if (info->sensor_count == 0 || !*seen)
+    if (info->sensor_count == 0)
         return PPL_OK;
     taken->seen = **seen;
     *seen = &taken->seen;

@@ -17,9 +17,9 @@ static const struct {
               {"hidden-state", PPL_BODY_HIDDEN_STATE},
               {"simulated", PPL_BODY_PHYSICAL}};
 
-enum key { STATE, LIGHT, X, Y, HEADING, BLOCKED, REWARD, END, KEYS };
-static const char *const key_names[KEYS] = {"state",   "light",   "x",      "y",
-                                            "heading", "blocked", "reward", "end"};
+enum key { STATE, LIGHT, X, Y, HEADING, BLOCKED, REWARD, END, VALUES, KEYS };
+static const char *const key_names[KEYS] = {"state",   "light",  "x",   "y",     "heading",
+                                            "blocked", "reward", "end", "values"};
 
 static bool needs_escape(int byte)
 {
@@ -116,7 +116,58 @@ static bool list_holds(const char *list, const char *word)
     return false;
 }
 
-void ppl_put_greeting(struct outgoing *line, const struct greeting *greeting)
+static bool put_sensor(struct outgoing *line, const ppl_sensor *sensor)
+{
+    char low[PPL_VALUE_TEXT + 1];
+    char high[PPL_VALUE_TEXT + 1];
+    char word[PPL_MAX_LABEL + 1];
+    if (sensor->levels)
+        snprintf(word, sizeof word, "%s:%u", sensor->name, sensor->levels);
+    else if (sensor->low < sensor->high)
+        snprintf(word, sizeof word, "%s:%s..%s", sensor->name,
+                 ppl_values_format(1, &sensor->low, low),
+                 ppl_values_format(1, &sensor->high, high));
+    else
+        snprintf(word, sizeof word, "%s:real", sensor->name);
+    return ppl_put_word(line, "sensor", word);
+}
+
+/* The kind follows the last colon, so a name may hold others. */
+static ppl_status take_sensor(const char *value, struct greeting *greeting, ppl_error *error)
+{
+    const uint32_t index = greeting->info.sensor_count++;
+    if (index == PPL_MAX_SENSORS)
+        return PPL_FAIL(error, PPL_E_PROTOCOL, "a body has at most %d sensors", PPL_MAX_SENSORS);
+    const char *const colon = strrchr(value, ':');
+    if (colon && (colon == value || colon - value > PPL_MAX_SENSOR_NAME))
+        return PPL_FAIL(error, PPL_E_PROTOCOL, "a sensor's name has 1 to %d bytes",
+                        PPL_MAX_SENSOR_NAME);
+    const char *const kind = colon ? colon + 1 : "";
+    const char *const dots = strstr(kind, "..");
+    const bool is_real = dots || strcmp(kind, "real") == 0;
+    if (!is_real && (!*kind || kind[strspn(kind, "0123456789")]))
+        return PPL_FAIL(error, PPL_E_PROTOCOL,
+                        "sensor=%.80s should be NAME:LEVELS, NAME:LOW..HIGH or NAME:real", value);
+
+    ppl_sensor *const sensor = &greeting->sensors[index];
+    sensor->name = memcpy(greeting->names[index], value, (size_t)(colon - value));
+    if (!is_real)
+        return take_whole(sensor->name, kind, 1, PPL_MAX_LEVELS, &sensor->levels, error);
+    if (!dots)
+        return PPL_OK;
+    char low[PPL_MAX_LINK_LINE];
+    snprintf(low, sizeof low, "%.*s", (int)(dots - kind), kind);
+    if (ppl_parse_real("", low, -DBL_MAX, DBL_MAX, &sensor->low, NULL) == PPL_OK &&
+        ppl_parse_real("", dots + 2, sensor->low, DBL_MAX, &sensor->high, NULL) == PPL_OK)
+        return PPL_OK;
+    return PPL_FAIL(error, PPL_E_PROTOCOL,
+                    "the range of the sensor \"%s\" needs two finite numbers, the lower first; "
+                    "without one, say %s:real",
+                    sensor->name, sensor->name);
+}
+
+ppl_status ppl_put_greeting(struct outgoing *line, const struct greeting *greeting,
+                            ppl_error *error)
 {
     const ppl_body_info *const info = &greeting->info;
     ppl_outgoing_add(line, " ppl-body 1");
@@ -137,6 +188,11 @@ void ppl_put_greeting(struct outgoing *line, const struct greeting *greeting)
         put_whole(line, "state-names", 1);
     if (greeting->action_names)
         put_whole(line, "action-names", 1);
+    for (uint32_t i = 0; i < info->sensor_count; i++)
+        if (!put_sensor(line, &info->sensors[i]))
+            return PPL_FAIL(error, PPL_E_LIMIT,
+                            "the sensors do not fit a line; shorten their names");
+    return PPL_OK;
 }
 
 static ppl_status take_greeting_field(const char *key, const char *value, struct greeting *greeting,
@@ -149,6 +205,8 @@ static ppl_status take_greeting_field(const char *key, const char *value, struct
         return take_whole(key, value, 1, PPL_MAX_ACTIONS, &info->actions, error);
     if (!strcmp(key, "categories"))
         return take_whole(key, value, 0, PPL_MAX_CATEGORIES, &info->categories, error);
+    if (!strcmp(key, "sensor"))
+        return take_sensor(value, greeting, error);
     if (!strcmp(key, "state-names"))
         return take_flag(key, value, &greeting->state_names, error);
     if (!strcmp(key, "action-names"))
@@ -166,7 +224,7 @@ ppl_status ppl_take_greeting(char *text, struct greeting *greeting, ppl_error *e
     if (!wire_take_word(&start, "1"))
         return PPL_FAIL(error, PPL_E_PROTOCOL, "only version 1 of the protocol is known");
 
-    *greeting = (struct greeting){.info.size = sizeof greeting->info};
+    *greeting = (struct greeting){.info = {sizeof greeting->info, .sensors = greeting->sensors}};
     const char *key = NULL;
     const char *value = NULL;
     while (ppl_take_field(&text, &key, &value))
@@ -180,7 +238,8 @@ ppl_status ppl_take_greeting(char *text, struct greeting *greeting, ppl_error *e
 /* The keys that a body has promised, one bit each. A sensor's silence is never taken for zero. */
 static unsigned required_keys(const ppl_body_info *info)
 {
-    return 1U << STATE | (info->categories ? 1U << LIGHT : 0) |
+    return (info->states || !info->sensor_count ? 1U << STATE : 0) |
+           (info->sensor_count ? 1U << VALUES : 0) | (info->categories ? 1U << LIGHT : 0) |
            (info->traits & PPL_BODY_POSE ? 1U << X | 1U << Y | 1U << HEADING : 0) |
            (info->traits & PPL_BODY_OBSTACLE ? 1U << BLOCKED : 0);
 }
@@ -191,11 +250,15 @@ void ppl_put_observation(struct outgoing *line, const ppl_body_info *info,
     const int64_t values[] = {
         [STATE] = seen->state, [LIGHT] = seen->light,          [X] = seen->pose.x,
         [Y] = seen->pose.y,    [HEADING] = seen->pose.heading, [BLOCKED] = seen->blocked};
-    if (!info->states)
+    if (!info->states && !(info->sensor_count && seen->is_stateless))
         ppl_put_word(line, key_names[STATE], seen->label);
     for (size_t key = info->states ? STATE : LIGHT; key < PPL_COUNT_OF(values); key++)
         if (required_keys(info) >> key & 1)
             put_whole(line, key_names[key], values[key]);
+    char text[PPL_MAX_SENSORS * PPL_VALUE_TEXT + 1];
+    if (info->sensor_count)
+        ppl_outgoing_add(line, " %s=%s", key_names[VALUES],
+                         ppl_values_format(info->sensor_count, seen->values, text));
     if (seen->reward != 0)
         ppl_outgoing_add(line, " %s=%.17g", key_names[REWARD], seen->reward);
     if (seen->episode_end)
@@ -203,7 +266,7 @@ void ppl_put_observation(struct outgoing *line, const ppl_body_info *info,
 }
 
 static ppl_status take_reading(enum key key, const char *value, const ppl_body_info *info,
-                               ppl_observation *seen, ppl_error *error)
+                               ppl_observation *seen, double *values, ppl_error *error)
 {
     const char *const name = key_names[key];
     switch (key) {
@@ -226,16 +289,20 @@ static ppl_status take_reading(enum key key, const char *value, const ppl_body_i
         return take_flag(name, value, &seen->blocked, error);
     case REWARD:
         return ppl_parse_real(name, value, -DBL_MAX, DBL_MAX, &seen->reward, error);
+    case VALUES:
+        seen->values = values;
+        seen->value_count = info->sensor_count;
+        return ppl_values_parse(info, value, values, error);
     default:
         return take_flag(name, value, &seen->episode_end, error);
     }
 }
 
 ppl_status ppl_take_observation(char *text, const ppl_body_info *info, ppl_observation *seen,
-                                ppl_error *error)
+                                double *values, ppl_error *error)
 {
     const unsigned required = required_keys(info);
-    const unsigned known = required | 1U << REWARD | 1U << END;
+    const unsigned known = required | 1U << STATE | 1U << REWARD | 1U << END;
     unsigned met = 0;
     const char *name = NULL;
     const char *value = NULL;
@@ -248,7 +315,7 @@ ppl_status ppl_take_observation(char *text, const ppl_body_info *info, ppl_obser
         if (met >> key & 1)
             return PPL_FAIL(error, PPL_E_PROTOCOL, "%s= comes twice", name);
         met |= 1U << key;
-        PPL_TRY(take_reading(key, value, info, seen, error));
+        PPL_TRY(take_reading(key, value, info, seen, values, error));
     }
     if (required & ~met)
         return PPL_FAIL(error, PPL_E_PROTOCOL, "%s= is missing",

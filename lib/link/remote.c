@@ -19,6 +19,7 @@ struct remote {
     struct remote_config config;
     struct greeting greeting;
     struct names states, actions;
+    double values[PPL_MAX_SENSORS];
 
     enum health health;
     bool has_hung; /* it let a request time out, and has confirmed nothing since */
@@ -57,8 +58,8 @@ static ppl_status greet(struct remote *remote, struct greeting *greeting, ppl_er
         return PPL_OK;
     const ppl_body_info *const info = &greeting->info;
     if (info->states != expected->states || info->actions != expected->actions) {
-        ppl_fail(error, PPL_E_PROTOCOL, "it should have %u states and %u actions",
-                 (unsigned)expected->states, (unsigned)expected->actions);
+        ppl_fail(error, PPL_E_PROTOCOL, "it should have %u states and %u actions", expected->states,
+                 expected->actions);
         return ppl_exchange_blame(&remote->exchange, error);
     }
     greeting->info.traits |= expected->traits;
@@ -69,7 +70,8 @@ static ppl_status observe(struct remote *remote, enum wire_verb verb, uint32_t a
                           ppl_observation *seen, ppl_error *error)
 {
     PPL_TRY(ask(remote, verb, action, error));
-    if (ppl_take_observation(remote->exchange.reply, &remote->greeting.info, seen, error) != PPL_OK)
+    if (ppl_take_observation(remote->exchange.reply, &remote->greeting.info, seen, remote->values,
+                             error) != PPL_OK)
         return ppl_exchange_blame(&remote->exchange, error);
     return PPL_OK;
 }

@@ -21,13 +21,13 @@ struct server {
     struct outgoing reply;
 };
 
-static void put_greeting(struct server *server)
+static ppl_status put_greeting(struct server *server, ppl_error *error)
 {
     struct greeting greeting = {.info = *ppl_body_describe(server->body)};
     greeting.state_names = ppl_body_state_name(server->body, 0) != NULL;
     for (uint32_t action = 0; action < greeting.info.actions; action++)
         greeting.action_names |= ppl_body_action_name(server->body, action) != NULL;
-    ppl_put_greeting(&server->reply, &greeting);
+    return ppl_put_greeting(&server->reply, &greeting, error);
 }
 
 static ppl_status put_names(struct server *server, name_of *name, uint32_t first, uint32_t count,
@@ -57,8 +57,7 @@ static ppl_status obey(struct server *server, const struct wire_request *request
     ppl_observation seen;
     switch (request->verb) {
     case WIRE_HELLO:
-        put_greeting(server);
-        return PPL_OK;
+        return put_greeting(server, error);
     case WIRE_STATE_NAMES:
         return put_names(server, ppl_body_state_name, request->argument, info->states, error);
     case WIRE_ACTION_NAMES:

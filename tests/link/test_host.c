@@ -2,6 +2,7 @@
 #include "link/peers.h"
 #include "support/faults.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -66,12 +67,40 @@ TEST(a_state_without_a_bound_is_any_word)
     assert_string_equal(seen.label, "a=50%off%41 é%");
 }
 
+#define SENSOR_HELLO                                                                               \
+    "1 ok ppl-body 1 actions=3 sensor=door:2 sensor=a:b%20c:-1.2..0.6 sensor=light:real\n"
+
+TEST(sensors_are_described_and_read)
+{
+    assert_ok(
+        open_and_reset(SENSOR_HELLO "2 ok values=0,-0.52,311\n3 ok values=1,7e-3, state=s\n"));
+    const ppl_sensor *const sensors = ppl_body_describe(body)->sensors;
+    assert_string_equal(sensors[1].name, "a:b c");
+    assert_true(sensors[0].levels == 2 && sensors[1].low == -1.2 && sensors[1].high == 0.6);
+    assert_true(sensors[2].levels == 0 && sensors[2].low == sensors[2].high);
+    assert_true(seen.values[1] == -0.52 && seen.values[2] == 311 && seen.is_stateless);
+    assert_ok(ppl_body_act(body, 1, &seen, &why));
+    assert_true(seen.values[1] == 0.007 && isnan(seen.values[2]) && !seen.is_stateless);
+    assert_string_equal(seen.label, "s");
+}
+
 TEST(nonsense_is_refused_with_its_cause)
 {
     static const char *const cases[][2] = {
         {"Traceback\033[2J\n", "'Traceback?[2J': a reply starts with a number"},
         {"1 hello\n", "'ok' or 'error'"},
         {"1 ok\n", "ppl-body 1"},
+        {"1 ok ppl-body 1 actions=1 sensor=x\n", "sensor=x should be NAME:LEVELS"},
+        {"1 ok ppl-body 1 actions=1 sensor=x:0-5\n", "should be NAME:LEVELS"},
+        {"1 ok ppl-body 1 actions=1 sensor=:2\n", "name has 1 to 63"},
+        {"1 ok ppl-body 1 actions=1 sensor=x:0\n", "from 1 to 65536"},
+        {"1 ok ppl-body 1 actions=1 sensor=x:1..0\n", "the lower first"},
+        {"1 ok ppl-body 1 actions=1 sensor=x:-inf..inf\n", "say x:real"},
+        {"1 ok ppl-body 1 actions=1 sensor=x:2 sensor=x:3\n", "two sensors are named"},
+        {SENSOR_HELLO "2 ok state=1\n", "values= is missing"},
+        {SENSOR_HELLO "2 ok values=0,1\n", "3 sensors, but 2 values"},
+        {SENSOR_HELLO "2 ok values=0,1,inf\n", "\"light\" cannot read infinity"},
+        {SENSOR_HELLO "2 ok values=2,1,1\n", "its levels are 0 to 1"},
         {"1 ok ppl-body 2 actions=1\n", "version 1"},
         {"1 ok ppl-body 1 states=4\n", "actions= is missing"},
         {"1 ok ppl-body 1 states=0 actions=1\n", "states"},
@@ -206,6 +235,7 @@ int main(void)
         cmocka_unit_test(the_documented_conversation_is_spoken_exactly),
         cmocka_unit_test(comments_other_numbers_unknown_keys_and_loose_spacing_are_passed_over),
         cmocka_unit_test(a_state_without_a_bound_is_any_word),
+        cmocka_unit_test(sensors_are_described_and_read),
         cmocka_unit_test(nonsense_is_refused_with_its_cause),
         cmocka_unit_test(a_line_has_a_limit_but_a_comment_has_none),
         cmocka_unit_test(a_hung_body_times_out_and_is_told_to_stop),

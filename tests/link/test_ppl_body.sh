@@ -41,6 +41,29 @@ test_mistakes_get_status_2_and_the_choices() {
     expect_failure 2 "no command" ppl-body check exec
 }
 
+# write_meter SENSORS VALUES: a body whose readings never change.
+write_meter() {
+    echo "while read -r number verb _; do
+        [ \$verb = hello ] && echo \$number ok ppl-body 1 actions=1 traits=simulated $1 ||
+            echo \$number ok values=$2; done" >meter.sh
+}
+
+test_sensors_are_shown_served_and_checked() {
+    local sensors='sensor=door:2 sensor=x%20cm:-1.2..0.6 sensor=light:real'
+    write_meter "$sensors" 1,0.30000000000000004,
+    printf '1 hello\n2 reset\n' | ppl-body serve 'exec:sh meter.sh' >served
+    expect_equal "$(cat served)" "1 ok ppl-body 1 actions=1 traits=simulated $sensors
+2 ok values=1,0.30000000000000004,"
+    ppl-body check 'exec:sh meter.sh' --steps 5 >said
+    grep -q 'x cm: real, usually -1.2 to 0.6' said
+    grep -q 'At the start door 1, x cm 0.3, light missing$' said
+    expect_failure 1 '"light" never gave a reading' ppl-body check 'exec:sh meter.sh'
+    write_meter "$sensors" 1,300,0.2
+    expect_failure 1 '"x cm" never read within its range' ppl-body check 'exec:sh meter.sh'
+    write_meter "$(seq -s ' ' -f sensor=s%g:real 65)" 0
+    expect_failure 1 'at most 64 sensors' ppl-body check 'exec:sh meter.sh'
+}
+
 test_check_describes_and_tests_a_body() {
     ppl-body check corridors >said
     grep -q '^Actions  *3: forward, left, right$' said

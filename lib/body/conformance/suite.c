@@ -34,6 +34,8 @@ static uint64_t hash_observation(uint64_t hash, const ppl_observation *seen)
         seen->pose.heading, seen->blocked, seen->episode_end};
     for (size_t i = 0; i < PPL_COUNT_OF(fields); i++)
         hash = ppl_hash_add(hash, fields[i]);
+    for (uint32_t i = 0; i < seen->value_count; i++)
+        hash = ppl_hash_real(hash, seen->values[i]);
     return ppl_hash_real(ppl_hash_text(hash, seen->label ? seen->label : ""), seen->reward);
 }
 

@@ -6,6 +6,9 @@
 
 enum { GROUPS = 32, STOP_EVERY = 16, RESET_EVERY = 1000 };
 
+/* In fewer steps than this, a sound range finder may well have nothing to see. */
+enum { FAIR_TRIAL = 100 };
+
 /*
  * Lay a row's true probabilities end to end, and pick a point at random within the outcome that
  * came. If the probabilities are right, the point is uniform on 0 to 1. Its mean is tallied over
@@ -22,6 +25,7 @@ struct walk {
     ppl_random *random;
     ppl_observation seen;
     uint64_t episode_steps;
+    uint64_t readings[PPL_MAX_SENSORS], strays[PPL_MAX_SENSORS]; /* not missing; out of range */
     struct tally tallies[GROUPS + 1];
 };
 
@@ -104,6 +108,33 @@ static ppl_status check_tallies(const struct walk *walk, ppl_error *error)
     return PPL_OK;
 }
 
+static void count_readings(struct walk *walk)
+{
+    for (uint32_t i = 0; i < walk->info->sensor_count; i++) {
+        const ppl_sensor *const sensor = &walk->info->sensors[i];
+        const double value = walk->seen.values[i];
+        walk->readings[i] += isnan(value) ? 0 : 1;
+        walk->strays[i] +=
+            sensor->low < sensor->high && (value < sensor->low || value > sensor->high);
+    }
+}
+
+/* A reading may be missing or stray, but a sensor that never does better is wired wrongly. */
+static ppl_status check_sensors(const struct walk *walk, ppl_error *error)
+{
+    for (uint32_t i = 0; i < walk->info->sensor_count; i++) {
+        const ppl_sensor *const sensor = &walk->info->sensors[i];
+        if (walk->readings[i] == 0)
+            return PPL_BREACH(error, "the sensor \"%s\" never gave a reading", sensor->name);
+        if (walk->strays[i] == walk->readings[i])
+            return PPL_BREACH(error,
+                              "the sensor \"%s\" never read within its range; are the values in "
+                              "the sensors' order, and in the range's unit?",
+                              sensor->name);
+    }
+    return PPL_OK;
+}
+
 static ppl_status begin(struct walk *walk, ppl_error *error)
 {
     walk->episode_steps = 0;
@@ -120,6 +151,7 @@ static ppl_status step(struct walk *walk, ppl_error *error)
     const uint32_t action = ppl_check_draw_action(walk->body, walk->random);
     PPL_TRY(ppl_body_act(walk->body, action, &walk->seen, error));
     walk->episode_steps++;
+    count_readings(walk);
     PPL_TRY(check_traits(walk, error));
     const ppl_pose pose = walk->seen.pose;
     if (walk->info->traits & PPL_BODY_POSE && !follows_move(before.pose, action, pose))
@@ -147,5 +179,7 @@ ppl_status ppl_check_walk(ppl_body *body, uint64_t steps, ppl_random *random, pp
             PPL_TRY(ppl_body_stop(body, error));
         PPL_TRY(step(&walk, error));
     }
+    if (steps >= FAIR_TRIAL)
+        PPL_TRY(check_sensors(&walk, error));
     return check_tallies(&walk, error);
 }

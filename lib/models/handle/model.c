@@ -86,6 +86,12 @@ ppl_status ppl_model_check_step(const ppl_model *model, uint32_t action,
     return ppl_check_action(&model->info, action, error);
 }
 
+static ppl_status admit(const ppl_model *model, const ppl_observation **seen,
+                        struct ppl_taken *taken, ppl_error *error)
+{
+    return *seen ? ppl_values_admit(&model->info, seen, taken, error) : PPL_OK;
+}
+
 static ppl_status check_begun(const ppl_model *model, ppl_error *error)
 {
     ppl_view view;
@@ -98,7 +104,7 @@ static ppl_status check_begun(const ppl_model *model, ppl_error *error)
 ppl_status ppl_model_begin(ppl_model *model, const ppl_observation *seen, ppl_error *error)
 {
     struct ppl_taken taken;
-    PPL_TRY(ppl_take_observation(&model->info, &seen, &taken, error));
+    PPL_TRY(admit(model, &seen, &taken, error));
     PPL_TRY(ppl_model_check_step(model, 0, seen, error));
     return model->type.begin(model->self, seen, error);
 }
@@ -108,7 +114,7 @@ ppl_status ppl_model_learn(ppl_model *model, uint32_t action, const ppl_observat
 {
     double unwanted = 0;
     struct ppl_taken taken;
-    PPL_TRY(ppl_take_observation(&model->info, &seen, &taken, error));
+    PPL_TRY(admit(model, &seen, &taken, error));
     PPL_TRY(check_begun(model, error));
     PPL_TRY(ppl_model_check_step(model, action, seen, error));
     return model->type.observe(model->self, action, seen, probability ? probability : &unwanted,
@@ -119,7 +125,7 @@ ppl_status ppl_model_predict(const ppl_model *model, uint32_t action, const ppl_
                              double *probability, ppl_error *error)
 {
     struct ppl_taken taken;
-    PPL_TRY(ppl_take_observation(&model->info, &seen, &taken, error));
+    PPL_TRY(admit(model, &seen, &taken, error));
     PPL_TRY(check_begun(model, error));
     PPL_TRY(ppl_model_check_step(model, action, seen, error));
     *probability = model->type.predict(model->self, action, seen);
