@@ -68,7 +68,7 @@ def actions_of(space: Space[Any], levels: int) -> list[Any]:
             return [int(space.start) + action for action in range(int(space.n))]
         case MultiDiscrete():
             choices = [
-                range(start, start + count)
+                range(int(start), int(start) + int(count))
                 for start, count in zip(space.start.flat, space.nvec.flat, strict=True)
             ]
         case MultiBinary():

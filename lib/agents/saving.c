@@ -1,6 +1,7 @@
 /* Saving an agent with all that is needed to make it again. */
 #include "agents/handle.h"
 #include "agents/origin.h"
+#include "body/values.h"
 
 static ppl_status transfer_learning(const ppl_agent *agent, ppl_progress *progress,
                                     ppl_archive *archive, ppl_error *error)
@@ -22,7 +23,9 @@ ppl_status ppl_agent_save(const ppl_agent *agent, ppl_archive *archive, ppl_erro
         return PPL_FAIL(error, PPL_E_ARGUMENT, "an agent is saved to a writer, not a reader");
     struct ppl_agent_origin origin = {agent->type.name, agent->info, agent->seed};
     ppl_progress progress = agent->progress;
+    ppl_sensor sensors[PPL_MAX_SENSORS];
     ppl_agent_origin_transfer(&origin, archive);
+    ppl_sensors_transfer(&origin.info, sensors, archive);
     ppl_settings_save(agent->settings, archive);
     return transfer_learning(agent, &progress, archive, error);
 }
@@ -31,7 +34,9 @@ static ppl_status remake(const ppl_registry *registry, ppl_archive *archive, ppl
                          ppl_error *error)
 {
     struct ppl_agent_origin origin = {.type_name = "", .info.size = sizeof origin.info};
+    ppl_sensor sensors[PPL_MAX_SENSORS];
     ppl_agent_origin_transfer(&origin, archive);
+    ppl_sensors_transfer(&origin.info, sensors, archive);
     PPL_TRY(ppl_archive_status(archive, error));
     const ppl_agent_type *type = NULL;
     if (ppl_registry_agent(registry, origin.type_name, &type, NULL) != PPL_OK)

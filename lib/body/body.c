@@ -120,9 +120,26 @@ bool ppl_body_can_transfer(const ppl_body *body)
     return body->type.transfer != NULL;
 }
 
-static void transfer_observation(ppl_observation *seen, bool labelled, ppl_archive *archive)
+/* They go as text, which can say that one is missing. */
+static void transfer_values(ppl_body *body, ppl_observation *seen, ppl_archive *archive)
 {
-    if (labelled)
+    char written[PPL_MAX_SENSORS * PPL_VALUE_TEXT + 1];
+    const char *text = ppl_values_format(seen->value_count, seen->values, written);
+    ppl_archive_bool(archive, &seen->is_stateless);
+    ppl_archive_text(archive, &text);
+    if (!ppl_archive_is_reading(archive))
+        return;
+    ppl_error error = {""};
+    double *const values = body->readings[body->newest].values;
+    if (ppl_values_parse(&body->info, text, values, &error) != PPL_OK)
+        ppl_archive_fail(archive, PPL_E_FORMAT, error.message);
+    seen->values = values;
+    seen->value_count = body->info.sensor_count;
+}
+
+static void transfer_observation(ppl_body *body, ppl_observation *seen, ppl_archive *archive)
+{
+    if (!body->info.states)
         ppl_archive_text(archive, &seen->label);
     else
         ppl_archive_u32(archive, &seen->state);
@@ -132,6 +149,8 @@ static void transfer_observation(ppl_observation *seen, bool labelled, ppl_archi
     ppl_archive_i32(archive, &seen->pose.y, INT32_MIN, INT32_MAX);
     ppl_archive_u32(archive, &seen->pose.heading);
     ppl_archive_bool(archive, &seen->blocked);
+    if (body->info.sensor_count && ppl_archive_version(archive) >= 2)
+        transfer_values(body, seen, archive);
 }
 
 void ppl_body_transfer(ppl_body *body, ppl_archive *archive)
@@ -149,11 +168,11 @@ void ppl_body_transfer(ppl_body *body, ppl_archive *archive)
         return;
 
     if (!ppl_archive_is_reading(archive)) {
-        transfer_observation(&body->seen[body->newest], !body->info.states, archive);
+        transfer_observation(body, &body->seen[body->newest], archive);
         return;
     }
     ppl_error error = {""};
-    transfer_observation(ppl_body_open_report(body), !body->info.states, archive);
+    transfer_observation(body, ppl_body_open_report(body), archive);
     if (ppl_body_close_report(body, PPL_OK, &error) != PPL_OK)
         ppl_archive_fail(archive, PPL_E_FORMAT, error.message);
 }

@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "base/hash.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -72,6 +73,21 @@ ppl_status ppl_sensors_keep(ppl_body_info *info, ppl_error *error)
 void ppl_sensors_free(const ppl_body_info *info)
 {
     free((void *)(uintptr_t)info->sensors); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+void ppl_sensors_transfer(ppl_body_info *info, ppl_sensor *room, ppl_archive *archive)
+{
+    if (ppl_archive_version(archive) < 2)
+        return;
+    ppl_archive_count(archive, &info->sensor_count, PPL_MAX_SENSORS);
+    for (uint32_t i = 0; i < info->sensor_count; i++) {
+        room[i] = info->sensors ? info->sensors[i] : (ppl_sensor){0};
+        ppl_archive_text(archive, &room[i].name);
+        ppl_archive_u32(archive, &room[i].levels);
+        ppl_archive_real(archive, &room[i].low, -DBL_MAX, DBL_MAX);
+        ppl_archive_real(archive, &room[i].high, -DBL_MAX, DBL_MAX);
+    }
+    info->sensors = room;
 }
 
 uint32_t ppl_sensor_find(const ppl_body_info *info, const char *name)

@@ -18,6 +18,9 @@ struct ppl_readings {
 ppl_status ppl_sensors_keep(ppl_body_info *info, ppl_error *error);
 void ppl_sensors_free(const ppl_body_info *info);
 
+/* Saves or loads info's sensors, through room[PPL_MAX_SENSORS], at which info then points. */
+void ppl_sensors_transfer(ppl_body_info *info, ppl_sensor *room, ppl_archive *archive);
+
 /* Refuses a body whose sensors differ from a learner's in number, name or levels. */
 ppl_status ppl_sensors_match(const ppl_body_info *learner, const ppl_body_info *body,
                              ppl_error *error);

@@ -136,6 +136,47 @@ TEST(a_bad_value_is_refused_and_teaches_nothing)
     ppl_body_free(body);
 }
 
+static void transfer(void *self, ppl_archive *archive)
+{
+    (void)self;
+    (void)archive;
+}
+
+TEST(sensors_and_the_latest_values_are_saved)
+{
+    const ppl_body_type type = {sizeof type, .reset = read_meter, .act = act, .transfer = transfer};
+    struct meter meter = {4, {2, 0.1 + 0.2, NAN, 1}};
+    ppl_body *bodies[2] = {NULL};
+    ppl_agent *agents[2] = {NULL};
+    ppl_archive *writer = NULL;
+    ppl_archive *reader = NULL;
+    ppl_observation seen;
+    for (int i = 0; i < 2; i++)
+        assert_ok(ppl_body_new(&type, &INFO, &meter, &bodies[i], &why));
+    assert_ok(ppl_agent_new(ppl_explorer_type(), &INFO, NULL, (ppl_seed){1, 0}, agents, &why));
+    assert_ok(ppl_body_reset(bodies[0], &seen, &why));
+    assert_ok(ppl_archive_new_writer(&writer, &why));
+    ppl_body_transfer(bodies[0], writer);
+    assert_ok(ppl_agent_save(agents[0], writer, &why));
+    size_t size = 0;
+    const void *const bytes = ppl_archive_bytes(writer, &size);
+    assert_ok(ppl_archive_new_reader(size, bytes, &reader, &why));
+    ppl_body_transfer(bodies[1], reader);
+    assert_ok(ppl_agent_load(reader, NULL, &agents[1], &why));
+    ppl_archive_free(reader);
+    ppl_archive_free(writer);
+
+    const ppl_observation *const latest = ppl_body_latest(bodies[1]);
+    assert_true(latest->values[1] == 0.1 + 0.2 && isnan(latest->values[2]) && latest->is_stateless);
+    const ppl_sensor *const sensors = ppl_agent_body_info(agents[1])->sensors;
+    assert_string_equal(sensors[3].name, "bumper");
+    assert_true(sensors[0].levels == 3 && sensors[1].low == -1.2 && sensors[1].high == 0.6);
+    for (int i = 0; i < 2; i++) {
+        ppl_agent_free(agents[i]);
+        ppl_body_free(bodies[i]);
+    }
+}
+
 TEST(values_survive_as_text)
 {
     const double values[] = {2, 0.1 + 0.2, -2.2250738585072014e-308, NAN};
@@ -177,6 +218,7 @@ int main(void)
         cmocka_unit_test(many_sensors_still_tell_states_apart),
         cmocka_unit_test(a_bad_description_is_refused),
         cmocka_unit_test(a_bad_value_is_refused_and_teaches_nothing),
+        cmocka_unit_test(sensors_and_the_latest_values_are_saved),
         cmocka_unit_test(values_survive_as_text),
         cmocka_unit_test(the_arena_reports_the_parts_of_its_state),
     };
