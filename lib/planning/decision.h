@@ -35,6 +35,15 @@ static inline float ppl_highest_pig_bits(const ppl_view *view, uint32_t slot)
 /* The same in a state that has not been met, and so has no slot. */
 float ppl_highest_unmet_pig_bits(const ppl_view *view, uint32_t state);
 
+/* Whether a successor has been met only once, by any way. */
+static inline bool ppl_is_fleeting(const ppl_view *view, ppl_successor next)
+{
+    uint64_t tries = 0;
+    for (uint32_t action = 0; next.count == 1 && action < view->actions; action++)
+        tries += ppl_view_row(view, next.slot, action)->tries;
+    return next.count == 1 && tries <= 1;
+}
+
 /*
  * Adds what the model expects here beyond its rows to scores planned on those. Nothing is taken
  * off: a gain that the plan promises for later and that shrinks on arrival is put off for ever.

@@ -2,15 +2,21 @@
  * The aim of vi at a constant cost, by asynchronous value iteration. The values are kept from step
  * to step, and each step backs up only the present state and one other in rotation. Gains mostly
  * fall as the model learns, so a stale value is too high, and draws the explorer to where it has
- * not been for long. Untried actions are left to the frontier search.
+ * not been for long. Untried actions are left to the frontier search. In a small world,
+ * where a few more backups make every value fresh, they are made while the values move.
  */
 #include "planning/bellman.h"
 #include "planning/frontier.h"
 #include "planning/strategies.h"
 
+#include <math.h>
+
 /* Below vi's, so that stale values fade sooner; the frontier search makes up for the short sight.
  */
 #define DISCOUNT 0.92F
+/* In a small world the rotation goes on while values move by this share, for so many turns. */
+#define STALE 0.015F
+#define MOST_TURNS 8
 /* No value is less, or it would sink into the slow subnormal numbers. */
 #define LEAST_BITS 1e-25F
 
@@ -26,19 +32,67 @@ static float floored(double value)
     return (float)(value > LEAST_BITS ? value : LEAST_BITS);
 }
 
+struct sight {
+    struct ppl_gain_values gains;
+    bool has_labels; /* so there may be no end of states */
+};
+
+/*
+ * Each new label promises a state full of untried actions, but what is learned of one that never
+ * returns is worth nothing. So where a row has shown many such, they count as leading nowhere, and
+ * its own gain fades with their number.
+ */
+__attribute__((noinline)) static double open_ended_q(const struct ppl_gain_values *v,
+                                                     const ppl_view *view, const ppl_row *row,
+                                                     uint32_t slot)
+{
+    uint32_t fleeting = 0;
+    float lasting = 0;
+    float sum = 0;
+    for (uint32_t i = 0; i < row->seen && i < PPL_MOST_SUCCESSORS_READ; i++) {
+        const ppl_successor next = ppl_view_successor(view, row, i);
+        const bool is_fleeting = ppl_is_fleeting(view, next);
+        fleeting += is_fleeting;
+        lasting += is_fleeting ? 0 : next.probability;
+        sum += is_fleeting ? 0 : next.probability * v->values[next.slot];
+    }
+    if (fleeting <= PPL_ROW_LANES)
+        return ppl_gain_q(v, view, row, slot, 0);
+    const float fade = 1 / (float)row->seen;
+    return row->pig_bits * fade * fade + DISCOUNT * (sum + (1 - lasting) * v->values[slot]);
+}
+
+static inline double q_value(const void *context, const ppl_view *view, const ppl_row *row,
+                             uint32_t slot, uint32_t action)
+{
+    const struct sight *const sight = context;
+    if (__builtin_expect(ppl_row_is_wide(row), 0) && sight->has_labels)
+        return open_ended_q(&sight->gains, view, row, slot);
+    return ppl_gain_q(&sight->gains, view, row, slot, action);
+}
+
+/* Backs up the next slot in rotation, and returns whether its value was stale. */
+static inline bool rotate(struct plan *plan, const struct sight *sight, const ppl_decision *now)
+{
+    const ppl_view *const view = &now->view;
+    const uint32_t slot = plan->cursor = (plan->cursor ? plan->cursor : view->slots) - 1;
+    const float before = plan->values[slot];
+    const float value = plan->values[slot] =
+        now->is_end[slot] ? plan->values[now->start]
+                          : floored(ppl_back_up(q_value, sight, view, slot, NULL).value);
+    plan->mean += (value - plan->mean) * (2 / (float)(view->slots + 1));
+    return view->slots <= PPL_SMALL_WORLD && fabsf(value - before) > STALE * before;
+}
+
 /* Returns the action with the best score, or PPL_NONE if that is not plain. */
 static inline uint32_t back_up(struct plan *plan, ppl_decision *now)
 {
-    const ppl_view *const view = &now->view;
-    const struct ppl_gain_values v = {plan->values, plan->mean, DISCOUNT, PPL_MOST_SUCCESSORS_READ};
-    const struct ppl_backup here = ppl_back_up_here(ppl_gain_q, &v, view, now->scores);
-    v.values[view->here] = floored(here.value);
-
-    const uint32_t slot = plan->cursor = (plan->cursor ? plan->cursor : view->slots) - 1;
-    v.values[slot] = now->is_end[slot]
-                         ? v.values[now->start]
-                         : floored(ppl_back_up(ppl_gain_q, &v, view, slot, NULL).value);
-    plan->mean += (v.values[slot] - plan->mean) * (2 / (float)(view->slots + 1));
+    const struct sight sight = {{plan->values, plan->mean, DISCOUNT, PPL_MOST_SUCCESSORS_READ},
+                                now->model->info.states == 0};
+    const struct ppl_backup here = ppl_back_up_here(q_value, &sight, &now->view, now->scores);
+    plan->values[now->view.here] = floored(here.value);
+    for (int turn = 1; rotate(plan, &sight, now) && turn < MOST_TURNS; turn++)
+        continue;
     return here.action;
 }
 
@@ -48,7 +102,7 @@ static uint32_t choose(void *self, ppl_decision *now)
     const uint32_t best = now->view.slots ? back_up(plan, now) : PPL_NONE;
     uint32_t advice = now->view.gains.advice;
     if (advice == PPL_NONE && plan->frontier.open_states)
-        advice = ppl_frontier_advise(&plan->frontier, now);
+        advice = ppl_frontier_advise(&plan->frontier, now, plan->values[now->view.here]);
     if (advice != PPL_NONE)
         return advice;
     if (best != PPL_NONE && !now->view.gains.bits && !now->view.gains.value_bits)
@@ -67,8 +121,7 @@ static void meet(void *self, const ppl_decision *now, uint32_t slot)
 static void learn(void *self, const ppl_decision *now, uint32_t from, uint32_t action)
 {
     struct plan *const plan = self;
-    if (plan->frontier.is_open[from] || ppl_view_row(&now->view, from, action)->tries == 1)
-        ppl_frontier_review(&plan->frontier, now, from);
+    ppl_frontier_learn(&plan->frontier, now, from, action);
     if (now->is_end[now->view.here])
         plan->values[now->view.here] = plan->values[now->start];
 }

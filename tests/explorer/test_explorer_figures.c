@@ -2,6 +2,7 @@
 #include "explorers.h"
 
 #include <math.h>
+#include <stdio.h>
 
 TEST(mazes_give_the_figures_of_an_independent_program)
 {
@@ -127,6 +128,81 @@ TEST(the_defaults_meet_every_cell_of_real_maps_within_eight_steps_a_cell)
         assert_covered(shared_path(maps[i]), 8);
 }
 
+TEST(plan_learns_as_much_as_vi_in_1_2_3_worlds)
+{
+    assert_between(study("123", "123", "plan", 400, 1000).mean, 0,
+                   1.1 * study("123", "123", "vi", 400, 1000).mean);
+}
+
+TEST(a_contest_maze_with_slip_is_met_within_twenty_steps_a_cell)
+{
+    const char *const path = shared_path("data/micromouse/16MM2019CX.maze");
+    int finished = 0;
+    for (uint64_t run = 0; run < 20; run++) {
+        const struct trip trip =
+            set_out_in(open_world(path, SETTINGS({"slip", "0.2"}), run), NULL, run);
+        const uint32_t states = ppl_body_describe(trip.body)->states;
+        travel(trip, 20 * (uint64_t)states);
+        finished += states_seen(trip) == states;
+        end_trip(trip);
+    }
+    assert_in_range(finished, 18, 20);
+}
+
+/* A ring of eight rooms, with one that never looks the same twice. */
+struct gallery {
+    uint32_t room, pictures;
+    char label[24];
+};
+
+static ppl_status look_round(void *self, ppl_observation *seen, ppl_error *error)
+{
+    (void)error;
+    struct gallery *const gallery = self;
+    gallery->pictures += gallery->room == 5;
+    snprintf(gallery->label, sizeof gallery->label, "%u %u", gallery->room,
+             gallery->room == 5 ? gallery->pictures : 0);
+    seen->label = gallery->label;
+    return PPL_OK;
+}
+
+static ppl_status stroll(void *self, uint32_t action, ppl_observation *seen, ppl_error *error)
+{
+    struct gallery *const gallery = self;
+    gallery->room = (gallery->room + 7 + action) % 8;
+    return look_round(self, seen, error);
+}
+
+TEST(endless_new_labels_do_not_hold_the_explorer_or_its_second_stage)
+{
+    static const ppl_body_type type = {.size = sizeof type, .reset = look_round, .act = stroll};
+    static const ppl_body_info info = {.size = sizeof info, .actions = 3};
+    for (uint64_t run = 0; run < 5; run++) {
+        struct gallery gallery = {0};
+        ppl_body *body = NULL;
+        assert_ok(ppl_body_new(&type, &info, &gallery, &body, &why));
+        const struct trip trip = set_out_in(body, run ? NULL : SETTINGS({"then", "stop"}), run);
+        travel(trip, 2000);
+        assert_in_range(gallery.pictures, 1, run ? 100 : 200);
+        assert_int_equal(states_seen(trip), 7 + gallery.pictures);
+        assert_int_equal(steps_taken(trip) < 2000, run == 0);
+        end_trip(trip);
+    }
+}
+
+/* Each wrong action leads back to the start, so finds are hundreds of steps apart. */
+TEST(the_first_stage_lasts_while_an_untried_action_can_be_reached)
+{
+    for (uint64_t run = 0; run < 5; run++) {
+        const struct trip trip =
+            set_out(shared_path("cases/lock.mdp"), SETTINGS({"then", "stop"}), run);
+        travel(trip, 100000);
+        assert_int_equal(states_seen(trip), 100);
+        assert_in_range(steps_taken(trip), 1, 20000);
+        end_trip(trip);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,6 +210,10 @@ int main(void)
         cmocka_unit_test(plan_learns_as_much_as_vi),
         cmocka_unit_test(in_dense_worlds_no_strategy_gains_on_random),
         cmocka_unit_test(in_mazes_each_way_of_looking_further_pays),
+        cmocka_unit_test(plan_learns_as_much_as_vi_in_1_2_3_worlds),
+        cmocka_unit_test(a_contest_maze_with_slip_is_met_within_twenty_steps_a_cell),
+        cmocka_unit_test(endless_new_labels_do_not_hold_the_explorer_or_its_second_stage),
+        cmocka_unit_test(the_first_stage_lasts_while_an_untried_action_can_be_reached),
         cmocka_unit_test(ties_are_broken_evenly),
         cmocka_unit_test(the_defaults_reach_both_ends_of_a_long_chain),
         cmocka_unit_test(the_defaults_meet_every_cell_of_real_maps_within_eight_steps_a_cell),

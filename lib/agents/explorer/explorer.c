@@ -166,7 +166,7 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     explorer->probability = probability;
     explorer->predicted_bits = predicted_bits;
     ppl_loss_add(&explorer->loss, probability);
-    ppl_stage_add_gain(&explorer->stage, predicted_bits, explorer->known, explorer->loss.steps);
+    ppl_stage_add_gain(&explorer->stage, now, predicted_bits, explorer->loss.steps);
     return PPL_OK;
 }
 

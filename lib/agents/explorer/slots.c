@@ -24,6 +24,7 @@ ppl_status ppl_slots_reserve(struct ppl_explorer *explorer, size_t slots, ppl_er
         largest = array->slot_size > largest ? array->slot_size : largest;
     }
     PPL_TRY(ppl_grow_array(&explorer->scratch, largest, &(size_t){0}, slots, error));
+    PPL_TRY(ppl_bfs_reserve(&explorer->stage.search, slots, error));
     if (explorer->strategy.reserve)
         PPL_TRY(explorer->strategy.reserve(explorer->strategy_self, slots, error));
     explorer->capacity = slots;
@@ -35,6 +36,7 @@ void ppl_slots_release(struct ppl_explorer *explorer)
     for (const struct ppl_array *array = explorer->arrays; array->address; array++)
         free(items_of(array));
     free(explorer->scratch);
+    ppl_bfs_release(&explorer->stage.search);
 }
 
 static void meet(struct ppl_explorer *explorer, uint32_t slot, bool ends_episode)

@@ -37,10 +37,11 @@ ppl_status ppl_stage_start(struct ppl_stage *stage, const struct ppl_stage_setti
     return PPL_OK;
 }
 
-void ppl_stage_close_window(struct ppl_stage *stage, uint64_t steps)
+void ppl_stage_close_window(struct ppl_stage *stage, const ppl_decision *now, uint64_t steps)
 {
     const bool is_spent = stage->window_bits < stage->threshold_bits * stage->window_steps;
-    if (is_spent && stage->then != PPL_NONE && stage->steps_before == 0)
+    if (is_spent && stage->then != PPL_NONE && stage->steps_before == 0 &&
+        !ppl_can_reach_untried(&stage->search, now))
         stage->steps_before = steps;
     stage->earlier_bits += stage->window_bits;
     stage->window_bits = 0;

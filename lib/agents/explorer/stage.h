@@ -2,6 +2,7 @@
 #ifndef PPL_EXPLORER_STAGE_H
 #define PPL_EXPLORER_STAGE_H
 
+#include "planning/frontier.h"
 #include "planning/pursuit.h"
 
 #include <ppl/explorer.h>
@@ -39,6 +40,7 @@ struct ppl_stage {
     double window_bits;
     uint32_t window_steps;
     uint64_t steps_before; /* 0 during the first stage */
+    ppl_bfs search;        /* for an untried action, which puts the second stage off */
 
     struct ppl_pursuit pursuit;
     uint32_t solved_for; /* the value of then */
@@ -54,15 +56,16 @@ enum { PPL_STAGE_WINDOW = 100 };
 ppl_status ppl_stage_start(struct ppl_stage *stage, const struct ppl_stage_settings *settings,
                            const ppl_body_info *info, ppl_error *error);
 
-void ppl_stage_close_window(struct ppl_stage *stage, uint64_t steps);
+void ppl_stage_close_window(struct ppl_stage *stage, const ppl_decision *now, uint64_t steps);
 
 /* Adds the predicted gain of the latest of steps. */
-static inline void ppl_stage_add_gain(struct ppl_stage *stage, double bits, uint32_t slots,
+static inline void ppl_stage_add_gain(struct ppl_stage *stage, const ppl_decision *now, double bits,
                                       uint64_t steps)
 {
+    const uint32_t slots = now->view.slots;
     stage->window_bits += bits;
     if (++stage->window_steps >= (slots > PPL_STAGE_WINDOW ? slots : PPL_STAGE_WINDOW))
-        ppl_stage_close_window(stage, steps);
+        ppl_stage_close_window(stage, now, steps);
 }
 
 /* Tells the objective of a step that led here. From is PPL_NONE if that slot is gone. */
