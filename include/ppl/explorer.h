@@ -11,8 +11,8 @@
  *
  * Its settings are strategy, prior, model or memory, and adapt, and for the second stage then,
  * gain-threshold and goal. The first three may name the types in a registry. The second stage
- * starts once the gain per action has fallen below the threshold: the explorer stops, or goes on
- * learning while it pursues another objective.
+ * starts once the gain per action has fallen below the threshold and no untried action can be
+ * reached: the explorer stops, or goes on learning while it pursues another objective.
  *
  * A step is traced as probability (given to the outcome before it was seen), predicted_bits,
  * actual_bits and stage (1 or 2). With memory on, these and all gains come from the memory.
@@ -71,6 +71,14 @@ PPL_API ppl_status ppl_explorer_reveal(ppl_agent *agent, ppl_body *body, ppl_err
  */
 PPL_API ppl_status ppl_explorer_set_objective(ppl_agent *agent, const ppl_objective *objective,
                                               void *user, ppl_error *error);
+
+/**
+ * Gives the explorer a new errand: settings holds then, goal or both, which replace those that it
+ * has and are saved with it. Unless it has yet to take a step, the second stage starts at once.
+ * Its former list of settings is freed. Cost: O(settings).
+ */
+PPL_API ppl_status ppl_explorer_redirect(ppl_agent *agent, const ppl_setting *settings,
+                                         ppl_error *error);
 
 /**
  * Returns what was learned of each state and action, borrowed for the agent's life: the counts, if

@@ -79,7 +79,7 @@ static ppl_status check_saved_run(const struct ppl_study_variant *variant, uint6
         return PPL_FAIL(error, PPL_E_ARGUMENT, "%s holds run %" PRIu64 ", not run %" PRIu64, path,
                         found.run, run);
     if (strchr(found.study, '-') && strcmp(found.study, variant->id) != 0 &&
-        strcmp(found.study, variant->saved_id) != 0)
+        !strstr(variant->earlier_ids, found.study))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "%s is of another study (%s) than the other runs (%s)", path, found.study,
                         variant->id);

@@ -46,8 +46,9 @@ ppl_status ppl_job_catch_up(struct ppl_job *job, bool lacks_scores, ppl_error *e
     const struct ppl_study_state *const study = job->study;
     const struct ppl_study_variant *const variant = job->variant;
     const char *const saved_id = job->is_new ? NULL : ppl_job_note(job, "study");
-    job->goes_on_alike = job->is_restored && (saved_id ? strcmp(saved_id, variant->id) == 0
-                                                       : !study->plan.body_settings->name);
+    job->goes_on_alike =
+        job->is_restored && !job->is_redirected &&
+        (saved_id ? strcmp(saved_id, variant->id) == 0 : !study->plan.body_settings->name);
     job->is_repeatable = job->is_new ? ppl_body_can_transfer(job->body) && !study->is_on_robot
                                      : job->goes_on_alike && ppl_job_note(job, "repeatable");
 
@@ -96,12 +97,14 @@ static ppl_status write_checkpoint(const struct ppl_job *job, const char *path, 
     char runs[24];
     snprintf(runs, sizeof runs, "%.0f", known);
     char *const history = print_numbers(&job->history);
-    ppl_setting own[5] = {{"study", job->variant->id}};
+    ppl_setting own[6] = {{"study", job->variant->id}};
     size_t count = 1;
     if (job->history.count > 0)
         own[count++] = (ppl_setting){study->task->history_note, history};
     if (job->is_repeatable)
         own[count++] = (ppl_setting){"repeatable", "yes"};
+    if (job->variant->earlier_ids[0])
+        own[count++] = (ppl_setting){"earlier-ids", job->variant->earlier_ids};
     if (known > 1)
         own[count] = (ppl_setting){"runs", runs};
 

@@ -1,6 +1,7 @@
 #include "study/opening.h"
 
 #include <errno.h>
+#include <ppl/explorer.h>
 #include <unistd.h>
 
 /* The first checkpoint of several runs notes how many there are. */
@@ -109,6 +110,30 @@ static ppl_status make_agent(struct ppl_job *job, const ppl_agent_type *type,
     return PPL_OK;
 }
 
+/* Whether an errand is the one that the agent is on, and so is to go on as it was. */
+static bool is_under_way(const struct ppl_job *job, const ppl_setting *errand)
+{
+    for (; errand->name; errand++) {
+        const char *const saved = ppl_job_setting(job, errand->name);
+        if (!saved || strcmp(saved, errand->value) != 0)
+            return false;
+    }
+    /* A robot may have been moved since it reached its goal. */
+    return job->is_restored || job->is_new || !ppl_explorer_has_switched(job->agent, NULL);
+}
+
+/* A resumed explorer may be given a new goal or objective. */
+static ppl_status redirect(struct ppl_job *job, const ppl_setting *settings, ppl_error *error)
+{
+    ppl_setting errand[3] = {{"then", ppl_settings_value(settings, "then")}};
+    const char *const goal = ppl_settings_value(settings, "goal");
+    errand[errand->value != NULL] = (ppl_setting){goal ? "goal" : NULL, goal};
+    if (!errand->name || !ppl_explorer_model(job->agent) || is_under_way(job, errand))
+        return PPL_OK;
+    job->is_redirected = true;
+    return ppl_explorer_redirect(job->agent, errand, error);
+}
+
 static ppl_status check_unchanged(const struct ppl_job *job, const ppl_setting *settings,
                                   ppl_error *error)
 {
@@ -127,9 +152,10 @@ ppl_status ppl_job_settle_agent(struct ppl_job *job, ppl_seed seed, ppl_error *e
 {
     ppl_setting *settings = NULL;
     PPL_TRY(number_goal(job->body, job->variant->settings, &settings, error));
-    const ppl_status status = job->agent
-                                  ? check_unchanged(job, settings, error)
-                                  : make_agent(job, job->variant->type, settings, seed, error);
+    ppl_status status = job->agent ? redirect(job, settings, error) : PPL_OK;
+    if (status == PPL_OK)
+        status = job->agent ? check_unchanged(job, settings, error)
+                            : make_agent(job, job->variant->type, settings, seed, error);
     ppl_settings_free(settings);
     return status;
 }

@@ -47,9 +47,10 @@ struct ppl_study_variant {
     bool type_is_given;
     ppl_setting *settings;
     char id[PPL_STUDY_ID_SIZE];
-    char saved_id[PPL_STUDY_ID_SIZE]; /* that its checkpoints had; empty if they had none */
-    uint64_t saved_run;               /* the first run that has a checkpoint, or PPL_NOT_GIVEN */
-    uint64_t stamp;                   /* of its files, from before they were read */
+    char saved_id[PPL_STUDY_ID_SIZE];         /* that its checkpoints had; empty if they had none */
+    char earlier_ids[16 * PPL_STUDY_ID_SIZE]; /* the latest that it has had, apart from id */
+    uint64_t saved_run; /* the first run that has a checkpoint, or PPL_NOT_GIVEN */
+    uint64_t stamp;     /* of its files, from before they were read */
     struct ppl_shared_log log;
     ppl_replay *replay;
 };
@@ -102,6 +103,7 @@ struct ppl_job {
     ppl_checkpoint *resumed; /* or, for a run that never started, that of another; or NULL */
     bool is_new;             /* it has no checkpoint of its own */
     uint64_t saved_steps;    /* in that checkpoint */
+    bool is_redirected;      /* the agent has been given a new errand */
     bool is_restored;        /* the body too is as it was saved */
     bool goes_on_alike;      /* and no setting has changed */
     bool is_repeatable;      /* its seed and settings alone lead to where it is */

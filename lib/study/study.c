@@ -26,6 +26,11 @@ static void identify(const struct ppl_job *job)
     /* A robot's recording goes on under its name, and so does a learner that nothing acts for. */
     if (variant->saved_id[0] && (job->is_idle || ppl_is_same_study(variant->id, variant->saved_id)))
         memcpy(variant->id, variant->saved_id, sizeof variant->id);
+    /* A run that has taken no step since the settings changed still bears an earlier name. */
+    const char *const earlier = ppl_job_note(job, "earlier-ids");
+    const bool is_renamed = variant->saved_id[0] && strcmp(variant->id, variant->saved_id) != 0;
+    snprintf(variant->earlier_ids, sizeof variant->earlier_ids, "%s%s%s",
+             is_renamed ? variant->saved_id : "", is_renamed ? " " : "", earlier ? earlier : "");
 }
 
 /* Opens a variant's first run, and finds out from it all that its files depend on. */

@@ -27,17 +27,47 @@ TEST(exploring_never_ends_unless_asked)
 
 TEST(a_lower_threshold_stops_later_and_better_informed)
 {
-    const struct trip early = set_out("maze", SETTINGS({"gain-threshold", "0.1"}), 0);
-    const struct trip late = set_out("maze", SETTINGS({"then", "stop"}), 0);
-    travel(early, 100000);
-    travel(late, 100000);
-    uint64_t steps = 0;
-    assert_true(ppl_explorer_has_switched(late.agent, &steps));
-    assert_int_equal(steps, steps_taken(late));
-    assert_between(steps, 2 * steps_taken(early), 10000);
-    assert_between(missing_bits(late), 0, missing_bits(early) / 2);
-    end_trip(early);
-    end_trip(late);
+    ppl_tally steps[2] = {{0}};
+    ppl_tally bits[2] = {{0}};
+    for (uint64_t run = 0; run < 40; run++) {
+        const char *const threshold = run % 2 ? "0.005" : "0.1";
+        const struct trip trip = set_out("maze", SETTINGS({"gain-threshold", threshold}), run / 2);
+        travel(trip, 100000);
+        uint64_t first_stage = 0;
+        assert_true(ppl_explorer_has_switched(trip.agent, &first_stage));
+        assert_int_equal(first_stage, steps_taken(trip));
+        ppl_tally_add(&steps[run % 2], (double)first_stage);
+        ppl_tally_add(&bits[run % 2], missing_bits(trip));
+        end_trip(trip);
+    }
+    assert_between(steps[1].mean, 2 * steps[0].mean, 10000);
+    assert_between(bits[1].mean, 0, bits[0].mean / 2);
+}
+
+TEST(an_explorer_that_has_a_map_runs_errands_at_once)
+{
+    const struct trip trip = set_out("ring", NULL, 0);
+    travel(trip, 60);
+    assert_int_equal(ppl_explorer_redirect(trip.agent, SETTINGS({"prior", "crp"}), &why),
+                     PPL_E_ARGUMENT);
+    assert_int_equal(ppl_explorer_redirect(trip.agent, SETTINGS({"then", "state"}), &why),
+                     PPL_E_ARGUMENT);
+    assert_false(ppl_explorer_has_switched(trip.agent, NULL));
+
+    assert_ok(ppl_explorer_redirect(trip.agent, SETTINGS({"goal", "room 2"}), &why));
+    travel(trip, 100);
+    const uint64_t steps = steps_taken(trip);
+    assert_in_range(steps, 60, 60 + RING_ROOMS / 2);
+    assert_ok(ppl_explorer_redirect(trip.agent, SETTINGS({"goal", "room 7"}), &why));
+    travel(trip, 100);
+    assert_int_equal(steps_taken(trip), steps + 5);
+    assert_string_equal(ppl_body_latest(trip.body)->label, "room 7");
+
+    assert_ok(ppl_explorer_redirect(trip.agent, SETTINGS({"then", "reward"}), &why));
+    assert_null(ppl_settings_value(ppl_agent_settings(trip.agent), "goal"));
+    travel(trip, 4);
+    assert_close(ppl_body_latest(trip.body)->reward, 1, 0);
+    end_trip(trip);
 }
 
 TEST(a_long_journey_does_not_end_the_first_stage)
@@ -230,6 +260,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exploring_never_ends_unless_asked),
         cmocka_unit_test(a_lower_threshold_stops_later_and_better_informed),
+        cmocka_unit_test(an_explorer_that_has_a_map_runs_errands_at_once),
         cmocka_unit_test(a_long_journey_does_not_end_the_first_stage),
         cmocka_unit_test(a_far_goal_is_reached_by_the_shortest_way),
         cmocka_unit_test(a_goal_not_yet_met_is_explored_for),

@@ -19,6 +19,23 @@ test_runs_that_never_started_or_lost_their_rows_are_finished() {
     done
 }
 
+test_a_resumed_study_runs_errands_and_finishes_them() {
+    files=(--runs 3 --save m.ppl --log m.csv)
+    quietly ppl-pig --body chain:30 --steps 400 "${files[@]}"
+    quietly ppl-pig --resume m.ppl --goal 0 "${files[@]}"
+    mkdir whole && cp m.* whole
+    (cd whole && quietly ppl-pig --resume m.ppl --goal 12 --until 1000 "${files[@]}")
+    rows=$(wc -l <m.csv)
+    expect_equal "$(wc -l <whole/m.csv)" $((rows + 3 * 12))
+
+    # As if the errand had been interrupted after its first run.
+    cp whole/m.run0.ppl . && awk -F, 'NR == 1 || $1 == 0 || $(NF - 1) != id' \
+        id="$(tail -n 1 whole/m.csv | awk -F, '{ print $(NF - 1) }')" whole/m.csv >m.csv
+    quietly ppl-pig --resume m.ppl --goal 12 --until 1000 "${files[@]}"
+    expect_files_of_whole
+    expect_failure 2 "no reward" ppl-pig --resume m.ppl --runs 3 --then reward
+}
+
 test_an_interrupted_or_killed_study_is_finished_from_its_checkpoints_alone() {
     set -m
     expected=$(whole ppl-pig --body chain:9 --seed 3 --runs 5 --steps 150000 --save m.ppl --log m.csv)

@@ -1,9 +1,11 @@
 /* The public calls that reach into an explorer. */
 #include "agents/explorer/inside.h"
+#include "agents/handle.h"
 #include "base/sized.h"
 #include "models/history/type.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A strategy's table holds its description, in the same order. */
 _Static_assert(offsetof(ppl_strategy_type, is_control) - offsetof(ppl_strategy_type, name) ==
@@ -58,6 +60,36 @@ ppl_status ppl_explorer_set_objective(ppl_agent *agent, const ppl_objective *obj
     stage->objective = known;
     stage->user = user;
     return PPL_OK;
+}
+
+static bool is_errand(const ppl_setting *setting)
+{
+    return strcmp(setting->name, "then") == 0 || strcmp(setting->name, "goal") == 0;
+}
+
+ppl_status ppl_explorer_redirect(ppl_agent *agent, const ppl_setting *settings, ppl_error *error)
+{
+    struct ppl_explorer *explorer = NULL;
+    PPL_TRY(find_explorer(agent, &explorer, error));
+    if (!settings || !settings->name)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "an errand needs then or goal");
+    for (const ppl_setting *setting = settings; setting->name; setting++)
+        if (!is_errand(setting))
+            return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: only then and goal can change",
+                            setting->name);
+
+    ppl_setting *all = NULL;
+    PPL_TRY(ppl_settings_overlay(agent->settings, settings, &all, error));
+    ppl_setting *kept = all;
+    for (const ppl_setting *setting = all; setting->name; setting++)
+        if (!is_errand(setting) || ppl_settings_value(settings, setting->name))
+            *kept++ = *setting;
+    *kept = (ppl_setting){NULL, NULL};
+
+    const ppl_status status = ppl_explorer_restage(explorer, all, error);
+    ppl_settings_free(status == PPL_OK ? agent->settings : all);
+    agent->settings = status == PPL_OK ? all : agent->settings;
+    return status;
 }
 
 const ppl_model *ppl_explorer_model(const ppl_agent *agent)

@@ -49,6 +49,10 @@ extern const ppl_setting_info ppl_explorer_settings[];
 ppl_status ppl_explorer_set_up(struct ppl_explorer *explorer, ppl_model_setup setup,
                                const ppl_setting *settings, ppl_error *error);
 
+/* Starts the second stage that a whole list of settings calls for. The list must outlive it. */
+ppl_status ppl_explorer_restage(struct ppl_explorer *explorer, const ppl_setting *settings,
+                                ppl_error *error);
+
 ppl_status ppl_slots_reserve(struct ppl_explorer *explorer, size_t slots, ppl_error *error);
 void ppl_slots_release(struct ppl_explorer *explorer);
 

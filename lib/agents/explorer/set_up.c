@@ -138,3 +138,19 @@ ppl_status ppl_explorer_set_up(struct ppl_explorer *explorer, ppl_model_setup se
     PPL_TRY(name_measures(explorer, error));
     return make_arrays(explorer, setup.info->actions, error);
 }
+
+ppl_status ppl_explorer_restage(struct ppl_explorer *explorer, const ppl_setting *settings,
+                                ppl_error *error)
+{
+    struct config config = {.stage = {.then = PPL_NONE, .threshold_bits = -1}};
+    struct ppl_stage stage = explorer->stage;
+    PPL_TRY(ppl_settings_read(ppl_explorer_settings, settings, &config, error));
+    PPL_TRY(ppl_stage_start(&stage, &config.stage, &explorer->model->info, error));
+    if (stage.then != PPL_THEN_STOP)
+        PPL_TRY(ppl_model_check_view(explorer->model, error));
+    stage.steps_before = stage.steps_before ? stage.steps_before : explorer->loss.steps;
+    stage.has_arrived = stage.pursuit.is_solved = false;
+    stage.objective = (ppl_objective){0};
+    explorer->stage = stage;
+    return PPL_OK;
+}

@@ -59,7 +59,7 @@ static ppl_status take_over(const struct ppl_job *job, const char *path, struct 
         const struct ppl_piece *const piece = &old->piece[i];
         const bool is_last = i + 1 == old->count || piece[1].run != piece->run;
         const bool is_ours = piece->study[0] ? strcmp(piece->study, variant->id) == 0 ||
-                                                   strcmp(piece->study, variant->saved_id) == 0
+                                                   strstr(variant->earlier_ids, piece->study)
                                              : may_be_its_own(job, old);
         if (is_last && !is_ours)
             return PPL_FAIL(
