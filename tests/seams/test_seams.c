@@ -133,12 +133,12 @@ TEST(plan_explores_a_model_of_hidden_states)
         assert_true(view.rows[row].tries > 0);
 
     assert_ok(travel(&trip, 900, 0));
-    double measures[6];
+    double measures[9];
     ppl_agent_measure(trip.agent, measures);
-    assert_string_equal(ppl_agent_measure_names(trip.agent)[5], "hidden_states");
-    assert_null(ppl_agent_measure_names(trip.agent)[6]);
+    assert_string_equal(ppl_agent_measure_names(trip.agent)[8], "hidden_states");
+    assert_null(ppl_agent_measure_names(trip.agent)[9]);
     assert_between(measures[2], 0, 0.02);
-    assert_close(measures[5], 12, 0);
+    assert_close(measures[8], 12, 0);
     assert_null(ppl_explorer_memory(trip.agent));
     assert_null(ppl_model_prior(ppl_explorer_model(trip.agent)));
     end_trip(trip);
