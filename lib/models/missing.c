@@ -1,7 +1,7 @@
 /* Missing information (Little and Sommer 2013): the sum over rows of KL(truth || prediction). */
 #include "base/check.h"
 #include "math/gain.h"
-#include "models/handle/handle.h"
+#include "models/counts/type.h"
 
 #include <stdlib.h>
 
@@ -75,15 +75,26 @@ static ppl_status score_by_body(struct side *guess, ppl_body *body, double *bits
     const ppl_body_info *const info = ppl_body_describe(body);
     PPL_TRY(
         ppl_model_check_truth(body, guess->model->info.states, guess->model->info.actions, error));
+    /* Most of a large world is unmet, and under most priors one row stands for all of that. */
+    const ppl_prior_type *const prior =
+        guess->model->declared == &ppl_counts_type ? ppl_counts_prior(guess->model) : NULL;
+    const bool are_alike = prior && prior->unmet_states_alike && !prior->tells_actions_apart;
+    ppl_view view;
+    ppl_model_fill_view(guess->model, &view);
+    bool holds_unmet = false;
     double nats = 0;
-    for (uint32_t state = 0; state < info->states; state++)
+    for (uint32_t state = 0; state < info->states; state++) {
+        const bool is_unmet = are_alike && ppl_view_slot(&view, state) == PPL_NONE;
         for (uint32_t action = 0; action < info->actions; action++) {
             ppl_outcomes truth;
             double other = 0;
             PPL_TRY(ppl_body_brief_outcomes(body, state, action, &truth, &other, error));
-            PPL_TRY(read_row(guess, state, action, error));
+            if (!is_unmet || !holds_unmet)
+                PPL_TRY(read_row(guess, state, action, error));
+            holds_unmet = is_unmet;
             nats += true_row_nats(guess, &truth, other);
         }
+    }
     *bits = fmax(nats, 0) * PPL_BITS_PER_NAT;
     return PPL_OK;
 }
