@@ -9,7 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NUMBER = 400, MOST_DIGITS = 19 /* that cannot overflow 64 bits */ };
+enum {
+    LONGEST_NUMBER = 400,
+    MOST_DIGITS = 19, /* that cannot overflow 64 bits */
+    MOST_PLACES = 22, /* for which a power of ten is exact */
+};
 
 bool ppl_csv_is_among(const char *text, const char *const *words)
 {
@@ -84,14 +88,20 @@ struct ppl_csv_value ppl_csv_classify(const ppl_csv *csv, const char *field)
     const size_t whole = read_digits(&at, &digits);
     const char mark = (char)(*at == '.' || *at == ',' ? *at++ : 0);
     const size_t decimals = read_digits(&at, &digits);
-    if (*at || whole + decimals == 0 || whole + decimals > MOST_DIGITS || digits >> 53)
+    uint64_t shift = 0; /* A log is full of small gains, such as 1.5e-05. */
+    if (*at == 'e' && at[1] == '-' && at[2] == '0' && at[3] > '0' && at[3] <= '9') {
+        shift = (uint64_t)(at[3] - '0');
+        at += 4;
+    }
+    if (*at || whole + decimals == 0 || whole + decimals > MOST_DIGITS || digits >> 53 ||
+        decimals + shift > MOST_PLACES)
         return classify_slowly(field, mark);
 
     /* The digits and the power of ten are both exact, so one division rounds correctly. */
     double power = *field == '-' ? -1 : 1;
-    for (size_t i = 0; i < decimals; i++)
+    for (size_t i = 0; i < decimals + shift; i++)
         power *= 10;
-    const bool is_grouped = decimals == 3 && whole >= 1 && whole <= 3 && *start != '0';
+    const bool is_grouped = !shift && decimals == 3 && whole >= 1 && whole <= 3 && *start != '0';
     return (struct ppl_csv_value){PPL_CSV_NUMBER, (double)digits / power, mark,
                                   is_grouped && (csv->sampling || !is_decimal_mark(csv, mark))};
 }
