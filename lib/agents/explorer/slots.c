@@ -18,12 +18,12 @@ ppl_status ppl_slots_reserve(struct ppl_explorer *explorer, size_t slots, ppl_er
         return PPL_OK;
     size_t largest = 1;
     for (const struct ppl_array *array = explorer->arrays; array->address; array++) {
-        PPL_TRY(ppl_grow_array(array->address, array->slot_size, &(size_t){0}, slots, error));
+        PPL_TRY(ppl_resize_array(array->address, array->slot_size, slots, error));
         explorer->now.is_end = explorer->is_end;
         ppl_touch_pages(items_of(array), slots * array->slot_size);
         largest = array->slot_size > largest ? array->slot_size : largest;
     }
-    PPL_TRY(ppl_grow_array(&explorer->scratch, largest, &(size_t){0}, slots, error));
+    PPL_TRY(ppl_resize_array(&explorer->scratch, largest, slots, error));
     PPL_TRY(ppl_bfs_reserve(&explorer->stage.search, slots, error));
     if (explorer->strategy.reserve)
         PPL_TRY(explorer->strategy.reserve(explorer->strategy_self, slots, error));

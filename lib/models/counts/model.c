@@ -1,5 +1,5 @@
 /* Making a model, growing it and freeing it. */
-#include "base/check.h"
+#include "base/grow.h"
 #include "base/pages.h"
 #include "base/sized.h"
 #include "models/counts/cache.h"
@@ -106,16 +106,6 @@ static uint32_t most_slots(const struct ppl_counts *model)
     return model->states ? model->states : PPL_MAX_STATES;
 }
 
-static ppl_status resize(void *address, size_t count, size_t each, ppl_error *error)
-{
-    void *items = NULL;
-    memcpy(&items, address, sizeof items);
-    if (count && each && !(items = count <= SIZE_MAX / each ? realloc(items, count * each) : NULL))
-        return PPL_OUT_OF_MEMORY(error);
-    memcpy(address, &items, sizeof items);
-    return PPL_OK;
-}
-
 static size_t watch_size(const struct ppl_counts *model, size_t slots)
 {
     return slots * (model->rows.actions + 1) * sizeof *model->watch;
@@ -127,9 +117,10 @@ static ppl_status reserve_slots(struct ppl_counts *model, uint32_t wanted, ppl_e
     if (slots <= model->capacity)
         return PPL_OK;
     PPL_TRY(ppl_rows_reserve_slots(&model->rows, slots, error));
-    PPL_TRY(resize(&model->slot, slots, sizeof *model->slot, error));
-    PPL_TRY(resize(&model->prior.state_data, slots, model->type.state_size, error));
-    PPL_TRY(resize(&model->watch, slots, model->adaptive ? watch_size(model, 1) : 0, error));
+    PPL_TRY(PPL_RESIZE(model->slot, slots, error));
+    PPL_TRY(ppl_resize_array(&model->prior.state_data, model->type.state_size, slots, error));
+    PPL_TRY(
+        ppl_resize_array(&model->watch, watch_size(model, 1), model->adaptive ? slots : 0, error));
     model->capacity = slots;
     return PPL_OK;
 }
@@ -192,7 +183,7 @@ ppl_status ppl_counts_adapt(struct ppl_counts *model, ppl_error *error)
 {
     if (model->adaptive)
         return PPL_OK;
-    PPL_TRY(resize(&model->watch, model->capacity, watch_size(model, 1), error));
+    PPL_TRY(ppl_resize_array(&model->watch, watch_size(model, 1), model->capacity, error));
     if (model->watch)
         memset(model->watch, 0, watch_size(model, model->rows.slots));
     model->adaptive = true;

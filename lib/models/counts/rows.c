@@ -19,8 +19,6 @@ void ppl_rows_free_arrays(struct ppl_rows *rows)
 /* By realloc, which moves a large array without holding two copies, as aligned_alloc would. */
 ppl_status ppl_rows_reserve_slots(struct ppl_rows *rows, size_t slots, ppl_error *error)
 {
-    if (slots <= rows->slot_capacity)
-        return PPL_OK;
     const size_t state_size = rows->actions * sizeof(struct ppl_row);
     if (slots > SIZE_MAX / 2 / state_size)
         return PPL_OUT_OF_MEMORY(error);
@@ -34,7 +32,6 @@ ppl_status ppl_rows_reserve_slots(struct ppl_rows *rows, size_t slots, ppl_error
         memmove(memory + gap, memory + old_gap, rows->slots * state_size);
     rows->memory = memory;
     rows->row = (void *)(memory + gap);
-    rows->slot_capacity = slots;
     return PPL_OK;
 }
 

@@ -29,7 +29,6 @@ struct ppl_rows {
     uint32_t actions;
     uint32_t here; /* the slot that the body is in, for a model that follows one */
     void *memory;  /* holds row, which is aligned within it */
-    size_t slot_capacity;
     size_t edge_count;
     size_t edge_capacity;
     size_t bucket_capacity;
@@ -66,7 +65,7 @@ static inline float ppl_row_probability(const struct ppl_rows *rows, const struc
 
 void ppl_rows_free_arrays(struct ppl_rows *rows);
 
-/* Makes room for this many states in all. */
+/* Makes room for this many states in all, which is more than it has. */
 ppl_status ppl_rows_reserve_slots(struct ppl_rows *rows, size_t slots, ppl_error *error);
 
 /* Makes room for this many distinct transitions in all, however they fall among the rows. */

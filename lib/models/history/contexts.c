@@ -1,7 +1,7 @@
 /* Storing contexts and their counts. */
 #include "models/history/contexts.h"
 
-#include "base/check.h"
+#include "base/grow.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,23 +55,6 @@ uint64_t ppl_contexts_bytes(const struct ppl_contexts *table)
            (uint64_t)table->counts_capacity * sizeof *table->counts;
 }
 
-static bool grow_contexts(struct ppl_contexts *table, uint32_t capacity)
-{
-    struct ppl_context *const context = realloc(table->context, capacity * sizeof *context);
-    if (!context)
-        return false;
-    table->context = context;
-    struct ppl_context_row *const rows =
-        realloc(table->rows, (size_t)capacity * table->actions * sizeof *rows);
-    if (!rows)
-        return false;
-    table->rows = rows;
-    if (ppl_index_reserve(&table->index, capacity, NULL) != PPL_OK)
-        return false;
-    table->capacity = capacity;
-    return true;
-}
-
 /* The capacity to grow to, or 0 if the present one will do. */
 static uint32_t next_capacity(uint32_t capacity, uint64_t needed, uint32_t limit)
 {
@@ -85,16 +68,17 @@ ppl_status ppl_contexts_make_room(struct ppl_contexts *table, uint64_t contexts,
                                   ppl_error *error)
 {
     uint32_t capacity = next_capacity(table->capacity, table->count + contexts, table->limit);
-    if (capacity && !grow_contexts(table, capacity))
-        return PPL_OUT_OF_MEMORY(error);
+    if (capacity) {
+        PPL_TRY(PPL_RESIZE(table->context, capacity, error));
+        PPL_TRY(PPL_RESIZE(table->rows, (size_t)capacity * table->actions, error));
+        PPL_TRY(ppl_index_reserve(&table->index, capacity, error));
+        table->capacity = capacity;
+    }
 
     capacity =
         next_capacity(table->counts_capacity, table->counts_used + counts, table->counts_limit);
     if (capacity) {
-        uint16_t *const grown = realloc(table->counts, capacity * sizeof *grown);
-        if (!grown)
-            return PPL_OUT_OF_MEMORY(error);
-        table->counts = grown;
+        PPL_TRY(PPL_RESIZE(table->counts, capacity, error));
         table->counts_capacity = capacity;
     }
     return PPL_OK;

@@ -33,10 +33,8 @@ void ppl_memory_follow(ppl_memory *memory, bool grow)
 uint32_t ppl_memory_lane(const ppl_memory *memory, uint32_t action, uint32_t next_slot)
 {
     const struct ppl_row *const row = ppl_rows_of(memory->base, memory->slot) + action;
-    for (uint32_t lane = 0; lane < row->seen && lane < PPL_CONTEXT_LANES; lane++)
-        if (ppl_row_slot(memory->base, row, lane) == next_slot)
-            return lane;
-    return PPL_NONE;
+    const uint32_t position = ppl_row_find(memory->base, row, next_slot);
+    return position < PPL_CONTEXT_LANES ? position : PPL_NONE;
 }
 
 double ppl_memory_predict(const ppl_memory *memory, uint32_t tree, uint32_t action, uint32_t lane,
