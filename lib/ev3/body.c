@@ -1,8 +1,7 @@
 /* The robot as a body: trials, the lamps' schedule, and what an agent is told. */
-#include "base/grow.h"
-#include "base/list.h"
 #include "base/sized.h"
 #include "ev3/robot.h"
+#include "formats/flips.h"
 
 #include <stdio.h>
 
@@ -15,8 +14,8 @@ typedef struct ev3_body {
     ppl_ev3_robot robot;
     uint32_t categories;
     uint64_t trials; /* begun, with those before the first trial */
-    uint32_t *flips; /* [flip_count] trials, rising */
-    size_t flip_count, flip_capacity, flips_done;
+    ppl_flips flips;
+    size_t flips_done;
     bool begun; /* the first lamp has been asked for */
     char label[32];
 } ev3_body;
@@ -45,9 +44,7 @@ static void describe(ev3_body *self, ppl_observation *seen, bool *at_lamp)
 /* Each flip before the first trial has its call, but there is one request for them all. */
 static ppl_status begin(ev3_body *self, ppl_error *error)
 {
-    size_t passed = 0;
-    while (passed < self->flip_count && self->flips[passed] <= self->trials)
-        passed++;
+    const size_t passed = ppl_flips_passed(&self->flips, self->trials);
     char lamp[96] = "the first lamp";
     if (passed > 0)
         snprintf(lamp, sizeof lamp, "lamp %zu (after the last lamp, count on from the first)",
@@ -80,7 +77,7 @@ static ppl_status set_stage(ev3_body *self, ppl_error *error)
     } else {
         PPL_TRY(begin(self, error));
     }
-    if (self->flips_done < self->flip_count && self->flips[self->flips_done] == trial) {
+    if (self->flips_done < self->flips.count && self->flips.trials[self->flips_done] == trial) {
         snprintf(request, sizeof request,
                  "Trial %llu: switch the lit lamp off, and the next lamp on.", trial);
         PPL_TRY(ppl_ev3_robot_request(&self->robot, EV3_CALL_SWITCH, request, error));
@@ -122,7 +119,7 @@ static void destroy(void *body)
 {
     ev3_body *self = body;
     ppl_ev3_rig_close(&self->robot.rig);
-    free(self->flips);
+    free(self->flips.trials);
     free(self);
 }
 
@@ -138,21 +135,6 @@ static const ppl_body_type ev3_type = {.size = sizeof ev3_type,
                                        .stop = stop,
                                        .destroy = destroy,
                                        .action_name = action_name};
-
-static ppl_status read_flips(ev3_body *self, const char *text, ppl_error *error)
-{
-    uint64_t trial = 0;
-    for (const char *rest = strcmp(text, "none") != 0 ? text : NULL; rest;) {
-        char item[16];
-        if (ppl_parse_whole("flip", ppl_take_item(&rest, sizeof item, item), trial + 1, UINT32_MAX,
-                            &trial, NULL) != PPL_OK)
-            return PPL_FAIL(error, PPL_E_ARGUMENT,
-                            "flip: '%s' is not none or rising trials from 1, such as 15,32", text);
-        PPL_TRY(PPL_GROW(self->flips, self->flip_capacity, self->flip_count + 1, error));
-        self->flips[self->flip_count++] = (uint32_t)trial;
-    }
-    return PPL_OK;
-}
 
 /* ev3dev has all the rows but the first. */
 static const ppl_setting_info rows[] = {
@@ -176,7 +158,7 @@ static ppl_status connect_body(ev3_body *self, bool ev3dev, const char *argument
     PPL_TRY(ppl_settings_read(rows + ev3dev, settings, &chosen, error));
     self->categories = chosen.categories;
     self->trials = chosen.first_trial - 1;
-    PPL_TRY(read_flips(self, chosen.flip, error));
+    PPL_TRY(ppl_flips_read(&self->flips, chosen.flip, error));
     self->robot.rig.config = ppl_ev3_default_config();
     if (chosen.config)
         PPL_TRY(ppl_ev3_config_read(&self->robot.rig.config, chosen.config, error));

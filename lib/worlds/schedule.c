@@ -70,25 +70,6 @@ static ppl_status choose_lamps(ppl_schedule *schedule, const ppl_map *map, ppl_b
     return PPL_OK;
 }
 
-static ppl_status read_flips(ppl_schedule *schedule, const char *text, ppl_error *error)
-{
-    if (strcmp(text, "none") == 0)
-        return PPL_OK;
-    uint32_t previous = 0;
-    for (const char *rest = text;; rest++) {
-        uint32_t trial = 0;
-        rest = ppl_scan_whole(rest, &trial);
-        if (!rest || (*rest && *rest != ',') || trial <= previous || trial == UINT32_MAX)
-            return PPL_FAIL(error, PPL_E_ARGUMENT,
-                            "flip: '%s' is not none or rising trials from 1, such as 15,32", text);
-        PPL_TRY(
-            PPL_GROW(schedule->flips, schedule->flip_capacity, schedule->flip_count + 1, error));
-        schedule->flips[schedule->flip_count++] = previous = trial;
-        if (!*rest)
-            return PPL_OK;
-    }
-}
-
 static ppl_status read_wall(ppl_schedule *schedule, const ppl_map *map, const char *text,
                             ppl_error *error)
 {
@@ -113,35 +94,27 @@ ppl_status ppl_schedule_read(ppl_schedule *schedule, const ppl_map *map,
                                     : choose_lamps(schedule, map, &search, error);
     ppl_bfs_release(&search);
     PPL_TRY(status);
-    PPL_TRY(read_flips(schedule, config->flip, error));
+    PPL_TRY(ppl_flips_read(&schedule->flips, config->flip, error));
     return config->wall ? read_wall(schedule, map, config->wall, error) : PPL_OK;
 }
 
 void ppl_schedule_release(ppl_schedule *schedule)
 {
     free(schedule->lamps);
-    free(schedule->flips);
+    free(schedule->flips.trials);
 }
 
 uint32_t ppl_schedule_lamp(const ppl_schedule *schedule, uint64_t trial)
 {
-    uint32_t passed = 0;
-    for (uint32_t ahead = schedule->flip_count; passed < ahead;) {
-        const uint32_t middle = passed + (ahead - passed) / 2;
-        if (schedule->flips[middle] <= trial)
-            passed = middle + 1;
-        else
-            ahead = middle;
-    }
-    return passed % schedule->lamp_count;
+    return (uint32_t)(ppl_flips_passed(&schedule->flips, trial) % schedule->lamp_count);
 }
 
 uint64_t ppl_schedule_hash(const ppl_schedule *schedule, uint64_t hash)
 {
     for (uint32_t i = 0; i < schedule->lamp_count; i++)
         hash = ppl_hash_add(hash, (uint64_t)schedule->lamps[i].x << 32 | schedule->lamps[i].y);
-    for (uint32_t i = 0; i < schedule->flip_count; i++)
-        hash = ppl_hash_add(hash, schedule->flips[i]);
+    for (size_t i = 0; i < schedule->flips.count; i++)
+        hash = ppl_hash_add(hash, schedule->flips.trials[i]);
     hash = ppl_hash_add(hash, (uint64_t)schedule->wall.x << 32 | schedule->wall.y);
     return ppl_hash_add(hash, schedule->wall_trial);
 }

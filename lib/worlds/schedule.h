@@ -2,14 +2,15 @@
 #ifndef PPL_WORLDS_SCHEDULE_H
 #define PPL_WORLDS_SCHEDULE_H
 
+#include "formats/flips.h"
 #include "worlds/floor.h"
 
 /* Trials count from 1. */
 typedef struct ppl_schedule {
     ppl_cell *lamps; /* [lamp_count] lit in rotation */
-    uint32_t *flips; /* [flip_count] trials, rising */
-    uint32_t lamp_count, flip_count;
-    size_t lamp_capacity, flip_capacity;
+    uint32_t lamp_count;
+    size_t lamp_capacity;
+    ppl_flips flips;
     ppl_cell wall;
     uint32_t wall_trial; /* 0 if no wall appears */
 } ppl_schedule;
