@@ -1,6 +1,7 @@
 #include "harness.h"
 
-#include <ftw.h>
+#include "../lib/base/folder.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -94,15 +95,9 @@ struct cost run_command(unsigned repeats, const char *format, ...)
 
 static char scratch_folder[] = "/tmp/ppl-bench-XXXXXX";
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 static void remove_scratch(void)
 {
-    nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    ppl_remove_folder(scratch_folder);
 }
 
 const char *scratch_path(const char *name)

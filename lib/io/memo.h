@@ -3,6 +3,7 @@
 #ifndef PPL_IO_MEMO_H
 #define PPL_IO_MEMO_H
 
+#include "base/hash.h"
 #include "io/cells.h"
 
 #include <ppl/body.h>
@@ -18,7 +19,7 @@ enum { MEMO_BITS = 9, MEMOS = 1 << MEMO_BITS };
 
 static inline struct memo *memo_for(struct memo *memos, uint64_t key)
 {
-    return &memos[key * 0x9E3779B97F4A7C15U >> (64 - MEMO_BITS)];
+    return &memos[key * PPL_HASH_GOLDEN >> (64 - MEMO_BITS)];
 }
 
 static inline char *recall(const struct memo *memo, char *end)
