@@ -51,7 +51,7 @@ static ppl_status equip(ppl_accuracy *accuracy, const ppl_model *model, ppl_erro
     PPL_TRY(ppl_spreader_start(&accuracy->spreader, accuracy->model,
                                followed < outcomes ? 1.0 / followed : 0, error));
 
-    struct ppl_point *const points = calloc(followed, (accuracy->max_length + 1) * sizeof *points);
+    struct ppl_mass *const points = calloc(followed, (accuracy->max_length + 1) * sizeof *points);
     accuracy->belief.points = points;
     accuracy->observed.points =
         calloc(accuracy->is_hidden ? accuracy->observations : 1, sizeof *points);
@@ -105,9 +105,9 @@ static bool condition(ppl_accuracy *accuracy)
 {
     struct ppl_spread *const belief = &accuracy->belief;
     double total = 0;
-    for (struct ppl_point *at = belief->points; at < belief->points + belief->count; at++)
+    for (struct ppl_mass *at = belief->points; at < belief->points + belief->count; at++)
         total += at->probability * ppl_model_emission(accuracy->model, at->state, accuracy->latest);
-    for (struct ppl_point *at = belief->points; total > 0 && at < belief->points + belief->count;
+    for (struct ppl_mass *at = belief->points; total > 0 && at < belief->points + belief->count;
          at++)
         at->probability *= ppl_model_emission(accuracy->model, at->state, accuracy->latest) / total;
     return total > 0;
@@ -120,7 +120,7 @@ static void locate(ppl_accuracy *accuracy)
     belief->count = accuracy->is_hidden ? accuracy->spreader.outcomes : 1;
     for (uint32_t i = 0; i < belief->count; i++)
         belief->points[i] =
-            (struct ppl_point){1.0 / belief->count, accuracy->is_hidden ? i : accuracy->latest};
+            (struct ppl_mass){1.0 / belief->count, accuracy->is_hidden ? i : accuracy->latest};
     if (accuracy->is_hidden)
         condition(accuracy);
 }
@@ -142,10 +142,10 @@ static const struct ppl_spread *emit(ppl_accuracy *accuracy, const struct ppl_sp
     double left = 1;
     for (uint32_t seen = 0; seen < accuracy->observations; seen++) {
         double sum = 0;
-        for (const struct ppl_point *at = states->points; at < states->points + states->count; at++)
+        for (const struct ppl_mass *at = states->points; at < states->points + states->count; at++)
             sum += at->probability * ppl_model_emission(accuracy->model, at->state, seen);
         const bool is_unmet = seen == ppl_model_observations(accuracy->model);
-        observed->points[seen] = (struct ppl_point){is_unmet ? fmax(left, 0) : sum, seen};
+        observed->points[seen] = (struct ppl_mass){is_unmet ? fmax(left, 0) : sum, seen};
         left -= sum;
     }
     observed->count = accuracy->observations;

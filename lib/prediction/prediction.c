@@ -23,7 +23,7 @@ ppl_status ppl_prediction_after(const ppl_model *model, uint32_t state, size_t l
     struct ppl_spreader spreader;
     const ppl_status status = ppl_spreader_start(&spreader, model, 0, error);
     if (status == PPL_OK) {
-        spread.points[0] = (struct ppl_point){1, state};
+        spread.points[0] = (struct ppl_mass){1, state};
         for (size_t i = 0; i < length; i++)
             ppl_spread_through(&spreader, actions[i], &spread);
         for (size_t i = 0; i < outcomes; i++)

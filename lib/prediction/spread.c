@@ -38,7 +38,7 @@ void ppl_spreader_release(struct ppl_spreader *spreader)
 }
 
 /* Sums what one state's row gives its listed outcomes beyond the rest; returns what all get. */
-static double add_row(struct ppl_spreader *spreader, struct ppl_point from, uint32_t action,
+static double add_row(struct ppl_spreader *spreader, struct ppl_mass from, uint32_t action,
                       uint32_t *touched)
 {
     if (from.state == spreader->unmet)
@@ -73,7 +73,7 @@ void ppl_spread_through(struct ppl_spreader *spreader, uint32_t action, struct p
         spreader->sums[state] = 0;
         spreader->is_touched[state] = false;
         if (probability > spreader->least)
-            spread->points[spread->count++] = (struct ppl_point){probability, state};
+            spread->points[spread->count++] = (struct ppl_mass){probability, state};
         else if (probability > 0)
             spread->remainder += probability;
     }

@@ -4,14 +4,14 @@
 
 #include <ppl/prediction.h>
 
-struct ppl_point {
+struct ppl_mass {
     double probability;
     uint32_t state;
 };
 
 /* Some states with their probabilities, and a remainder that all outcomes share evenly. */
 struct ppl_spread {
-    struct ppl_point *points; /* [count] */
+    struct ppl_mass *points; /* [count] */
     uint32_t count;
     double remainder;
 };
