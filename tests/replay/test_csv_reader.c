@@ -216,6 +216,25 @@ TEST(numbers_are_exact_or_refused)
     ppl_csv_free(csv);
 }
 
+TEST(small_numbers_round_as_strtod_does)
+{
+    const char *const path = scratch_path("small.csv");
+    FILE *const file = fopen(path, "w");
+    fputs("x,y\n", file);
+    for (int row = 0; row < 4000; row++)
+        fprintf(file, "%.*e,1\n", row % 17, sin(row) * pow(10, -row % 13));
+    fclose(file);
+    ppl_csv *csv = NULL;
+    assert_ok(ppl_csv_open(path, NULL, &csv, &why));
+    for (int row = 0; row < 4000; row++) {
+        const double expected = strtod(next_row(csv)[0], NULL);
+        double real = 0;
+        assert_ok(ppl_csv_real(csv, 0, &real, &why));
+        assert_close(real, expected, 0);
+    }
+    ppl_csv_free(csv);
+}
+
 /* Longer than the first read, with quotes and line ends falling on every kind of boundary. */
 enum { LONG_ROWS = 150000 };
 
@@ -297,6 +316,7 @@ int main(void)
         cmocka_unit_test(bad_files_are_refused_with_the_cause),
         cmocka_unit_test(columns_are_found_by_name_or_number),
         cmocka_unit_test(numbers_are_exact_or_refused),
+        cmocka_unit_test(small_numbers_round_as_strtod_does),
         cmocka_unit_test(a_long_file_streams_and_survives_faults),
         cmocka_unit_test(a_pipe_is_read_twice_only_if_that_was_asked_for),
     };
