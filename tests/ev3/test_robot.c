@@ -205,7 +205,7 @@ TEST(bad_specs_and_settings_are_refused_with_the_choices)
     const char *const specs[] = {"ev3", "ev3:", "ev3:usb:1", "ev3:tcp", "ev3:tcp:", "ev3:wlan"};
     for (int i = 0; i < 6; i++)
         assert_refused(open_robot(specs[i], NULL), PPL_E_ARGUMENT, "ev3:serial:DEVICE");
-    const char *const flips[] = {"", "0", "3,3", "3,", "x", "000000000000000012"};
+    const char *const flips[] = {"", "0", "3,3", "3,", "x", "4294967308"};
     for (int i = 0; i < 6; i++)
         assert_refused(open_robot(NULL, SETTINGS({"flip", flips[i]})), PPL_E_ARGUMENT, "15,32");
 }
