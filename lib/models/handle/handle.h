@@ -27,13 +27,18 @@ static inline const ppl_model *ppl_model_owner(const ppl_model *model)
 /* Raises a view's growth to what it would take for any other part to become part 0. */
 void ppl_model_allow_for_parts(const ppl_model *model, ppl_view *view);
 
-/* Brings up to date a view of this model, or one whose owner is NULL. */
+static inline ppl_view ppl_blank_view(const ppl_model *owner)
+{
+    return (ppl_view){sizeof(ppl_view), owner, owner->info.actions, .gains.advice = PPL_NONE};
+}
+
+/* Brings up to date a view of this model. */
 static inline void ppl_model_update_view(const ppl_model *model, ppl_view *view)
 {
     const ppl_model *const owner = ppl_model_owner(model);
     /* Clearing all of it at every step would cost up to a tenth of one. */
     if (view->owner != owner)
-        *view = (ppl_view){sizeof *view, owner, model->info.actions, .gains.advice = PPL_NONE};
+        *view = ppl_blank_view(owner);
     view->believed = 0;
     view->former = NULL;
     if (owner->type.view)
@@ -48,7 +53,7 @@ static inline void ppl_model_update_view(const ppl_model *model, ppl_view *view)
 
 static inline void ppl_model_fill_view(const ppl_model *model, ppl_view *view)
 {
-    view->owner = NULL;
+    *view = ppl_blank_view(model);
     ppl_model_update_view(model, view);
 }
 
