@@ -298,8 +298,8 @@ static ppl_status take_reading(enum key key, const char *value, const ppl_body_i
     }
 }
 
-ppl_status ppl_take_observation(char *text, const ppl_body_info *info, ppl_observation *seen,
-                                double *values, ppl_error *error)
+ppl_status ppl_parse_observation(char *text, const ppl_body_info *info, ppl_observation *seen,
+                                 double *values, ppl_error *error)
 {
     const unsigned required = required_keys(info);
     const unsigned known = required | 1U << STATE | 1U << REWARD | 1U << END;

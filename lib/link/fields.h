@@ -25,7 +25,7 @@ ppl_status ppl_take_greeting(char *text, struct greeting *greeting, ppl_error *e
 void ppl_put_observation(struct outgoing *line, const ppl_body_info *info,
                          const ppl_observation *seen);
 /* A label in seen points into text, and its values are put in values[sensor_count]. */
-ppl_status ppl_take_observation(char *text, const ppl_body_info *info, ppl_observation *seen,
-                                double *values, ppl_error *error);
+ppl_status ppl_parse_observation(char *text, const ppl_body_info *info, ppl_observation *seen,
+                                 double *values, ppl_error *error);
 
 #endif

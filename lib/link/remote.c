@@ -70,8 +70,8 @@ static ppl_status observe(struct remote *remote, enum wire_verb verb, uint32_t a
                           ppl_observation *seen, ppl_error *error)
 {
     PPL_TRY(ask(remote, verb, action, error));
-    if (ppl_take_observation(remote->exchange.reply, &remote->greeting.info, seen, remote->values,
-                             error) != PPL_OK)
+    if (ppl_parse_observation(remote->exchange.reply, &remote->greeting.info, seen, remote->values,
+                              error) != PPL_OK)
         return ppl_exchange_blame(&remote->exchange, error);
     return PPL_OK;
 }

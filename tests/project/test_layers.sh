@@ -67,6 +67,23 @@ test_dependencies_point_down_the_layers() {
     expect_equal "$(wrong_ways <found)" ""
 }
 
+# twice_defined TOP: prints each ppl_ type, macro or function that two files define.
+twice_defined() {
+    local type='\b(struct|enum|union) \Kppl_\w+(?= \{)' function='[\w *]*\b\Kppl_\w+(?=\()'
+    {
+        grep -rPo --include='*.[ch]' "$type|^#define \KPPL_\w+|^static inline$function" "$1"/{lib,cli}
+        grep -rPo --include='*.c' "^\w$function" "$1"/{lib,cli}
+    } | sort -u | sed 's/.*://' | sort | uniq -d
+}
+
+test_no_private_name_has_two_meanings() {
+    expect_equal "$(twice_defined "$ROOT")" ""
+    mkdir -p lib cli
+    printf '%s\n' 'struct ppl_point {' 'int ppl_take(void)' >lib/one.c
+    printf '%s\n' 'typedef struct ppl_point {' 'static inline int ppl_take(void)' >cli/two.h
+    expect_equal "$(twice_defined . | xargs)" "ppl_point ppl_take"
+}
+
 # plant FILE FUNCTION CALLED: builds a file whose one function calls another.
 plant() {
     mkdir -p "$(dirname "$1")" cli
