@@ -35,6 +35,7 @@ static void print_learning(const ppl_results *results, size_t variant)
     print_line(results, variant, "States met:", "states_seen",
                isnan(states) ? "" : lasting_text(" of %.0f", states));
     print_line(results, variant, "Transitions seen:", "transitions_seen", "");
+    print_line(results, variant, "Hidden states:", "hidden_states", "");
     print_line(results, variant, "Surprise:", "loss_bits", " bits a step, over the second half");
 }
 

@@ -35,7 +35,8 @@ typedef struct ppl_strategy_info {
 
 /**
  * What to pursue in the second stage. Give worth, or else choose; the rest may be left zero.
- * States are numbered as the model numbers them.
+ * The model and its states are those of ppl_explorer_model. While the explorer plans on hidden
+ * states, each is worth the mean of the observations that it shows.
  */
 typedef struct ppl_objective {
     size_t size; /* sizeof(ppl_objective), so that callbacks can be added */

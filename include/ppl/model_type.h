@@ -64,8 +64,8 @@ struct ppl_model_type {
      */
     void (*view)(const void *self, ppl_view *view);
     /*
-     * Lends the models that it is made of, and NULL past the last. Without a view of its own, its
-     * states and rows are those of part 0, which may be another from step to step.
+     * Lends the models that it is made of, best first, and NULL past the last. Without a view of
+     * its own, its states and rows are those of part 0, which may be another from step to step.
      */
     const ppl_model *(*part)(const void *self, uint32_t index);
 
@@ -110,6 +110,18 @@ PPL_API const ppl_model_type *ppl_model_type_of(const ppl_model *model);
 /** Returns the model, or the first of its parts, whose type has this name; or NULL. Cost: O(parts).
  */
 PPL_API const ppl_model *ppl_model_part(const ppl_model *model, const char *name);
+
+/**
+ * Returns what the model has learned of each observation and action, whichever part leads: its
+ * counts, or the model itself if it has none. Cost: O(parts).
+ */
+PPL_API const ppl_model *ppl_model_observed_part(const ppl_model *model);
+
+/**
+ * Returns the model, or the best of its parts, whose states are hidden; or NULL. A step may make
+ * another part the best. Cost: O(parts).
+ */
+PPL_API const ppl_model *ppl_model_hidden_part(const ppl_model *model);
 
 /**
  * Starts an episode from what the body reported. The counts alone do not save where they are, so

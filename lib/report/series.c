@@ -147,7 +147,8 @@ static ppl_status read_checkpoint(struct series *series, const ppl_registry *reg
     ppl_status status = ppl_input_load(input->path, registry, &checkpoint, &series->agent, error);
     if (status == PPL_OK && is_shown) {
         const ppl_model *const model = ppl_agent_model(series->agent);
-        series->lent_model = model && ppl_model_states_seen(model) > 0 ? model : NULL;
+        if (model && ppl_model_states_seen(model) > 0)
+            series->lent_model = ppl_model_observed_part(model);
         /* A robot, or a map that has since been moved, only leaves the figures without a body. */
         if (ppl_checkpoint_open_body_with(checkpoint, registry, &series->body, NULL) ==
             PPL_E_MEMORY)

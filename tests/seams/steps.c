@@ -160,6 +160,6 @@ const ppl_model_type steps_model = {
     .view = view,
     .emission = emission,
     .transfer = transfer,
-    .measure_names = (const char *const[]){"hidden_states", NULL},
+    .measure_names = (const char *const[]){"slots", NULL},
     .measure = measure,
 };

@@ -135,7 +135,7 @@ TEST(plan_explores_a_model_of_hidden_states)
     assert_ok(travel(&trip, 900, 0));
     double measures[9];
     ppl_agent_measure(trip.agent, measures);
-    assert_string_equal(ppl_agent_measure_names(trip.agent)[8], "hidden_states");
+    assert_string_equal(ppl_agent_measure_names(trip.agent)[8], "slots");
     assert_null(ppl_agent_measure_names(trip.agent)[9]);
     assert_between(measures[2], 0, 0.02);
     assert_close(measures[8], 12, 0);

@@ -95,7 +95,7 @@ ppl_status ppl_explorer_redirect(ppl_agent *agent, const ppl_setting *settings, 
 const ppl_model *ppl_explorer_model(const ppl_agent *agent)
 {
     const struct ppl_explorer *const explorer = explorer_in(agent);
-    return explorer ? ppl_explorer_counts(explorer) : NULL;
+    return explorer ? explorer->stage.observed : NULL;
 }
 
 const ppl_memory *ppl_explorer_memory(const ppl_agent *agent)

@@ -152,6 +152,8 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     PPL_TRY(make_room(explorer, error));
 
     explorer->from = now->view.here;
+    if (explorer->stage.objective.observe)
+        explorer->stage.left = ppl_stage_state(&explorer->stage);
     const double predicted_bits = ppl_view_gain_bits(&now->view, action);
     double probability = 0;
     PPL_TRY(look(explorer, model->type.observe(model->self, action, seen, &probability, error)));
@@ -255,8 +257,8 @@ static const char *const *measure_names(const void *self)
 static void measure(const void *self, double *values)
 {
     const struct ppl_explorer *const explorer = self;
-    values[0] = ppl_model_states_seen(ppl_explorer_counts(explorer));
-    values[1] = (double)ppl_model_transitions_seen(ppl_explorer_counts(explorer));
+    values[0] = ppl_model_states_seen(explorer->stage.observed);
+    values[1] = (double)ppl_model_transitions_seen(explorer->stage.observed);
     values[2] = ppl_loss_second_half_bits(&explorer->loss);
     values[3] = explorer->stage.steps_before ? (double)explorer->stage.steps_before : NAN;
     values[4] = explorer->stage.earlier_bits + explorer->stage.window_bits;
@@ -264,6 +266,8 @@ static void measure(const void *self, double *values)
                              explorer->stage.tracks_rewards ? explorer->loss.steps : 0, &values[5],
                              &values[6]);
     values[7] = explorer->stage.then == PPL_THEN_STATE ? (double)explorer->stage.has_arrived : NAN;
+    const ppl_model *const hidden = ppl_model_hidden_part(explorer->model);
+    values[8] = hidden ? (double)ppl_model_states_seen(hidden) : NAN;
     if (explorer->measure_names[PPL_OWN_MEASURES])
         explorer->model->type.measure(explorer->model->self, values + PPL_OWN_MEASURES);
 }

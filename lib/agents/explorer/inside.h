@@ -6,7 +6,7 @@
 #include "agents/explorer/stage.h"
 
 enum {
-    PPL_OWN_MEASURES = 8,
+    PPL_OWN_MEASURES = 9,
     PPL_MODEL_MEASURES = 16,
     PPL_OWN_ARRAYS = 4,
     PPL_STRATEGY_ARRAYS = 16
@@ -61,12 +61,5 @@ void ppl_slots_release(struct ppl_explorer *explorer);
  * the model outran its growth, and then the episode must begin again.
  */
 ppl_status ppl_slots_follow(struct ppl_explorer *explorer, bool ends_episode, ppl_error *error);
-
-/* What was learned of each observation and action: the model's counts, if it has any. */
-static inline const ppl_model *ppl_explorer_counts(const struct ppl_explorer *explorer)
-{
-    const ppl_model *const counts = ppl_model_part(explorer->model, "counts");
-    return counts ? counts : explorer->model;
-}
 
 #endif

@@ -75,6 +75,7 @@ static ppl_status make_model(struct ppl_explorer *explorer, ppl_model_setup setu
     PPL_TRY(ppl_model_open(&setup, &explorer->model, error));
 
     const ppl_model *const model = explorer->now.model = explorer->model;
+    explorer->stage.observed = ppl_model_observed_part(model);
     ppl_model_fill_view(model, &explorer->now.view);
     if (strategy->is_control && (!model->type.view || model->type.emission))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
@@ -87,8 +88,9 @@ static ppl_status make_model(struct ppl_explorer *explorer, ppl_model_setup setu
 static ppl_status name_measures(struct ppl_explorer *explorer, ppl_error *error)
 {
     static const char *const OWN[PPL_OWN_MEASURES] = {
-        "states_seen",     "transitions_seen", "loss_bits",          "first_stage_steps",
-        "total_gain_bits", "reward_per_step",  "return_per_episode", "goal_reached"};
+        "states_seen",        "transitions_seen", "loss_bits",
+        "first_stage_steps",  "total_gain_bits",  "reward_per_step",
+        "return_per_episode", "goal_reached",     "hidden_states"};
     memcpy(explorer->measure_names, OWN, sizeof OWN);
     const ppl_model_type *const type = &explorer->model->type;
     for (size_t i = 0; type->measure && type->measure_names && type->measure_names[i]; i++) {

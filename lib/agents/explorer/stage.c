@@ -48,6 +48,13 @@ void ppl_stage_close_window(struct ppl_stage *stage, const ppl_decision *now, ui
     stage->window_steps = 0;
 }
 
+uint32_t ppl_stage_state(const struct ppl_stage *stage)
+{
+    ppl_view view;
+    ppl_model_fill_view(stage->observed, &view);
+    return ppl_model_state_at(stage->observed, view.here);
+}
+
 void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t from,
                      uint32_t action, const ppl_observation *seen)
 {
@@ -62,8 +69,7 @@ void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t 
         stage->has_arrived |= model->info.states ? seen->state == stage->goal.state
                                                  : strcmp(seen->label, stage->goal.label) == 0;
     if (stage->objective.observe)
-        stage->objective.observe(stage->user, ppl_model_state_at(model, from), action,
-                                 ppl_model_state_at(model, now->view.here), seen);
+        stage->objective.observe(stage->user, stage->left, action, ppl_stage_state(stage), seen);
 }
 
 static double mean_reward(const void *context, const ppl_view *view, uint32_t slot, uint32_t action)
@@ -71,12 +77,23 @@ static double mean_reward(const void *context, const ppl_view *view, uint32_t sl
     return ((const struct ppl_stage *)context)->rewards[ppl_row_index(view, slot, action)].value;
 }
 
+/* A hidden state is worth the mean of the observations that it shows. */
 static double users_reward(const void *context, const ppl_view *view, uint32_t slot,
                            uint32_t action)
 {
     const struct ppl_stage *const stage = context;
-    return stage->objective.worth(stage->user, view->owner, ppl_model_state_at(view->owner, slot),
-                                  action);
+    const ppl_model *const observed = stage->observed;
+    if (!view->owner->type.emission || ppl_model_is_hidden(observed))
+        return stage->objective.worth(stage->user, observed, ppl_model_state_at(view->owner, slot),
+                                      action);
+    double sum = 0;
+    for (uint32_t i = ppl_model_states_seen(observed); i-- > 0;) {
+        const uint32_t state = ppl_model_state_at(observed, i);
+        const double share = ppl_model_emission(view->owner, slot, state);
+        if (share > 0)
+            sum += share * stage->objective.worth(stage->user, observed, state, action);
+    }
+    return sum;
 }
 
 static ppl_status pursue(struct ppl_stage *stage, struct ppl_aim aim, ppl_decision *now,
@@ -94,8 +111,7 @@ static ppl_status seek_goal(struct ppl_stage *stage, ppl_decision *now, uint32_t
 {
     const ppl_model *const model = now->model;
     const uint32_t goal = ppl_model_observation(model, &stage->goal);
-    stage->has_arrived |=
-        ppl_model_emission(model, ppl_model_state_at(model, now->view.here), goal) > 0.5;
+    stage->has_arrived |= ppl_model_emission(stage->observed, ppl_stage_state(stage), goal) > 0.5;
     if (stage->has_arrived)
         return PPL_OK;
     const bool is_met =
@@ -112,8 +128,8 @@ static ppl_status ask_user(struct ppl_stage *stage, ppl_decision *now, uint32_t 
     if (stage->objective.worth)
         return pursue(stage, (struct ppl_aim){users_reward, stage, PPL_NONE}, now, action, error);
 
-    const uint32_t state = ppl_model_state_at(now->model, now->view.here);
-    PPL_TRY(stage->objective.choose(stage->user, now->view.owner, state, action, error));
+    PPL_TRY(stage->objective.choose(stage->user, stage->observed, ppl_stage_state(stage), action,
+                                    error));
     if (*action != PPL_NONE && *action >= now->view.actions)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "the objective chose action %u, of %u", *action,
                         now->view.actions);

@@ -34,6 +34,8 @@ struct ppl_stage {
     ppl_observation goal;
     ppl_objective objective;
     void *user;
+    const ppl_model *observed; /* all that the objective sees, whichever part leads */
+    uint32_t left;             /* its state before the latest step, if the objective observes */
 
     /* Gain is judged over windows of steps, so that a journey between finds does not end it. */
     double earlier_bits; /* of all past windows */
@@ -67,6 +69,9 @@ static inline void ppl_stage_add_gain(struct ppl_stage *stage, const ppl_decisio
     if (++stage->window_steps >= (slots > PPL_STAGE_WINDOW ? slots : PPL_STAGE_WINDOW))
         ppl_stage_close_window(stage, now, steps);
 }
+
+/* The present state, as the objective numbers states. */
+uint32_t ppl_stage_state(const struct ppl_stage *stage);
 
 /* Tells the objective of a step that led here. From is PPL_NONE if that slot is gone. */
 void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t from,

@@ -47,6 +47,25 @@ const ppl_model *ppl_model_part(const ppl_model *model, const char *name)
     return found;
 }
 
+/* Other parts may keep counts for their own use, but only those of the trees never sleep. */
+const ppl_model *ppl_model_observed_part(const ppl_model *model)
+{
+    const ppl_model *const trees = ppl_model_part(model, "history");
+    const ppl_model *const counts = ppl_model_part(trees ? trees : model, "counts");
+    return counts ? counts : model;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as above. */
+const ppl_model *ppl_model_hidden_part(const ppl_model *model)
+{
+    const ppl_model *found = model->type.emission ? model : NULL;
+    const ppl_model *part = NULL;
+    for (uint32_t i = 0; !found && model->type.part && (part = model->type.part(model->self, i));
+         i++)
+        found = ppl_model_hidden_part(part);
+    return found;
+}
+
 uint32_t ppl_model_states(const ppl_model *model)
 {
     return model->info.states;

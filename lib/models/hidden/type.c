@@ -280,11 +280,6 @@ static void latest_gain(const void *self, double *predicted_bits, double *actual
     *actual_bits = ((const struct ppl_hidden *)self)->actual_bits;
 }
 
-static void measure(const void *self, double *values)
-{
-    values[0] = ((const struct ppl_hidden *)self)->search.champion.states;
-}
-
 const ppl_model_type ppl_hidden_type = {
     .size = sizeof ppl_hidden_type,
     .name = "hidden",
@@ -302,6 +297,4 @@ const ppl_model_type ppl_hidden_type = {
     .find = find,
     .latest_gain = latest_gain,
     .transfer = ppl_hidden_transfer,
-    .measure_names = (const char *const[]){"hidden_states", NULL},
-    .measure = measure,
 };

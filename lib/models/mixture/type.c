@@ -228,16 +228,6 @@ static void transfer(void *self, ppl_archive *archive)
         ppl_archive_fail(archive, PPL_E_FORMAT, "the weights of the mixture do not fit together");
 }
 
-/* The states of the leader, or if that is the trees, of the best of the others. */
-static void measure(const void *self, double *values)
-{
-    const struct mixture *const mixture = self;
-    uint32_t best = mixture->leader;
-    for (uint32_t k = 1; k < mixture->parts && mixture->leader == 0; k++)
-        best = best == 0 || mixture->score[k] > mixture->score[best] ? k : best;
-    values[0] = best ? (double)ppl_model_states_seen(mixture->part[best]) : NAN;
-}
-
 const ppl_model_type ppl_mixture_type = {
     .size = sizeof ppl_mixture_type,
     .name = "mixture",
@@ -254,6 +244,4 @@ const ppl_model_type ppl_mixture_type = {
     .reserve = reserve,
     .reveal = reveal,
     .transfer = transfer,
-    .measure_names = (const char *const[]){"hidden_states", NULL},
-    .measure = measure,
 };

@@ -3,7 +3,9 @@
 #define PPL_STUDY_TASKS_COMMON_H
 
 #include "study/job.h"
+
 #include "study/opening.h"
+#include <ppl/model_type.h>
 
 ppl_status ppl_job_record(struct ppl_job *job, const char *name, double value, ppl_error *error);
 
@@ -17,7 +19,7 @@ ppl_status ppl_job_state_facts(struct ppl_job *job, json_t *facts, ppl_error *er
 /* Records what every run has: what was run, its steps, and the agent's own measures. */
 ppl_status ppl_job_record_agent(struct ppl_job *job, ppl_error *error);
 
-/* Refuses an export or a horizon if the job's agent lends no model. */
+/* Refuses an export or a horizon if the job's agent lends no model that suits it. */
 ppl_status ppl_job_check_model(const struct ppl_job *job, ppl_error *error);
 
 /* Scoring the predictions of a run from one step to about another, if a horizon was asked for. */

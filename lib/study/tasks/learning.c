@@ -5,17 +5,31 @@
 
 #include <math.h>
 #include <ppl/file.h>
+#include <strings.h>
 
 /* Enough for an accuracy to be known within about 1%, however long the run. */
 enum { MOST_PREDICTIONS = 4000 };
 
+/* The file's name says whether its states are hidden ones, or the observations. */
+static const ppl_model *exported_model(const struct ppl_job *job)
+{
+    const ppl_model *const model = ppl_agent_model(job->agent);
+    const char *const ending = strrchr(job->study->config.export, '.');
+    return ending && strcasecmp(ending, ".pomdp") == 0 ? ppl_model_hidden_part(model)
+                                                       : ppl_model_observed_part(model);
+}
+
 ppl_status ppl_job_check_model(const struct ppl_job *job, ppl_error *error)
 {
     const struct ppl_study_config *const config = &job->study->config;
-    if (ppl_agent_model(job->agent) || !(config->export || config->horizon))
-        return PPL_OK;
-    return PPL_FAIL(error, PPL_E_UNSUPPORTED, "--%s needs a model, and the agent %s lends none",
-                    config->export ? "export" : "horizon", ppl_agent_type_of(job->agent)->name);
+    if (!ppl_agent_model(job->agent) && (config->export || config->horizon))
+        return PPL_FAIL(error, PPL_E_UNSUPPORTED, "--%s needs a model, and the agent %s lends none",
+                        config->export ? "export" : "horizon", ppl_agent_type_of(job->agent)->name);
+    if (config->export && !exported_model(job))
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "--export: a POMDP needs hidden states, and this learner has none; learn "
+                        "with --memory auto, or name the file .mdp");
+    return PPL_OK;
 }
 
 void ppl_horizon_plan(struct ppl_job *job, uint64_t first, uint64_t last)
@@ -66,8 +80,8 @@ static ppl_status print_model(void *user, FILE *file, ppl_error *error)
         fprintf(file, PPL_SHARD_COMMENT "%s, run %" PRIu64 "\n", job->variant->id, job->run);
     /* On a map the names are only places, and the export is the same as that from its log. */
     const bool has_own_names = !ppl_body_locate(job->body, &(ppl_place){0});
-    return ppl_model_export_named(ppl_agent_model(job->agent), has_own_names ? job->body : NULL,
-                                  file, error);
+    return ppl_model_export_named(exported_model(job), has_own_names ? job->body : NULL, file,
+                                  error);
 }
 
 ppl_status ppl_job_export(struct ppl_job *job, ppl_error *error)

@@ -86,7 +86,8 @@ static json_t *what_was_run(const struct ppl_job *job)
 /* All new labels count as one outcome, soon foreseen, so the loss would look like success. */
 static bool hardly_repeats(const struct ppl_job *job)
 {
-    const ppl_model *const model = ppl_agent_model(job->agent);
+    const ppl_model *const lent = ppl_agent_model(job->agent);
+    const ppl_model *const model = lent ? ppl_model_observed_part(lent) : NULL;
     const uint64_t steps = ppl_agent_progress(job->agent)->steps;
     if (!model || ppl_body_describe(job->body)->states || steps < FEWEST_STEPS_JUDGED ||
         ppl_model_states_seen(model) < MOST_NEW_STATES * (double)steps)

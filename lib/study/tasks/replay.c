@@ -58,7 +58,7 @@ static ppl_status open_replay(struct ppl_job *job, ppl_error *error)
     if (ppl_agent_type_of(job->agent) != ppl_explorer_type())
         return PPL_FAIL(error, PPL_E_ARGUMENT, "--replay teaches an explorer, not the agent %s",
                         ppl_agent_type_of(job->agent)->name);
-    return PPL_OK;
+    return ppl_job_check_model(job, error);
 }
 
 static ppl_status on_step(void *job, const ppl_step *step, ppl_error *error)

@@ -25,7 +25,8 @@ static ppl_status score(struct ppl_job *job, double *bits, ppl_error *error)
     const ppl_model *const model = ppl_agent_model(job->agent);
     job->untimed_seconds -= ppl_monotonic_seconds();
     const ppl_status status =
-        model ? ppl_model_missing_bits(model, job->body, bits, error) : PPL_E_UNSUPPORTED;
+        model ? ppl_model_missing_bits(ppl_model_observed_part(model), job->body, bits, error)
+              : PPL_E_UNSUPPORTED;
     job->untimed_seconds += ppl_monotonic_seconds();
     if (status == PPL_E_UNSUPPORTED)
         *bits = NAN;

@@ -1,0 +1,67 @@
+# Hidden states through the programs: what is exported, replayed and resumed.
+source "$(dirname "$0")/programs.sh"
+
+ROOM=(--body room:4x3 --seed 3)
+declared() { sed -n "s/^$1: //p" "$2"; }
+
+test_an_mdp_and_the_counts_are_of_the_observations() {
+    ppl-pig "${ROOM[@]}" --strategy random --steps 2000 --export auto.mdp --json >auto.json
+    ppl-pig "${ROOM[@]}" --strategy random --steps 2000 --export none.mdp --json --memory 0 >none.json
+    cmp auto.mdp none.mdp
+    expect_equal "$(jq -c '[.states_seen, .transitions_seen]' auto.json)" \
+        "$(jq -c '[.states_seen, .transitions_seen]' none.json)"
+    expect_between "$(jq .hidden_states auto.json)" 11 14
+    expect_equal "$(jq -c '[has("hidden_states"), .hidden_states]' none.json)" '[true,null]'
+}
+
+test_a_pomdp_is_written_whichever_part_leads() {
+    local steps
+    for steps in 20 2000; do
+        ppl-pig "${ROOM[@]}" --steps $steps --export room.pomdp >summary
+        grep -q "^Hidden states: *$(declared states room.pomdp)$" summary
+        expect_equal "$(declared observations room.pomdp)" 4
+        expect_equal "$(ppl-pig --body room.pomdp --steps 10 --json | jq -c '[.states, .actions]')" '[4,4]'
+    done
+}
+
+test_a_pomdp_without_hidden_states_is_refused_at_once() {
+    quietly ppl-pig "${ROOM[@]}" --steps 50 --log run.csv
+    expect_refusal "--memory auto" ppl-pig "${ROOM[@]}" --memory history --log new.csv --export x.pomdp
+    expect_refusal "--memory auto" ppl-pig --replay run.csv --memory 0 --save x.ppl --export x.pomdp
+}
+
+test_several_actions_ahead_are_scored_on_the_observations() {
+    ppl-pig "${ROOM[@]}" --strategy random --steps 4000 --horizon 5 --json >scores.json
+    expect_between "$(jq '.accuracy_by_length[4]' scores.json)" 0.98 1
+}
+
+test_a_goal_is_an_observation() {
+    ppl-pig --body room:4x3 --colours 0 --goal south-east --steps 50000 --log run.csv --json >run.json
+    expect_equal "$(jq .goal_reached run.json)" 1
+    tail -n 1 run.csv | grep -q south-east
+}
+
+test_a_replay_learns_hidden_states() {
+    quietly ppl-pig "${ROOM[@]}" --steps 2000 --log run.csv
+    ppl-pig --replay run.csv --memory auto --export room.pomdp --json >replay.json
+    expect_between "$(jq .hidden_states replay.json)" 11 14
+    expect_between "$(jq .loss_bits replay.json)" 0 0.1
+    expect_equal "$(declared states room.pomdp)" "$(jq .hidden_states replay.json)"
+}
+
+test_a_resumed_run_is_the_same_run() {
+    local noise steps
+    for noise in 0 0.05; do
+        rm -f ./*.csv ./*.ppl
+        quietly ppl-pig "${ROOM[@]}" --noise $noise --steps 1500 --log whole.csv --export whole.pomdp
+        quietly ppl-pig "${ROOM[@]}" --noise $noise --steps 37 --log parts.csv --save parts.ppl
+        for steps in 170 613 1500; do
+            quietly ppl-pig --resume parts.ppl --until $steps --log parts.csv --save parts.ppl \
+                --export parts.pomdp
+        done
+        cmp whole.csv parts.csv
+        cmp whole.pomdp parts.pomdp
+    done
+}
+
+run_tests
