@@ -133,12 +133,13 @@ TEST(plan_explores_a_model_of_hidden_states)
         assert_true(view.rows[row].tries > 0);
 
     assert_ok(travel(&trip, 900, 0));
-    double measures[9];
+    double measures[10];
     ppl_agent_measure(trip.agent, measures);
-    assert_string_equal(ppl_agent_measure_names(trip.agent)[8], "slots");
-    assert_null(ppl_agent_measure_names(trip.agent)[9]);
+    assert_string_equal(ppl_agent_measure_names(trip.agent)[9], "slots");
+    assert_null(ppl_agent_measure_names(trip.agent)[10]);
     assert_between(measures[2], 0, 0.02);
     assert_close(measures[8], 12, 0);
+    assert_close(measures[9], 12, 0);
     assert_null(ppl_explorer_memory(trip.agent));
     assert_null(ppl_model_prior(ppl_explorer_model(trip.agent)));
     end_trip(trip);
