@@ -68,8 +68,11 @@ static void survey_row(struct ppl_outlook *outlook, const struct ppl_hmm *hmm, u
         sum_u += faint_states * ppl_gain_u(faint * total / faint_states);
     row.pig_bits =
         (float)((ppl_pig_nats(sum_u, total) + ppl_quad_sum(arriving_nats)) * PPL_BITS_PER_NAT);
+    /* Counts that were rounded up to more than the tries would make values grow without end. */
+    uint64_t listed = 0;
     for (uint32_t k = 0; k < row.seen; k++)
-        row.narrow.count[k] = ppl_whole_count(counts[row.narrow.slot[k]]);
+        listed += row.narrow.count[k] = ppl_whole_count(counts[row.narrow.slot[k]]);
+    row.tries = ppl_whole_count(fmax(row.tries, (double)listed));
     row.rest = fmaxf(0, 1 - ppl_quad_sum(PPL_QUAD(row.narrow.probability, 0)));
     outlook->rows[at] = row;
     outlook->transitions += row.seen;
