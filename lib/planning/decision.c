@@ -1,5 +1,7 @@
 #include "planning/decision.h"
 
+#include "base/transfer.h"
+
 float ppl_highest_unmet_pig_bits(const ppl_view *view, uint32_t state)
 {
     double highest = 0;
@@ -53,10 +55,6 @@ uint32_t ppl_pick_best(ppl_decision *now)
 
 void ppl_transfer_values(float *values, size_t count, ppl_archive *archive)
 {
-    for (size_t i = 0; i < count; i++) {
-        double value = values[i];
-        ppl_archive_real(archive, &value, 0, 1e30);
-        if (ppl_archive_is_reading(archive))
-            values[i] = (float)value;
-    }
+    for (size_t i = 0; i < count; i++)
+        ppl_transfer_float(archive, &values[i], 0, 1e30);
 }

@@ -1,4 +1,5 @@
 /* Saving and loading a model. The planner's cache is saved too, since it can lag. */
+#include "base/transfer.h"
 #include "base/check.h"
 #include "models/counts/inside.h"
 
@@ -8,11 +9,6 @@
 static const float MOST_PIG_BITS = 1e3F;
 static const float MOST_ALARM = 1e30F;
 static const float MOST_PROBABILITY = 1.001F; /* allows for rounding */
-
-static bool is_sound(const ppl_archive *archive)
-{
-    return ppl_archive_status(archive, NULL) == PPL_OK;
-}
 
 static void fail_with(ppl_archive *archive, ppl_status status)
 {
@@ -25,7 +21,8 @@ static void require(ppl_archive *archive, bool condition, const char *cause)
         ppl_archive_fail(archive, PPL_E_FORMAT, cause);
 }
 
-static void transfer_float(ppl_archive *archive, float *value, float most)
+/* A float as its 32 bits, since a large model is mostly these. */
+static void transfer_bits(ppl_archive *archive, float *value, float most)
 {
     uint32_t bits = 0;
     memcpy(&bits, value, sizeof bits);
@@ -66,7 +63,7 @@ static void read_outcome(struct ppl_counts *model, struct ppl_row *row, uint32_t
                 ppl_row_find(&model->rows, row, slot) == PPL_NONE,
             "the counts of a row are damaged");
     fail_with(archive, ppl_rows_reserve_outcome(&model->rows, row, NULL));
-    if (!is_sound(archive))
+    if (!ppl_is_sound(archive))
         return;
     const uint32_t position = ppl_rows_add_outcome(&model->rows, row, slot);
     *ppl_row_counter(&model->rows, row, position) = count;
@@ -78,7 +75,7 @@ static void transfer_counts(struct ppl_counts *model, struct ppl_row *row, uint3
 {
     uint32_t seen = row->seen;
     ppl_archive_count(archive, &seen, slots);
-    for (uint32_t i = 0; i < seen && is_sound(archive); i++) {
+    for (uint32_t i = 0; i < seen && ppl_is_sound(archive); i++) {
         if (ppl_archive_is_reading(archive)) {
             read_outcome(model, row, slots, archive);
             continue;
@@ -91,20 +88,20 @@ static void transfer_counts(struct ppl_counts *model, struct ppl_row *row, uint3
 
 static void transfer_cache(struct ppl_counts *model, struct ppl_row *row, ppl_archive *archive)
 {
-    transfer_float(archive, &row->pig_bits, MOST_PIG_BITS);
-    transfer_float(archive, &row->rest, MOST_PROBABILITY);
+    transfer_bits(archive, &row->pig_bits, MOST_PIG_BITS);
+    transfer_bits(archive, &row->rest, MOST_PROBABILITY);
     if (!ppl_row_is_wide(row)) {
         for (uint32_t i = 0; i < row->seen; i++)
-            transfer_float(archive, &row->narrow.probability[i], MOST_PROBABILITY);
+            transfer_bits(archive, &row->narrow.probability[i], MOST_PROBABILITY);
         return;
     }
     ppl_archive_real(archive, &row->wide.offset, -1, FLT_MAX);
     ppl_archive_real(archive, &row->wide.sum_u, 0, row->seen);
     ppl_archive_index(archive, &row->wide.steps, PPL_MAX_STATES);
     require(archive, ppl_row_has_sum(row), "the sums of a row are damaged");
-    transfer_float(archive, &row->wide.scale, 1);
+    transfer_bits(archive, &row->wide.scale, 1);
     for (uint32_t i = 0; i < row->seen; i++)
-        transfer_float(archive, &model->rows.edges[row->wide.first + i].weight, FLT_MAX);
+        transfer_bits(archive, &model->rows.edges[row->wide.first + i].weight, FLT_MAX);
 }
 
 static void transfer_slot(struct ppl_counts *model, uint32_t slot, uint32_t slots,
@@ -117,13 +114,13 @@ static void transfer_slot(struct ppl_counts *model, uint32_t slot, uint32_t slot
     if (reading) {
         require(archive, !model->states || !model->slot_after[state], "a state was saved twice");
         fail_with(archive, ppl_counts_make_room(model, NULL));
-        if (!is_sound(archive))
+        if (!ppl_is_sound(archive))
             return;
         ppl_counts_add_slot(model, state);
     }
     ppl_archive_u32(archive, &model->slot[slot].epoch);
 
-    for (uint32_t action = 0; action < model->rows.actions && is_sound(archive); action++) {
+    for (uint32_t action = 0; action < model->rows.actions && ppl_is_sound(archive); action++) {
         struct ppl_row *const row = ppl_rows_of(&model->rows, slot) + action;
         transfer_counts(model, row, slots, archive);
         transfer_cache(model, row, archive);
@@ -131,7 +128,7 @@ static void transfer_slot(struct ppl_counts *model, uint32_t slot, uint32_t slot
             model->slot[slot].tries += row->tries;
     }
     for (uint32_t i = 0; model->adaptive && i <= model->rows.actions; i++) {
-        transfer_float(archive, &ppl_watches_of(model, slot)[i].alarm, MOST_ALARM);
+        transfer_bits(archive, &ppl_watches_of(model, slot)[i].alarm, MOST_ALARM);
         ppl_archive_u32(archive, &ppl_watches_of(model, slot)[i].last);
     }
 }
@@ -149,7 +146,7 @@ void ppl_counts_transfer(void *self, ppl_archive *archive)
         ppl_labels_transfer(model->labels, archive);
         require(archive, ppl_labels_count(model->labels) == slots, "the labels are damaged");
     }
-    for (uint32_t slot = 0; slot < slots && is_sound(archive); slot++)
+    for (uint32_t slot = 0; slot < slots && ppl_is_sound(archive); slot++)
         transfer_slot(model, slot, slots, archive);
 
     ppl_archive_u64(archive, &model->prior.steps);
@@ -157,6 +154,6 @@ void ppl_counts_transfer(void *self, ppl_archive *archive)
     ppl_archive_index(archive, &model->sweep, slots + 1);
     ppl_archive_index(archive, &model->sweep_end, slots + 1);
     require(archive, model->epoch > 0, "the model's epoch is damaged");
-    if (model->type.transfer && is_sound(archive))
+    if (model->type.transfer && ppl_is_sound(archive))
         model->type.transfer(&model->prior, archive);
 }

@@ -1,4 +1,5 @@
 /* Saving and loading the hidden Markov model. Probabilities and rows follow from the counts. */
+#include "base/transfer.h"
 #include "models/hidden/hidden.h"
 
 #include <string.h>
@@ -8,23 +9,10 @@
 #define MOST_NATS 1e30
 #define MOST_STEPS (UINT64_MAX / 2)
 
-static bool is_sound(const ppl_archive *archive)
-{
-    return ppl_archive_status(archive, NULL) == PPL_OK;
-}
-
 static void require(ppl_archive *archive, bool holds)
 {
     if (!holds)
         ppl_archive_fail(archive, PPL_E_FORMAT, "the hidden states do not fit together");
-}
-
-static void transfer_float(ppl_archive *archive, float *value, double min, double max)
-{
-    double wide = ppl_archive_is_reading(archive) ? 0 : *value;
-    ppl_archive_real(archive, &wide, min, max);
-    if (ppl_archive_is_reading(archive))
-        *value = (float)wide;
 }
 
 /* From 1 to most. */
@@ -44,7 +32,7 @@ static void transfer_rows(ppl_archive *archive, const struct ppl_hmm *hmm, float
         memset(table, 0, size * sizeof *table);
     for (size_t row = 0; row < size; row += ppl_hmm_stride(hmm))
         for (uint32_t j = 0; j < hmm->states; j++)
-            transfer_float(archive, table + row + j, min, max);
+            ppl_transfer_float(archive, table + row + j, min, max);
 }
 
 static void transfer_hmm(ppl_archive *archive, struct ppl_hmm *hmm, uint32_t most_states)
@@ -128,7 +116,7 @@ static void transfer_belief(ppl_archive *archive, struct ppl_state_belief *belie
         ppl_archive_index(archive, &state, states);
         if (ppl_archive_is_reading(archive))
             belief->state[k] = (uint8_t)state;
-        transfer_float(archive, belief->probability + k, 0, 1);
+        ppl_transfer_float(archive, belief->probability + k, 0, 1);
         total += belief->probability[k];
     }
     require(archive, total > 0.5 && total < 1.001);
@@ -143,13 +131,13 @@ void ppl_hidden_transfer(void *self, ppl_archive *archive)
     transfer_window(archive, hidden->window, champion);
     transfer_search(archive, &hidden->search, hidden->window->steps);
     transfer_belief(archive, &hidden->belief, champion->states);
-    if (!is_sound(archive))
+    if (!ppl_is_sound(archive))
         return;
 
     if (is_reading)
         ppl_outlook_survey(&hidden->outlook, champion);
     for (size_t k = 0; k < (size_t)champion->states * champion->actions; k++)
-        transfer_float(archive, &hidden->outlook.rows[k].pig_bits, 0, 100);
+        ppl_transfer_float(archive, &hidden->outlook.rows[k].pig_bits, 0, 100);
     if (is_reading)
         ppl_outlook_locate(&hidden->outlook, champion, &hidden->belief);
 }

@@ -1,22 +1,9 @@
 /* Saving and loading a memory. The same lines do both, and a load checks all that it reads. */
+#include "base/transfer.h"
 #include "models/history/inside.h"
 
 /* Far above any gain, and far enough below FLT_MAX that sums of them stay finite. */
 #define MOST_BITS 1e30
-
-static bool whole(const ppl_archive *archive)
-{
-    return ppl_archive_status(archive, NULL) == PPL_OK;
-}
-
-/* A writer leaves its fields untouched, so that threads may share what they save. */
-static void transfer_float(ppl_archive *archive, float *field, double max)
-{
-    double value = *field;
-    ppl_archive_real(archive, &value, 0, max);
-    if (ppl_archive_is_reading(archive))
-        *field = (float)value;
-}
 
 static void transfer_short(ppl_archive *archive, uint16_t *field, uint32_t max)
 {
@@ -66,25 +53,25 @@ static void transfer_context(struct ppl_contexts *table, uint32_t at, uint32_t *
     const uint32_t parent = is_root ? PPL_NONE : after_parent - 1;
     if (reading && ppl_context_find(table, parent, context.past) != PPL_NONE)
         ppl_archive_fail(archive, PPL_E_FORMAT, "the memory holds a history twice");
-    if (!whole(archive))
+    if (!ppl_is_sound(archive))
         return;
     if (reading)
         ppl_contexts_add(table, parent, context.past);
-    transfer_float(archive, &table->context[at].credit, 2 * PPL_CREDIT_TO_GROW);
+    ppl_transfer_float(archive, &table->context[at].credit, 0, 2 * PPL_CREDIT_TO_GROW);
 
-    for (uint32_t action = 0; action < table->actions && whole(archive); action++) {
+    for (uint32_t action = 0; action < table->actions && ppl_is_sound(archive); action++) {
         struct ppl_context_row *const row = ppl_context_row(table, at, action);
         ppl_archive_u32(archive, &row->tries);
         if (!row->tries)
             continue;
-        transfer_float(archive, &row->split, 1);
-        transfer_float(archive, &row->child_scaled_pig, MOST_BITS);
-        transfer_float(archive, &row->later_bits, MOST_BITS);
+        ppl_transfer_float(archive, &row->split, 0, 1);
+        ppl_transfer_float(archive, &row->child_scaled_pig, 0, MOST_BITS);
+        ppl_transfer_float(archive, &row->later_bits, 0, MOST_BITS);
         if (is_root) {
-            transfer_float(archive, &row->share, 1);
+            ppl_transfer_float(archive, &row->share, 0, 1);
         } else {
-            transfer_float(archive, &row->scaled_pig, MOST_BITS);
-            transfer_float(archive, &row->gain_bits, MOST_BITS);
+            ppl_transfer_float(archive, &row->scaled_pig, 0, MOST_BITS);
+            ppl_transfer_float(archive, &row->gain_bits, 0, MOST_BITS);
             transfer_counts(table, row, placed, archive);
         }
     }
@@ -97,14 +84,14 @@ void ppl_contexts_transfer(struct ppl_contexts *table, ppl_archive *archive)
     ppl_archive_match(archive, "the memory's cap on contexts", table->limit);
     ppl_archive_count(archive, &count, table->limit);
     ppl_archive_index(archive, &counts_used, table->most_counts + 1);
-    if (ppl_archive_is_reading(archive) && whole(archive)) {
+    if (ppl_archive_is_reading(archive) && ppl_is_sound(archive)) {
         table->counts_limit = counts_used > table->counts_limit ? counts_used : table->counts_limit;
         const ppl_status status = ppl_contexts_make_room(table, count, counts_used, NULL);
         ppl_archive_fail(archive, status, "out of memory");
         table->counts_used = counts_used;
     }
     uint32_t placed = 0;
-    for (uint32_t at = 0; at < count && whole(archive); at++)
+    for (uint32_t at = 0; at < count && ppl_is_sound(archive); at++)
         transfer_context(table, at, &placed, archive);
 }
 
@@ -141,6 +128,6 @@ void ppl_memory_transfer(ppl_memory *memory, ppl_archive *archive)
         ppl_archive_real(archive, memory->gains + action, 0, MOST_BITS);
         ppl_archive_real(archive, memory->values + action, 0, MOST_BITS);
     }
-    if (reading && whole(archive))
+    if (reading && ppl_is_sound(archive))
         ppl_memory_follow(memory, false);
 }
