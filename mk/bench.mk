@@ -7,6 +7,9 @@ $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BENCH_HELPERS) $(STATIC_LIBS)
 	@mkdir -p $(@D)
 	@$(LINK) $(filter %.o,$^) $(ALL_LIBS) -o $@
 
+# The worlds with sensors are those of the tests.
+$(BUILD)/bench/bench_sensors: $(call objects_of,$(call helpers_in,tests/sensors))
+
 .PHONY: bench
 bench: $$(BENCHMARKS) $(BINARIES) ## Measure speed and memory
 	@for program in $(BENCHMARKS); do \

@@ -34,6 +34,15 @@ typedef struct ppl_model_setup {
     bool adapts; /* the world may change */
 } ppl_model_setup;
 
+/** What a model that plans for itself is asked for: information, reward, or readings. */
+typedef struct ppl_quest {
+    enum { PPL_SEEKS_GAIN, PPL_SEEKS_REWARD, PPL_SEEKS_GOAL } seeks;
+    const double *goal; /* [sensors], in which NaN is any reading */
+} ppl_quest;
+
+/** The advice of a model that is at its goal. */
+#define PPL_ARRIVED (PPL_NONE - 1)
+
 /**
  * The callbacks of a model. It needs those down to predict, and one of gain, view and part; the
  * rest may be NULL. Arguments have been checked. A callback that fails leaves the model as it was.
@@ -95,6 +104,9 @@ struct ppl_model_type {
     /* Numbers that the explorer adds to its own measures: at most 16 names, and then NULL. */
     const char *const *measure_names;
     void (*measure)(const void *self, double *values);
+
+    /* Plans without a view: returns an action, or PPL_NONE to leave that to the view's planners. */
+    uint32_t (*advise)(void *self, const ppl_quest *quest);
 };
 
 /** Returns the type at index, among registry's and then the library's, or NULL. Cost: O(types). */

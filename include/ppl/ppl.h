@@ -39,6 +39,7 @@
 #include <ppl/random.h>
 #include <ppl/registry.h>
 #include <ppl/run.h>
+#include <ppl/sensors.h>
 #include <ppl/settings.h>
 #include <ppl/situations.h>
 #include <ppl/softmax.h>

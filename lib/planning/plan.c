@@ -100,7 +100,10 @@ static uint32_t choose(void *self, ppl_decision *now)
 {
     struct plan *const plan = self;
     const uint32_t best = now->view.slots ? back_up(plan, now) : PPL_NONE;
+    const ppl_model *const model = now->model;
     uint32_t advice = now->view.gains.advice;
+    if (advice == PPL_NONE && model->type.advise)
+        advice = model->type.advise(model->self, &(ppl_quest){PPL_SEEKS_GAIN, NULL});
     if (advice == PPL_NONE && plan->frontier.open_states)
         advice = ppl_frontier_advise(&plan->frontier, now, plan->values[now->view.here]);
     if (advice != PPL_NONE)

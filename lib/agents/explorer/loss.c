@@ -50,7 +50,7 @@ double ppl_loss_second_half_bits(const struct ppl_loss *loss)
     const struct ppl_product *const then = &loss->marks[half.ordinal % PPL_LOSS_MARKS];
     const double bits = (double)(int64_t)(loss->product.halvings - then->halvings) +
                         (log2(then->fraction) - log2(loss->product.fraction));
-    return bits > 0 ? bits / (double)(loss->steps - half.step) : 0;
+    return bits > 0 || bits < -1e-6 ? bits / (double)(loss->steps - half.step) : 0;
 }
 
 static void transfer_product(struct ppl_product *product, ppl_archive *archive)

@@ -21,7 +21,7 @@ struct ppl_mark {
 /* The latest marked step that is not after a given one. */
 struct ppl_mark ppl_mark_before(uint64_t step);
 
-/* The number fraction x 2^-halvings. */
+/* The number fraction x 2^-halvings. Densities can exceed 1, and halvings then wraps below 0. */
 struct ppl_product {
     double fraction;
     uint64_t halvings;
@@ -43,7 +43,7 @@ void ppl_loss_add_slowly(struct ppl_loss *loss, double probability);
 static inline void ppl_loss_add(struct ppl_loss *loss, double probability)
 {
     const double fraction = loss->product.fraction * probability;
-    if (fraction > 1e-300 && loss->steps + 1 < loss->next_mark) {
+    if (fraction > 1e-300 && fraction <= 2 && loss->steps + 1 < loss->next_mark) {
         loss->product.fraction = fraction;
         loss->steps++;
     } else {

@@ -69,7 +69,10 @@ static ppl_status make_model(struct ppl_explorer *explorer, ppl_model_setup setu
                         : wants_memory ? "auto"
                                        : "0",
                         spec, error));
-    setup.spec = config->model ? config->model : spec;
+    char of_sensors[2 * SPEC_SIZE];
+    snprintf(of_sensors, sizeof of_sensors, "sensors:%s", spec);
+    const bool wants_sensors = setup.info->sensor_count > 0 && setup.info->states == 0;
+    setup.spec = config->model ? config->model : wants_sensors ? of_sensors : spec;
     setup.prior = config->prior;
     setup.adapts = config->adapts;
     PPL_TRY(ppl_model_open(&setup, &explorer->model, error));
@@ -81,7 +84,9 @@ static ppl_status make_model(struct ppl_explorer *explorer, ppl_model_setup setu
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "the strategy %s works only without memory or hidden states",
                         strategy->name);
-    const bool plans = explorer->stage.then != PPL_NONE && explorer->stage.then != PPL_THEN_STOP;
+    struct ppl_stage *const stage = &explorer->stage;
+    PPL_TRY(ppl_stage_find_quest(stage, model, error));
+    const bool plans = stage->then != PPL_NONE && stage->then != PPL_THEN_STOP && !stage->has_quest;
     return plans || !strategy->needs_no_states ? ppl_model_check_view(model, error) : PPL_OK;
 }
 

@@ -37,11 +37,37 @@ ppl_status ppl_stage_start(struct ppl_stage *stage, const struct ppl_stage_setti
     return PPL_OK;
 }
 
+ppl_status ppl_stage_find_quest(struct ppl_stage *stage, const ppl_model *model, ppl_error *error)
+{
+    stage->has_quest = model->type.advise && stage->then == PPL_THEN_REWARD;
+    if (!model->type.advise || stage->then != PPL_THEN_STATE || model->info.states)
+        return PPL_OK;
+    const bool has_states = ppl_model_check_view(model, NULL) == PPL_OK;
+    const ppl_status status = ppl_values_parse(&model->info, stage->goal.label, stage->goal_values,
+                                               has_states ? NULL : error);
+    stage->has_quest = status == PPL_OK;
+    return has_states ? PPL_OK : status;
+}
+
+static uint32_t ask_model(struct ppl_stage *stage, const ppl_model *model)
+{
+    const bool seeks_goal = stage->then == PPL_THEN_STATE;
+    if (!stage->has_quest || (stage->then != PPL_THEN_REWARD && !seeks_goal))
+        return PPL_NONE;
+    if (seeks_goal && stage->has_arrived)
+        return PPL_ARRIVED;
+    const ppl_quest quest = {seeks_goal ? PPL_SEEKS_GOAL : PPL_SEEKS_REWARD, stage->goal_values};
+    const uint32_t advice = model->type.advise(model->self, &quest);
+    stage->has_arrived |= advice == PPL_ARRIVED;
+    return advice;
+}
+
 void ppl_stage_close_window(struct ppl_stage *stage, const ppl_decision *now, uint64_t steps)
 {
     const bool is_spent = stage->window_bits < stage->threshold_bits * stage->window_steps;
+    const bool is_generalising = now->model->type.advise && now->view.gains.bits;
     if (is_spent && stage->then != PPL_NONE && stage->steps_before == 0 &&
-        !ppl_can_reach_untried(&stage->search, now))
+        (is_generalising || !ppl_can_reach_untried(&stage->search, now)))
         stage->steps_before = steps;
     stage->earlier_bits += stage->window_bits;
     stage->window_bits = 0;
@@ -68,6 +94,8 @@ void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t 
     if (stage->then == PPL_THEN_STATE && stage->steps_before > 0)
         stage->has_arrived |= model->info.states ? seen->state == stage->goal.state
                                                  : strcmp(seen->label, stage->goal.label) == 0;
+    if (stage->then == PPL_THEN_STATE && stage->steps_before > 0 && seen->episode_end)
+        ask_model(stage, model);
     if (stage->objective.observe)
         stage->objective.observe(stage->user, stage->left, action, ppl_stage_state(stage), seen);
 }
@@ -141,6 +169,15 @@ ppl_status ppl_stage_choose(struct ppl_stage *stage, ppl_decision *now, uint32_t
 {
     *action = PPL_NONE;
     *keeps_exploring = stage->then == PPL_NONE;
+    const uint32_t advice = ask_model(stage, now->model);
+    if (advice != PPL_NONE) {
+        *action = advice == PPL_ARRIVED ? PPL_NONE : advice;
+        return PPL_OK;
+    }
+    if (stage->has_quest && now->view.slots == 0) {
+        *keeps_exploring = true;
+        return PPL_OK;
+    }
     switch (stage->then) {
     case PPL_THEN_REWARD:
         return pursue(stage, (struct ppl_aim){mean_reward, stage, PPL_NONE}, now, action, error);

@@ -32,6 +32,8 @@ struct ppl_stage {
     uint32_t then; /* PPL_NONE if exploring never ends */
     double threshold_bits;
     ppl_observation goal;
+    bool has_quest; /* the model plans for the objective itself */
+    double goal_values[PPL_MAX_SENSORS];
     ppl_objective objective;
     void *user;
     const ppl_model *observed; /* all that the objective sees, whichever part leads */
@@ -57,6 +59,9 @@ enum { PPL_STAGE_WINDOW = 100 };
 /* Fills a stage of zeros from its settings, or refuses them. The goal must outlive it. */
 ppl_status ppl_stage_start(struct ppl_stage *stage, const struct ppl_stage_settings *settings,
                            const ppl_body_info *info, ppl_error *error);
+
+/* Leaves the objective to a model that plans for itself, if the goal can be read as values. */
+ppl_status ppl_stage_find_quest(struct ppl_stage *stage, const ppl_model *model, ppl_error *error);
 
 void ppl_stage_close_window(struct ppl_stage *stage, const ppl_decision *now, uint64_t steps);
 

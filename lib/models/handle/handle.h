@@ -19,8 +19,9 @@ ppl_status ppl_model_create(const ppl_model_type *type, const ppl_model_setup *s
 /* The model, or the part of it, whose states and rows stand for it. */
 static inline const ppl_model *ppl_model_owner(const ppl_model *model)
 {
-    while (!model->type.view && model->type.part)
-        model = model->type.part(model->self, 0);
+    const ppl_model *part = NULL;
+    while (!model->type.view && model->type.part && (part = model->type.part(model->self, 0)))
+        model = part;
     return model;
 }
 

@@ -115,7 +115,7 @@ ppl_observation ppl_view_observation(const ppl_view *view, uint32_t slot)
 
 const ppl_labels *ppl_model_labels(const ppl_model *model)
 {
-    while (!model->type.labels && model->type.part)
+    while (!model->type.labels && model->type.part && model->type.part(model->self, 0))
         model = model->type.part(model->self, 0);
     return model->type.labels ? model->type.labels(model->self) : NULL;
 }

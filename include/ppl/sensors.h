@@ -1,0 +1,56 @@
+/**
+ * ppl/sensors.h - what the model of sensors has learned
+ *
+ * The model "sensors" predicts each sensor's change from the few others that matter. An explorer
+ * takes it for any body that has sensors. These calls ask it questions, and change nothing.
+ *
+ *     const ppl_model *model = ppl_agent_model(agent);
+ *     const double values[] = {-0.5, 0};
+ *     ppl_sensor_forecast after[2];
+ *     ppl_sensors_forecast(model, values, 3, (const uint32_t[]){2, 2, 0}, after, &error);
+ *
+ * Values hold a number for each sensor. NULL stands for where the body is now, and a NaN for that
+ * sensor's present value. With any other model the calls give PPL_E_UNSUPPORTED. Where a sensor is
+ * real, the probability that ppl_model_learn gives is a density, in the sensors' own units.
+ */
+#ifndef PPL_SENSORS_H
+#define PPL_SENSORS_H
+
+#include <ppl/model.h>
+
+/** What a sensor will read. */
+typedef struct ppl_sensor_forecast {
+    double value;       /* if every step goes as is likeliest */
+    double sd;          /* the root of the mean squared distance from that value */
+    double probability; /* of that value; NaN for a real sensor */
+} ppl_sensor_forecast;
+
+/** Gives each sensor's likeliest reading after an action. Cost: O(sensors). */
+PPL_API ppl_status ppl_sensors_expect(const ppl_model *model, const double *values, uint32_t action,
+                                      double *next, ppl_error *error);
+
+/**
+ * Gives a forecast for each sensor after count actions, or at the end of the episode if that comes
+ * first. Its spread is that of 1,024 paths, the same at every call. Cost: O(count x sensors).
+ */
+PPL_API ppl_status ppl_sensors_forecast(const ppl_model *model, const double *values, size_t count,
+                                        const uint32_t *actions, ppl_sensor_forecast *forecasts,
+                                        ppl_error *error);
+
+/**
+ * Returns how much a sensor's change depends on a sensor, from 0 to 1, or NaN if there is no such
+ * model or sensor. For a real one it is the share of its changes' spread that comes from there; for
+ * a discrete one, the chance that it matters under some action. Cost: O(steps remembered).
+ */
+PPL_API double ppl_sensors_dependence(const ppl_model *model, uint32_t sensor, uint32_t on);
+
+/**
+ * Gives the actions, up to capacity, of a route from values to a goal, in which NaN is any reading
+ * and a real one may be off by 2% of its range. With no goal it is the route of most reward.
+ * Knowing none gives PPL_E_UNSUPPORTED. Cost: a bounded search, O(sensors).
+ */
+PPL_API ppl_status ppl_sensors_route(const ppl_model *model, const double *values,
+                                     const double *goal, size_t capacity, uint32_t *actions,
+                                     size_t *count, ppl_error *error);
+
+#endif

@@ -1,0 +1,271 @@
+/*
+ * The outputs are predicted in turn, so the probability of a step is the product of theirs. A
+ * missing reading is replaced by its prediction, and no change to or from it is learned.
+ */
+#include "models/sensors/dynamics.h"
+
+#include "base/check.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A sensor is noise if its error is this part of its spread. For pure noise the two are equal. */
+#define NOISE_SHARE 0.7
+/* What a step leaves of those two. */
+#define KEPT 0.99
+
+enum {
+    NOISE_REVIEW = 16,   /* steps between judgements of what is noise */
+    ADAPTING_STEPS = 512 /* remembered, in a world that may change */
+};
+
+static ppl_status start_output(struct ppl_dynamics *dynamics, uint32_t index, ppl_error *error)
+{
+    const struct ppl_steps *const steps = &dynamics->steps;
+    struct ppl_output *const output = dynamics->outputs + index;
+    if (steps->levels[index] == 0)
+        output->tree = calloc(1, sizeof *output->tree);
+    else
+        output->pools = calloc(steps->actions, sizeof *output->pools);
+    if (output->tree)
+        ppl_tree_start(output->tree, index);
+    for (uint32_t action = 0; output->pools && action < steps->actions; action++)
+        ppl_pool_start(output->pools + action, steps, index, action);
+    if (output->pools && index < steps->sensors)
+        dynamics->discrete |= UINT64_C(1) << index;
+    return output->tree || output->pools ? PPL_OK : PPL_OUT_OF_MEMORY(error);
+}
+
+static void recount_novelty(struct ppl_dynamics *dynamics)
+{
+    ppl_novelty_recount(&dynamics->novelty, &dynamics->steps,
+                        dynamics->discrete & ~dynamics->noise);
+}
+
+ppl_status ppl_dynamics_start(struct ppl_dynamics *dynamics, const ppl_model_setup *setup,
+                              bool recalls, ppl_error *error)
+{
+    ppl_steps_start(&dynamics->steps, setup->info, recalls);
+    dynamics->adapts = setup->adapts;
+    dynamics->random = ppl_random_start(setup->seed, PPL_RANDOM_SENSORS);
+    for (uint32_t index = 0; index < dynamics->steps.outputs; index++)
+        PPL_TRY(start_output(dynamics, index, error));
+    PPL_TRY(ppl_novelty_start(&dynamics->novelty, setup->info->actions, error));
+    recount_novelty(dynamics);
+    dynamics->room = malloc(sizeof *dynamics->room);
+    return dynamics->room ? PPL_OK : PPL_OUT_OF_MEMORY(error);
+}
+
+void ppl_dynamics_release(struct ppl_dynamics *dynamics)
+{
+    for (uint32_t index = 0; index < dynamics->steps.outputs; index++) {
+        struct ppl_output *const output = dynamics->outputs + index;
+        for (uint32_t action = 0; output->pools && action < dynamics->steps.actions; action++)
+            ppl_pool_release(output->pools + action);
+        free(output->pools);
+        free(output->tree);
+    }
+    ppl_novelty_release(&dynamics->novelty);
+    free(dynamics->steps.rows);
+    free(dynamics->room);
+}
+
+/* Follows any change to the steps but adding one. */
+static void recount(struct ppl_dynamics *dynamics)
+{
+    for (uint32_t index = 0; index < dynamics->steps.outputs; index++) {
+        struct ppl_pool *const pools = dynamics->outputs[index].pools;
+        for (uint32_t action = 0; pools && action < dynamics->steps.actions; action++)
+            ppl_pool_recount(pools + action, &dynamics->steps);
+    }
+    recount_novelty(dynamics);
+}
+
+/* A sensor's first reading stands for all before it, whose 0 could be far out of its range. */
+static void note_readings(struct ppl_dynamics *dynamics, const double *values)
+{
+    bool has_changed = false;
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++) {
+        struct ppl_output *const output = dynamics->outputs + sensor;
+        output->is_guess = isnan(values[sensor]);
+        if (output->has_read || output->is_guess)
+            continue;
+        output->has_read = has_changed = true;
+        ppl_steps_backfill(&dynamics->steps, sensor,
+                           dynamics->here[ppl_field_of(sensor, PPL_VALUE)]);
+    }
+    if (has_changed)
+        recount(dynamics);
+}
+
+void ppl_dynamics_begin(struct ppl_dynamics *dynamics, const double *values)
+{
+    double start[PPL_MAX_SENSORS];
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
+        start[sensor] = isnan(values[sensor]) ? dynamics->here[ppl_field_of(sensor, PPL_VALUE)]
+                                              : values[sensor];
+    ppl_row_begin(&dynamics->steps, start, dynamics->here);
+    note_readings(dynamics, values);
+    dynamics->episodes += dynamics->episodes < UINT32_MAX;
+    if (dynamics->episode_steps > dynamics->longest_episode)
+        dynamics->longest_episode = dynamics->episode_steps;
+    dynamics->episode_steps = 0;
+}
+
+ppl_status ppl_dynamics_reserve(struct ppl_dynamics *dynamics, uint32_t action, ppl_error *error)
+{
+    for (uint32_t index = 0; index < dynamics->steps.outputs; index++)
+        if (dynamics->outputs[index].pools)
+            PPL_TRY(ppl_pool_reserve(dynamics->outputs[index].pools + action, error));
+    return ppl_steps_reserve(&dynamics->steps, dynamics->steps.count + 1, error);
+}
+
+static double guess(const struct ppl_dynamics *dynamics, uint32_t index, const double *row)
+{
+    const struct ppl_output *const output = dynamics->outputs + index;
+    const double value = row[ppl_field_of(index, PPL_VALUE)];
+    if (output->tree)
+        return value + ppl_tree_expect(output->tree, &dynamics->steps, row, NULL);
+    return fmod(value + ppl_pool_expect(output->pools + (size_t)row[PPL_ACTION], row, NULL),
+                dynamics->steps.levels[index]);
+}
+
+/* An end that comes no sooner than any before it may be a time limit, which no reading explains. */
+static void fill_row(const struct ppl_dynamics *dynamics, uint32_t action,
+                     const ppl_observation *seen, double *row)
+{
+    const struct ppl_steps *const steps = &dynamics->steps;
+    memcpy(row, dynamics->here, steps->width * sizeof *row);
+    ppl_row_act(steps, action, row);
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
+        const bool is_read = !isnan(seen->values[sensor]);
+        ppl_row_arrive(steps, sensor, is_read ? seen->values[sensor] : guess(dynamics, sensor, row),
+                       row);
+        row[ppl_field_of(sensor, PPL_IS_KNOWN)] = is_read && !dynamics->outputs[sensor].is_guess;
+    }
+    const uint32_t length = dynamics->episode_steps + 1;
+    ppl_row_arrive(steps, steps->sensors, seen->episode_end && length != dynamics->longest_episode,
+                   row);
+    row[ppl_field_of(steps->sensors, PPL_IS_KNOWN)] =
+        !seen->episode_end || length < dynamics->longest_episode;
+    if (steps->outputs > steps->sensors + 1) {
+        ppl_row_arrive(steps, steps->sensors + 1, seen->reward, row);
+        row[ppl_field_of(steps->sensors + 1, PPL_IS_KNOWN)] = !isnan(seen->reward);
+    }
+}
+
+double ppl_dynamics_predict(const struct ppl_dynamics *dynamics, uint32_t action,
+                            const ppl_observation *seen)
+{
+    double row[PPL_MOST_COLUMNS];
+    fill_row(dynamics, action, seen, row);
+    double log_probability = 0;
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++) {
+        const struct ppl_output *const output = dynamics->outputs + sensor;
+        if (isnan(seen->values[sensor]))
+            continue;
+        const double p = output->tree ? ppl_tree_density(output->tree, &dynamics->steps, row)
+                                      : ppl_pool_probability(output->pools + action, row);
+        /* A discrete guess may have been wrong, and then any level may follow. */
+        const bool is_unsure = output->is_guess && output->pools;
+        log_probability += log(is_unsure ? 0.8 * p + 0.2 / dynamics->steps.levels[sensor] : p);
+    }
+    return exp(ppl_clip(log_probability, -690, 690));
+}
+
+/* A real draw lies twice as far from a reading, in squares, as their mean does. */
+static void judge(struct ppl_dynamics *dynamics, uint32_t sensor, const double *row)
+{
+    const struct ppl_steps *const steps = &dynamics->steps;
+    struct ppl_output *const output = dynamics->outputs + sensor;
+    const uint32_t next = ppl_field_of(sensor, PPL_NEXT);
+    const double *const earlier =
+        ppl_steps_row(steps, ppl_draw_below(&dynamics->random, steps->count));
+    const double miss = row[next] - guess(dynamics, sensor, row);
+    const double gap = row[next] - earlier[next];
+    output->error =
+        KEPT * output->error +
+        (output->tree ? 2 * miss * miss
+                      : 1 - ppl_pool_probability(output->pools + (size_t)row[PPL_ACTION], row));
+    output->spread = KEPT * output->spread + (output->tree ? gap * gap : gap != 0);
+}
+
+static void review_noise(struct ppl_dynamics *dynamics)
+{
+    const uint64_t before = dynamics->noise;
+    dynamics->noise = 0;
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++) {
+        const struct ppl_output *const output = dynamics->outputs + sensor;
+        /* A discrete one that has hardly changed yet is not noise, however unsure its pools are. */
+        if (output->error > NOISE_SHARE * output->spread && output->spread > (output->tree ? 0 : 5))
+            dynamics->noise |= UINT64_C(1) << sensor;
+    }
+    if ((before ^ dynamics->noise) & dynamics->discrete)
+        recount_novelty(dynamics);
+}
+
+void ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action, const ppl_observation *seen)
+{
+    struct ppl_steps *const steps = &dynamics->steps;
+    double row[PPL_MOST_COLUMNS];
+    fill_row(dynamics, action, seen, row);
+    if (steps->count >= (dynamics->adapts ? ADAPTING_STEPS : PPL_MOST_STEPS)) {
+        ppl_steps_thin(steps, !dynamics->adapts);
+        recount(dynamics);
+    }
+
+    bool is_due[PPL_MOST_OUTPUTS];
+    for (uint32_t index = 0; index < steps->outputs; index++) {
+        struct ppl_output *const output = dynamics->outputs + index;
+        const bool is_known = row[ppl_field_of(index, PPL_IS_KNOWN)] != 0;
+        const bool is_missing = index < steps->sensors && isnan(seen->values[index]);
+        if (is_known && index < steps->sensors && steps->count > 0)
+            judge(dynamics, index, row);
+        if (output->tree && is_missing)
+            ppl_tree_miss(output->tree);
+        is_due[index] = output->tree ? !is_missing && ppl_tree_learn(output->tree, steps, row)
+                                     : is_known && ppl_pool_learn(output->pools + action, row);
+    }
+    ppl_novelty_learn(&dynamics->novelty, row);
+    ppl_steps_add(steps, row);
+
+    for (uint32_t index = 0; index < steps->outputs; index++) {
+        struct ppl_output *const output = dynamics->outputs + index;
+        if (is_due[index] && output->tree)
+            ppl_tree_fit(output->tree, steps, &dynamics->room->tree);
+        else if (is_due[index])
+            ppl_pool_fit(output->pools + action, steps, &dynamics->room->pool, &dynamics->random);
+    }
+    if (steps->count % NOISE_REVIEW == 0)
+        review_noise(dynamics);
+    ppl_row_move_on(steps, row);
+    memcpy(dynamics->here, row, steps->width * sizeof *row);
+    note_readings(dynamics, seen->values);
+    dynamics->episode_steps += dynamics->episode_steps < UINT32_MAX - 1;
+}
+
+void ppl_dynamics_transfer(struct ppl_dynamics *dynamics, ppl_archive *archive)
+{
+    struct ppl_steps *const steps = &dynamics->steps;
+    ppl_archive_match(archive, "the number of sensors", steps->sensors);
+    ppl_steps_transfer(steps, archive);
+    ppl_row_transfer(steps, dynamics->here, archive);
+    for (uint32_t index = 0; index < steps->outputs; index++) {
+        struct ppl_output *const output = dynamics->outputs + index;
+        ppl_archive_bool(archive, &output->has_read);
+        ppl_archive_bool(archive, &output->is_guess);
+        ppl_archive_real(archive, &output->error, -1, INFINITY);
+        ppl_archive_real(archive, &output->spread, 0, INFINITY);
+        if (output->tree)
+            ppl_tree_transfer(output->tree, steps->width, archive);
+        for (uint32_t action = 0; output->pools && action < steps->actions; action++)
+            ppl_pool_transfer(output->pools + action, steps, archive);
+    }
+    ppl_archive_u64(archive, &dynamics->noise);
+    ppl_archive_u32(archive, &dynamics->episodes);
+    ppl_archive_u32(archive, &dynamics->episode_steps);
+    ppl_archive_u32(archive, &dynamics->longest_episode);
+    ppl_random_transfer(&dynamics->random, archive);
+    if (ppl_archive_is_reading(archive))
+        recount_novelty(dynamics);
+}

@@ -1,0 +1,73 @@
+/* What each action does to each output: all the predictors, and the steps that they learn from. */
+#ifndef PPL_SENSORS_DYNAMICS_H
+#define PPL_SENSORS_DYNAMICS_H
+
+#include "models/sensors/novelty.h"
+#include "models/sensors/pool_fit.h"
+#include "models/sensors/tree_fit.h"
+
+#include <ppl/model_type.h>
+
+/* Purposes of random streams. */
+enum { PPL_RANDOM_SENSORS = PPL_RANDOM_USER - 8, PPL_RANDOM_PLANS };
+
+struct ppl_output {
+    struct ppl_model_tree *tree; /* if it is real */
+    struct ppl_pool *pools;      /* [actions] if it is discrete */
+    bool has_read, is_guess;     /* ever; and whether its present value stands in for a reading */
+    /* Of late: how far a reading lay from a draw of its predictor, and from an earlier reading. */
+    double error, spread;
+};
+
+struct ppl_dynamics {
+    struct ppl_steps steps;
+    struct ppl_output outputs[PPL_MOST_OUTPUTS];
+    struct ppl_novelty novelty;
+    uint64_t discrete, noise; /* masks of sensors; noise is what nothing predicts */
+    bool adapts;
+    ppl_random random;
+    union {
+        struct ppl_pool_room pool;
+        struct ppl_tree_room tree;
+    } * room;
+
+    double here[PPL_MOST_COLUMNS]; /* the start of the next step */
+    uint32_t episodes, episode_steps, longest_episode;
+};
+
+static inline bool ppl_is_noise(const struct ppl_dynamics *dynamics, uint32_t output)
+{
+    return output < dynamics->steps.sensors && dynamics->noise >> output & 1;
+}
+
+/* Of an imagined row. */
+static inline bool ppl_row_ends(const struct ppl_steps *steps, const double *row)
+{
+    return row[ppl_field_of(steps->sensors, PPL_NEXT)] != 0;
+}
+
+static inline double ppl_row_reward(const struct ppl_steps *steps, const double *row)
+{
+    return steps->outputs > steps->sensors + 1 ? row[ppl_field_of(steps->sensors + 1, PPL_NEXT)]
+                                               : 0;
+}
+
+/* Fills zeros. It needs releasing even if this fails. */
+ppl_status ppl_dynamics_start(struct ppl_dynamics *dynamics, const ppl_model_setup *setup,
+                              bool recalls, ppl_error *error);
+void ppl_dynamics_release(struct ppl_dynamics *dynamics);
+
+void ppl_dynamics_begin(struct ppl_dynamics *dynamics, const double *values);
+
+/* Takes all the memory that learning from an action can need. */
+ppl_status ppl_dynamics_reserve(struct ppl_dynamics *dynamics, uint32_t action, ppl_error *error);
+
+/* The probability of the readings that are not missing, or their density if any is real. */
+double ppl_dynamics_predict(const struct ppl_dynamics *dynamics, uint32_t action,
+                            const ppl_observation *seen);
+void ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
+                        const ppl_observation *seen);
+
+void ppl_dynamics_transfer(struct ppl_dynamics *dynamics, ppl_archive *archive);
+
+#endif

@@ -1,0 +1,32 @@
+/* The model of sensors as a whole. */
+#ifndef PPL_SENSORS_INSIDE_H
+#define PPL_SENSORS_INSIDE_H
+
+#include "models/sensors/rollouts.h"
+#include "models/sensors/search.h"
+
+struct ppl_sensors {
+    struct ppl_dynamics dynamics;
+    double *bits; /* [actions] the gain of the next step */
+
+    /* Where every sensor is discrete: the joint table, its weight, and by how many nats it leads.
+     */
+    ppl_model *table;
+    double table_weight, table_lead;
+    uint64_t step_count;
+
+    struct ppl_search_room *search;
+    struct ppl_plan plan;
+    uint32_t plan_steps; /* left before the plan is looked at again */
+    uint32_t plan_seeks;
+    ppl_random random; /* the planner's own, so that planning changes nothing that is learned */
+};
+
+/* Whether states can be listed: every real sensor, if there is any, is noise. */
+static inline bool ppl_sensors_are_discrete(const struct ppl_dynamics *dynamics)
+{
+    const uint64_t all = UINT64_MAX >> (64 - dynamics->steps.sensors);
+    return dynamics->discrete && (all & ~dynamics->discrete & ~dynamics->noise) == 0;
+}
+
+#endif

@@ -1,0 +1,178 @@
+/* The questions of ppl/sensors.h. */
+#include "base/check.h"
+#include "body/checks.h"
+#include "body/values.h"
+#include "models/handle/handle.h"
+#include "models/sensors/inside.h"
+#include "models/sensors/type.h"
+
+#include <math.h>
+#include <ppl/sensors.h>
+#include <stdlib.h>
+
+enum { FORECAST_PATHS = 1024, ROUTE_TRIES = 4000 };
+
+static const struct ppl_dynamics *dynamics_of(const ppl_model *model)
+{
+    const ppl_model *const part = model ? ppl_model_part(model, ppl_sensors_type.name) : NULL;
+    return part && part->type.advise == ppl_sensors_type.advise
+               ? &((const struct ppl_sensors *)part->self)->dynamics
+               : NULL;
+}
+
+static ppl_status check_values(const ppl_model *model, const double *values, ppl_error *error)
+{
+    ppl_observation seen = {.values = values, .value_count = model->info.sensor_count};
+    struct ppl_readings room;
+    return values ? ppl_values_take(&model->info, &seen, &room, PPL_E_ARGUMENT, error) : PPL_OK;
+}
+
+/* Fills the start of a row from values, with the present one for any that is missing. */
+static ppl_status start_row(const ppl_model *model, const double *values, double *row,
+                            ppl_error *error)
+{
+    const struct ppl_dynamics *const dynamics = dynamics_of(model);
+    if (!dynamics)
+        return PPL_FAIL(error, PPL_E_UNSUPPORTED, "this is not a model of sensors");
+    PPL_TRY(check_values(model, values, error));
+    memcpy(row, dynamics->here, sizeof dynamics->here);
+    double start[PPL_MAX_SENSORS];
+    for (uint32_t sensor = 0; values && sensor < dynamics->steps.sensors; sensor++)
+        start[sensor] =
+            isnan(values[sensor]) ? row[ppl_field_of(sensor, PPL_VALUE)] : values[sensor];
+    if (values)
+        ppl_row_begin(&dynamics->steps, start, row);
+    return PPL_OK;
+}
+
+ppl_status ppl_sensors_expect(const ppl_model *model, const double *values, uint32_t action,
+                              double *next, ppl_error *error)
+{
+    double row[PPL_MOST_COLUMNS];
+    PPL_TRY(start_row(model, values, row, error));
+    PPL_TRY(ppl_check_action(&model->info, action, error));
+    ppl_imagine(dynamics_of(model), action, row, NULL);
+    for (uint32_t sensor = 0; sensor < model->info.sensor_count; sensor++)
+        next[sensor] = row[ppl_field_of(sensor, PPL_NEXT)];
+    return PPL_OK;
+}
+
+/* Along the likeliest path if random is NULL. A path stays where its episode ends. */
+static void walk(const struct ppl_dynamics *dynamics, size_t count, const uint32_t *actions,
+                 double *row, ppl_random *random)
+{
+    for (size_t i = 0; i < count && (i == 0 || !ppl_row_ends(&dynamics->steps, row)); i++) {
+        if (random)
+            ppl_imagine_any(dynamics, actions[i], row, random);
+        else
+            ppl_imagine(dynamics, actions[i], row, NULL);
+        ppl_row_move_on(&dynamics->steps, row);
+    }
+}
+
+ppl_status ppl_sensors_forecast(const ppl_model *model, const double *values, size_t count,
+                                const uint32_t *actions, ppl_sensor_forecast *forecasts,
+                                ppl_error *error)
+{
+    double start[PPL_MOST_COLUMNS];
+    PPL_TRY(start_row(model, values, start, error));
+    for (size_t i = 0; i < count; i++)
+        PPL_TRY(ppl_check_action(&model->info, actions[i], error));
+
+    const struct ppl_dynamics *const dynamics = dynamics_of(model);
+    ppl_random random = ppl_random_start(model->setup.seed, PPL_RANDOM_PLANS);
+    for (uint32_t path = 0; path <= FORECAST_PATHS; path++) {
+        double row[PPL_MOST_COLUMNS];
+        memcpy(row, start, sizeof row);
+        walk(dynamics, count, actions, row, path ? &random : NULL);
+        for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++) {
+            ppl_sensor_forecast *const forecast = forecasts + sensor;
+            const double value = row[ppl_field_of(sensor, PPL_VALUE)];
+            if (path == 0) {
+                *forecast =
+                    (ppl_sensor_forecast){value, 0, dynamics->steps.levels[sensor] ? 0 : NAN};
+                continue;
+            }
+            forecast->sd = hypot(forecast->sd, (value - forecast->value) / sqrt(FORECAST_PATHS));
+            forecast->probability += value == forecast->value ? 1.0 / FORECAST_PATHS : 0;
+        }
+    }
+    return PPL_OK;
+}
+
+/* By how much its predicted changes move when the other's value is taken from another step. */
+static double real_dependence(const struct ppl_steps *steps, const struct ppl_model_tree *tree,
+                              uint32_t on)
+{
+    double moved = 0;
+    double spread = 0;
+    for (uint32_t i = 0; i < steps->count; i++) {
+        const double *const other = ppl_steps_row(steps, ppl_hash_key(i + 1) % steps->count);
+        double row[PPL_MOST_COLUMNS];
+        memcpy(row, ppl_steps_row(steps, i), steps->width * sizeof *row);
+        const double change = ppl_tree_expect(tree, steps, row, NULL);
+        const uint32_t target = ppl_field_of(tree->output, PPL_CHANGE);
+        spread += fabs(row[target] - other[target]);
+        const uint32_t first = on == PPL_NONE ? 0 : ppl_field_of(on, PPL_VALUE);
+        memcpy(row + first, other + first,
+               (on == PPL_NONE ? PPL_FIRST_FIELD : PPL_FIELDS) * sizeof *row);
+        moved += fabs(ppl_tree_expect(tree, steps, row, NULL) - change);
+    }
+    return ppl_clip(moved / spread, 0, 1);
+}
+
+double ppl_sensors_dependence(const ppl_model *model, uint32_t sensor, uint32_t on)
+{
+    const struct ppl_dynamics *const dynamics = dynamics_of(model);
+    if (!dynamics || sensor >= dynamics->steps.sensors || on >= dynamics->steps.sensors)
+        return NAN;
+    const struct ppl_output *const output = dynamics->outputs + sensor;
+    if (output->tree)
+        return real_dependence(&dynamics->steps, output->tree, on);
+    double most = 0;
+    for (uint32_t action = 0; action < dynamics->steps.actions; action++)
+        most = fmax(most, ppl_pool_dependence(output->pools + action, on));
+    return fmin(most, 1);
+}
+
+static size_t roll_route(const ppl_model *model, const double *start, const ppl_quest *quest,
+                         size_t capacity, uint32_t *actions)
+{
+    struct ppl_plan plan = {0};
+    ppl_random random = ppl_random_start(model->setup.seed, PPL_RANDOM_PLANS);
+    ppl_plan_improve(&plan, dynamics_of(model), start, quest, ROUTE_TRIES, &random);
+    const size_t length = quest->goal && !plan.arrives ? 0
+                          : plan.length < capacity     ? plan.length
+                                                       : capacity;
+    memcpy(actions, plan.actions, length * sizeof *actions);
+    return length;
+}
+
+ppl_status ppl_sensors_route(const ppl_model *model, const double *values, const double *goal,
+                             size_t capacity, uint32_t *actions, size_t *count, ppl_error *error)
+{
+    double start[PPL_MOST_COLUMNS];
+    PPL_TRY(start_row(model, values, start, error));
+    PPL_TRY(check_values(model, goal, error));
+    if (capacity == 0)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "a route needs room for an action");
+    if (!goal && !(model->info.traits & PPL_BODY_REWARD))
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "this body reports no reward, so give a goal");
+    const struct ppl_dynamics *const dynamics = dynamics_of(model);
+    const ppl_quest quest = {goal ? PPL_SEEKS_GOAL : PPL_SEEKS_REWARD, goal};
+    *count = 0;
+    if (goal && ppl_goal_distance(&dynamics->steps, goal, start) <= 1)
+        return PPL_OK;
+
+    if (ppl_sensors_are_discrete(dynamics)) {
+        struct ppl_search_room *const search = ppl_search_new(dynamics->steps.sensors);
+        if (!search)
+            return PPL_OUT_OF_MEMORY(error);
+        *count = ppl_search_route(search, dynamics, start, &quest, capacity, actions);
+        free(search);
+    } else {
+        *count = roll_route(model, start, &quest, capacity, actions);
+    }
+    return *count ? PPL_OK
+                  : PPL_FAIL(error, PPL_E_UNSUPPORTED, "the model knows no route to that goal");
+}

@@ -1,0 +1,212 @@
+#include "models/sensors/steps.h"
+
+#include "base/grow.h"
+#include "base/hash.h"
+
+#include <math.h>
+
+/* When rows are thinned, a place is an action and one of this many parts of each real range. */
+enum { PLACE_PARTS = 6, PLACE_BITS = 14 };
+
+void ppl_steps_start(struct ppl_steps *steps, const ppl_body_info *info, bool recalls)
+{
+    steps->sensors = info->sensor_count;
+    steps->outputs = info->sensor_count + (info->traits & PPL_BODY_REWARD ? 2 : 1);
+    steps->actions = info->actions;
+    steps->width = ppl_field_of(steps->outputs, PPL_VALUE);
+    steps->recalls = recalls;
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++)
+        steps->levels[sensor] = info->sensors[sensor].levels;
+    steps->levels[steps->sensors] = 2;
+}
+
+static void offer(struct ppl_inputs *inputs, uint32_t column)
+{
+    inputs->columns[inputs->count++] = (uint16_t)column;
+}
+
+/* Discrete outputs have a predictor for each action, so only real ones take it as an input. */
+void ppl_steps_inputs(const struct ppl_steps *steps, uint32_t output, struct ppl_inputs *inputs)
+{
+    const bool is_real = steps->levels[output] == 0;
+    inputs->count = 0;
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++)
+        offer(inputs, ppl_field_of(sensor, PPL_VALUE));
+    if (is_real)
+        offer(inputs, PPL_ACTION);
+    for (uint32_t a = 0; is_real && steps->actions > 2 && a < steps->actions; a++)
+        if (a < PPL_FLAGGED_ACTIONS)
+            offer(inputs, PPL_ACTION_FLAGS + a);
+    for (uint32_t before = 0; (!is_real || output > steps->sensors) && before < output; before++) {
+        offer(inputs, ppl_field_of(before, PPL_NEXT));
+        offer(inputs, ppl_field_of(before, PPL_CHANGE));
+    }
+    if (steps->recalls)
+        offer(inputs, PPL_LAST_ACTION);
+    for (uint32_t sensor = 0; steps->recalls && sensor < steps->sensors; sensor++)
+        offer(inputs, ppl_field_of(sensor, PPL_LAST_CHANGE));
+}
+
+uint32_t ppl_steps_select(const struct ppl_steps *steps, uint32_t output, uint32_t action,
+                          const double **rows)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < steps->count; i++) {
+        const double *const row = ppl_steps_row(steps, i);
+        if ((action == PPL_NONE || row[PPL_ACTION] == action) &&
+            row[ppl_field_of(output, PPL_IS_KNOWN)] != 0)
+            rows[count++] = row;
+    }
+    return count;
+}
+
+void ppl_row_begin(const struct ppl_steps *steps, const double *values, double *row)
+{
+    memset(row, 0, steps->width * sizeof *row);
+    row[PPL_LAST_ACTION] = steps->actions;
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++)
+        row[ppl_field_of(sensor, PPL_VALUE)] =
+            ppl_clip(values[sensor], -PPL_LARGEST_READING, PPL_LARGEST_READING);
+}
+
+void ppl_row_act(const struct ppl_steps *steps, uint32_t action, double *row)
+{
+    row[PPL_ACTION] = action;
+    for (uint32_t a = 0; a < steps->actions && a < PPL_FLAGGED_ACTIONS; a++)
+        row[PPL_ACTION_FLAGS + a] = a == action;
+}
+
+void ppl_row_arrive(const struct ppl_steps *steps, uint32_t output, double next, double *row)
+{
+    double *const field = row + ppl_field_of(output, PPL_VALUE);
+    field[PPL_NEXT] = ppl_clip(next, -PPL_LARGEST_READING, PPL_LARGEST_READING);
+    field[PPL_CHANGE] = field[PPL_NEXT] - field[PPL_VALUE];
+    field[PPL_CHANGE] += field[PPL_CHANGE] < 0 ? steps->levels[output] : 0;
+}
+
+void ppl_row_move_on(const struct ppl_steps *steps, double *row)
+{
+    row[PPL_LAST_ACTION] = row[PPL_ACTION];
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
+        double *const field = row + ppl_field_of(sensor, PPL_VALUE);
+        field[PPL_VALUE] = field[PPL_NEXT];
+        field[PPL_LAST_CHANGE] = field[PPL_CHANGE];
+    }
+}
+
+ppl_status ppl_steps_reserve(struct ppl_steps *steps, uint32_t count, ppl_error *error)
+{
+    return ppl_grow_array(&steps->rows, steps->width * sizeof *steps->rows, &steps->capacity,
+                          count < PPL_MOST_STEPS ? count : PPL_MOST_STEPS, error);
+}
+
+void ppl_steps_add(struct ppl_steps *steps, const double *row)
+{
+    for (uint32_t column = 0; column < steps->width; column++) {
+        if (steps->count == 0 || row[column] < steps->low[column])
+            steps->low[column] = row[column];
+        if (steps->count == 0 || row[column] > steps->high[column])
+            steps->high[column] = row[column];
+    }
+    memmove(ppl_steps_row(steps, steps->count++), row, steps->width * sizeof *row);
+}
+
+void ppl_steps_backfill(struct ppl_steps *steps, uint32_t sensor, double value)
+{
+    const uint32_t count = steps->count;
+    for (steps->count = 0; steps->count < count;) {
+        double *const row = ppl_steps_row(steps, steps->count);
+        row[ppl_field_of(sensor, PPL_VALUE)] = value;
+        ppl_row_arrive(steps, sensor, value, row);
+        ppl_steps_add(steps, row);
+    }
+}
+
+static uint32_t place_of(const struct ppl_steps *steps, const double *row)
+{
+    uint64_t hash = (uint64_t)row[PPL_ACTION];
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
+        const uint32_t column = ppl_field_of(sensor, PPL_VALUE);
+        const double share = (row[column] - steps->low[column]) / ppl_steps_range(steps, column);
+        const double part =
+            steps->levels[sensor] ? row[column] : ppl_clip(share, 0, 1) * PLACE_PARTS;
+        hash = ppl_hash_add(hash, (uint64_t)part);
+    }
+    return (uint32_t)(ppl_scramble(hash) >> (64 - PLACE_BITS));
+}
+
+/* Rows are chosen by where they start, never by what followed, so no prediction is biased. */
+void ppl_steps_thin(struct ppl_steps *steps, bool keeps_rare)
+{
+    uint16_t crowd[1 << PLACE_BITS] = {0};
+    uint16_t newer[PPL_MOST_STEPS];      /* how many later rows share each one's place */
+    uint16_t rows[PPL_MOST_STEPS] = {0}; /* how many rows have that number */
+    const uint32_t count = steps->count;
+    for (uint32_t i = count; i-- > 0;) {
+        newer[i] = keeps_rare ? crowd[place_of(steps, ppl_steps_row(steps, i))]++ : 0;
+        rows[newer[i]]++;
+    }
+
+    uint32_t bar = count - 1;
+    uint32_t owed = count / 4;
+    for (; owed > rows[bar]; bar--)
+        owed -= rows[bar];
+    steps->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (newer[i] == bar && owed > 0)
+            owed--;
+        else if (newer[i] <= bar)
+            ppl_steps_add(steps, ppl_steps_row(steps, i));
+    }
+}
+
+/* A whole number below levels, or any reading if that is 0. */
+static void transfer_number(double *number, uint32_t levels, ppl_archive *archive)
+{
+    if (levels == 0) {
+        ppl_archive_real(archive, number, -2 * PPL_LARGEST_READING, 2 * PPL_LARGEST_READING);
+        return;
+    }
+    uint32_t whole = (uint32_t)*number;
+    ppl_archive_index(archive, &whole, levels);
+    *number = whole;
+}
+
+void ppl_row_transfer(const struct ppl_steps *steps, double *row, ppl_archive *archive)
+{
+    transfer_number(row + PPL_LAST_ACTION, steps->actions + 1, archive);
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
+        transfer_number(row + ppl_field_of(sensor, PPL_VALUE), steps->levels[sensor], archive);
+        if (steps->recalls)
+            transfer_number(row + ppl_field_of(sensor, PPL_LAST_CHANGE), steps->levels[sensor],
+                            archive);
+    }
+}
+
+static void transfer_step(const struct ppl_steps *steps, double *row, ppl_archive *archive)
+{
+    ppl_row_transfer(steps, row, archive);
+    transfer_number(row + PPL_ACTION, steps->actions, archive);
+    ppl_row_act(steps, (uint32_t)row[PPL_ACTION], row);
+    for (uint32_t output = 0; output < steps->outputs; output++) {
+        transfer_number(row + ppl_field_of(output, PPL_IS_KNOWN), 2, archive);
+        transfer_number(row + ppl_field_of(output, PPL_NEXT), steps->levels[output], archive);
+        ppl_row_arrive(steps, output, row[ppl_field_of(output, PPL_NEXT)], row);
+    }
+}
+
+void ppl_steps_transfer(struct ppl_steps *steps, ppl_archive *archive)
+{
+    const bool is_reading = ppl_archive_is_reading(archive);
+    uint32_t count = steps->count;
+    ppl_archive_count(archive, &count, PPL_MOST_STEPS);
+    ppl_archive_fail(archive, ppl_steps_reserve(steps, count, NULL), "out of memory");
+    for (uint32_t i = 0; i < count && ppl_archive_status(archive, NULL) == PPL_OK; i++) {
+        double row[PPL_MOST_COLUMNS] = {0};
+        if (!is_reading)
+            memcpy(row, ppl_steps_row(steps, i), steps->width * sizeof *row);
+        transfer_step(steps, row, archive);
+        if (is_reading)
+            ppl_steps_add(steps, row);
+    }
+}

@@ -1,0 +1,100 @@
+/*
+ * The steps that the model remembers, one row of numbers each. Every predictor is fitted to them.
+ *
+ * The outputs of a step are the sensors, then whether it ended the episode, then its reward. Those
+ * two start each step at 0, so their change is their value.
+ */
+#ifndef PPL_SENSORS_STEPS_H
+#define PPL_SENSORS_STEPS_H
+
+#include <ppl/archive.h>
+#include <ppl/body.h>
+
+/* Readings are clipped to this, so that sums of their squares are finite. */
+#define PPL_LARGEST_READING 1e100
+
+enum { PPL_MOST_STEPS = 4096, PPL_MOST_OUTPUTS = PPL_MAX_SENSORS + 2, PPL_FLAGGED_ACTIONS = 16 };
+
+/* A row starts with these columns. There is a flag, 1 or 0, for each of the first actions. */
+enum { PPL_ACTION, PPL_LAST_ACTION, PPL_ACTION_FLAGS };
+
+/* Then come these, for each output. A discrete one's change is modulo its levels. */
+enum ppl_field { PPL_VALUE, PPL_CHANGE, PPL_NEXT, PPL_LAST_CHANGE, PPL_IS_KNOWN, PPL_FIELDS };
+
+enum {
+    PPL_FIRST_FIELD = PPL_ACTION_FLAGS + PPL_FLAGGED_ACTIONS,
+    PPL_MOST_COLUMNS = PPL_FIRST_FIELD + PPL_FIELDS * PPL_MOST_OUTPUTS
+};
+
+struct ppl_steps {
+    uint32_t sensors, outputs, actions, width;
+    bool recalls;                      /* predictions may go by the step before */
+    uint32_t levels[PPL_MOST_OUTPUTS]; /* 0 for a real one */
+    double *rows;                      /* [count][width], the oldest first */
+    uint32_t count;
+    size_t capacity;
+    double low[PPL_MOST_COLUMNS], high[PPL_MOST_COLUMNS]; /* of each column, over those rows */
+};
+
+/* The columns that an output may be predicted from. */
+struct ppl_inputs {
+    uint32_t count;
+    uint16_t columns[PPL_MOST_COLUMNS];
+};
+
+static inline uint32_t ppl_field_of(uint32_t output, enum ppl_field field)
+{
+    return PPL_FIRST_FIELD + PPL_FIELDS * output + field;
+}
+
+/* The output that a column tells of, or PPL_NONE if it tells of an action. */
+static inline uint32_t ppl_column_output(uint32_t column)
+{
+    return column < PPL_FIRST_FIELD ? PPL_NONE : (column - PPL_FIRST_FIELD) / PPL_FIELDS;
+}
+
+static inline double *ppl_steps_row(const struct ppl_steps *steps, uint32_t index)
+{
+    return steps->rows + (size_t)index * steps->width;
+}
+
+static inline double ppl_steps_range(const struct ppl_steps *steps, uint32_t column)
+{
+    return steps->high[column] - steps->low[column];
+}
+
+/* NaN becomes low. */
+static inline double ppl_clip(double value, double low, double high)
+{
+    return value > high ? high : value >= low ? value : low;
+}
+
+void ppl_steps_start(struct ppl_steps *steps, const ppl_body_info *info, bool recalls);
+
+void ppl_steps_inputs(const struct ppl_steps *steps, uint32_t output, struct ppl_inputs *inputs);
+
+/* Lists the rows that know an output's change under an action, or any if that is PPL_NONE. */
+uint32_t ppl_steps_select(const struct ppl_steps *steps, uint32_t output, uint32_t action,
+                          const double **rows);
+
+/* These fill a row in turn: where an episode starts, the action, and each output's outcome. */
+void ppl_row_begin(const struct ppl_steps *steps, const double *values, double *row);
+void ppl_row_act(const struct ppl_steps *steps, uint32_t action, double *row);
+void ppl_row_arrive(const struct ppl_steps *steps, uint32_t output, double next, double *row);
+
+/* Makes a full row the start of the step after it. */
+void ppl_row_move_on(const struct ppl_steps *steps, double *row);
+
+ppl_status ppl_steps_reserve(struct ppl_steps *steps, uint32_t count, ppl_error *error);
+void ppl_steps_add(struct ppl_steps *steps, const double *row);
+
+/* Puts a sensor's first reading in the rows from before it had any. */
+void ppl_steps_backfill(struct ppl_steps *steps, uint32_t sensor, double value);
+
+/* Forgets a quarter of the rows: the oldest of the most crowded places, or simply the oldest. */
+void ppl_steps_thin(struct ppl_steps *steps, bool keeps_rare);
+
+void ppl_row_transfer(const struct ppl_steps *steps, double *row, ppl_archive *archive);
+void ppl_steps_transfer(struct ppl_steps *steps, ppl_archive *archive);
+
+#endif
