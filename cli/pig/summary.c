@@ -4,6 +4,7 @@
 #include "common/study.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { INDENT = 22, CURVE_COLUMNS = 6 };
 
@@ -28,6 +29,22 @@ static void print_line(const ppl_results *results, size_t variant, const char *h
         printf("%-*s%s%s\n", INDENT, heading, mean_text(results, variant, name, 0), words);
 }
 
+/* Prints a line for each of a family of measures. Lists are the same in every run. */
+static void print_family(const ppl_results *results, size_t variant, const char *heading,
+                         const char *family, bool is_list)
+{
+    const char *name = NULL;
+    for (size_t i = 0; (name = ppl_results_measure_at(results, variant, i)); i++) {
+        if (strncmp(name, family, strlen(family)) != 0)
+            continue;
+        printf("%-*s%s:", INDENT, heading, as_text(name + strlen(family)));
+        for (size_t at = 0; is_list && at < ppl_results_width(results, variant, name); at++)
+            printf(" %g", ppl_results_tally(results, variant, name, at).mean);
+        puts(is_list ? "" : lasting_text(" %s", mean_text(results, variant, name, 0)));
+        heading = "";
+    }
+}
+
 static void print_learning(const ppl_results *results, size_t variant)
 {
     const double states = ppl_results_number(results, variant, "states");
@@ -37,6 +54,7 @@ static void print_learning(const ppl_results *results, size_t variant)
     print_line(results, variant, "Transitions seen:", "transitions_seen", "");
     print_line(results, variant, "Hidden states:", "hidden_states", "");
     print_line(results, variant, "Surprise:", "loss_bits", " bits a step, over the second half");
+    print_family(results, variant, "Sensor error (RMS):", PPL_SENSOR_ERROR, false);
 }
 
 static void print_one(const ppl_results *results)
@@ -145,6 +163,7 @@ void summarise_replay(const ppl_results *results)
     printf("Recording:            %s, %.0f rows, %s\n", fact(results, 0, "replay"),
            ppl_results_number(results, 0, "rows"),
            actions > 1 ? lasting_text("%.0f actions", actions) : "no choice of action");
+    print_family(results, 0, "Cut at:", PPL_CUTS, true);
     print_runs(results, INDENT);
     for (size_t i = 0; i < ppl_results_variants(results); i++) {
         if (ppl_results_variants(results) > 1)

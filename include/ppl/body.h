@@ -21,8 +21,9 @@
 #define PPL_MAX_LEVELS 65536
 #define PPL_MAX_SENSOR_NAME 63
 
-/** The bytes that ppl_values_format needs for each value. */
+/** The bytes that ppl_values_format needs for each value, and that ppl_sensor_format needs. */
 #define PPL_VALUE_TEXT 25
+#define PPL_SENSOR_TEXT 128
 
 /** What a body reports or is, as bits of ppl_body_info.traits. */
 enum {
@@ -165,6 +166,19 @@ typedef struct ppl_body ppl_body;
 
 /** Returns the index of the sensor with this name, or PPL_NONE. Cost: O(sensors). */
 PPL_API uint32_t ppl_sensor_find(const ppl_body_info *info, const char *name);
+
+/**
+ * Reads a sensor's description: NAME:LEVELS, NAME:LOW..HIGH or NAME:real. Its name is put in
+ * name[PPL_MAX_SENSOR_NAME + 1]. Cost: O(length).
+ */
+PPL_API ppl_status ppl_sensor_parse(const char *text, ppl_sensor *sensor, char *name,
+                                    ppl_error *error);
+
+/** Writes what ppl_sensor_parse reads into text[PPL_SENSOR_TEXT], and returns it. Cost: O(1). */
+PPL_API const char *ppl_sensor_format(const ppl_sensor *sensor, char *text);
+
+/** Refuses an infinite value, or a level that the sensor lacks. Cost: O(1). */
+PPL_API ppl_status ppl_sensor_check(const ppl_sensor *sensor, double value, ppl_error *error);
 
 /**
  * Reads one value for each of info's sensors from text such as "1,-0.52,", where an empty value is

@@ -3,8 +3,8 @@
  *
  * This is part of the optional library ppl-io. A log works with any agent and body. Its columns
  * are run, step, state, action and next; the agent's trace; the episode; what else the body
- * reports; and the study that it belongs to. Real numbers have 12 significant digits, and a value
- * that is NaN is left empty.
+ * reports; the study that it belongs to; and each sensor's exact values, before and after the step.
+ * Other real numbers have 12 significant digits, and a value that is NaN is left empty.
  *
  *     ppl_log_open("run.csv", agent, body, &log, &error);
  *     options.on_step = ppl_log_step;

@@ -65,6 +65,13 @@ PPL_API uint64_t ppl_replay_fingerprint(const ppl_replay *replay);
 PPL_API const char *ppl_replay_action_name(const ppl_replay *replay, uint32_t action);
 
 /**
+ * Returns the name of one of the columns that bins has cut, or NULL past the last, and lends its
+ * rising cuts. A value's level is how many of them it reaches. Cost: O(columns).
+ */
+PPL_API const char *ppl_replay_cuts(const ppl_replay *replay, uint32_t index, uint32_t *count,
+                                    const double **cuts);
+
+/**
  * Returns the settings, columns, labels and cuts between levels, borrowed, as notes for a
  * checkpoint, so that a later file can be read alike. Cost: O(1).
  */

@@ -16,6 +16,10 @@
 #include <ppl/statistics.h>
 #include <stdio.h>
 
+/** Measures whose names are these and then a sensor's. In JSON each family is one object. */
+#define PPL_SENSOR_ERROR "sensor_error:"
+#define PPL_CUTS "cuts:"
+
 typedef struct ppl_results ppl_results;
 
 /** Frees results. Cost: O(measures). */

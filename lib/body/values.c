@@ -1,6 +1,5 @@
 #include "body/values.h"
 
-#include "base/c_locale.h"
 #include "base/check.h"
 #include "base/hash.h"
 
@@ -121,8 +120,8 @@ ppl_status ppl_sensors_match(const ppl_body_info *learner, const ppl_body_info *
     return PPL_OK;
 }
 
-static ppl_status check_count(const ppl_body_info *info, uint32_t count, ppl_status blame,
-                              ppl_error *error)
+ppl_status ppl_values_check_count(const ppl_body_info *info, uint32_t count, ppl_status blame,
+                                  ppl_error *error)
 {
     if (count == info->sensor_count)
         return PPL_OK;
@@ -144,6 +143,11 @@ static ppl_status check_value(const ppl_sensor *sensor, double value, ppl_status
         return PPL_OK;
     return PPL_FAIL(error, blame, "the sensor \"%s\" cannot read %.12g: its levels are 0 to %u",
                     sensor->name, value, sensor->levels - 1);
+}
+
+ppl_status ppl_sensor_check(const ppl_sensor *sensor, double value, ppl_error *error)
+{
+    return check_value(sensor, value, PPL_E_ARGUMENT, error);
 }
 
 /* A state that is too long to spell out is known by its hash. */
@@ -170,7 +174,7 @@ ppl_status ppl_values_take(const ppl_body_info *info, ppl_observation *seen,
     const uint32_t count = seen->values ? seen->value_count : 0;
     const bool has_state = info->states || (seen->label && !seen->is_stateless);
     if (count > 0 || !has_state)
-        PPL_TRY(check_count(info, count, blame, error));
+        PPL_TRY(ppl_values_check_count(info, count, blame, error));
     for (uint32_t i = 0; i < info->sensor_count; i++) {
         room->values[i] = count > 0 ? seen->values[i] : NAN;
         PPL_TRY(check_value(&info->sensors[i], room->values[i], blame, error));
@@ -181,55 +185,4 @@ ppl_status ppl_values_take(const ppl_body_info *info, ppl_observation *seen,
     if (!has_state)
         seen->label = make_label(info, room);
     return PPL_OK;
-}
-
-/* Reads the length bytes at text. Blanks alone, and any spelling of NaN, are a missing reading. */
-static ppl_status parse_value(const ppl_sensor *sensor, const char *text, size_t length,
-                              double *value, ppl_error *error)
-{
-    *value = NAN;
-    if (strspn(text, " ") == length)
-        return PPL_OK;
-    char *end = NULL;
-    const locale_t locale = ppl_enter_c_locale();
-    *value = strtod(text, &end);
-    ppl_leave_c_locale(locale);
-    if (end + strspn(end, " ") != text + length)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "the sensor \"%s\" needs a number, not \"%.*s\"",
-                        sensor->name, length < 40 ? (int)length : 40, text);
-    return check_value(sensor, *value, PPL_E_ARGUMENT, error);
-}
-
-ppl_status ppl_values_parse(const ppl_body_info *info, const char *text, double *values,
-                            ppl_error *error)
-{
-    uint32_t count = 1;
-    for (const char *at = text; *at; at++)
-        count += *at == ',';
-    PPL_TRY(check_count(info, count, PPL_E_ARGUMENT, error));
-    for (uint32_t i = 0; i < count; i++) {
-        const size_t length = strcspn(text, ",");
-        PPL_TRY(parse_value(&info->sensors[i], text, length, &values[i], error));
-        text += length + 1;
-    }
-    return PPL_OK;
-}
-
-const char *ppl_values_format(uint32_t count, const double *values, char *text)
-{
-    const locale_t locale = ppl_enter_c_locale();
-    char *end = text;
-    for (uint32_t i = 0; i < count; i++) {
-        int length = 0;
-        for (int digits = 15; digits <= 17 && !isnan(values[i]); digits++) {
-            length = snprintf(end, PPL_VALUE_TEXT, "%.*g", digits, values[i]);
-            if (strtod(end, NULL) == values[i])
-                break;
-        }
-        end += length;
-        *end++ = ',';
-    }
-    end[count > 0 ? -1 : 0] = '\0';
-    ppl_leave_c_locale(locale);
-    return text;
 }

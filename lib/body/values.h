@@ -25,6 +25,9 @@ void ppl_sensors_transfer(ppl_body_info *info, ppl_sensor *room, ppl_archive *ar
 ppl_status ppl_sensors_match(const ppl_body_info *learner, const ppl_body_info *body,
                              ppl_error *error);
 
+ppl_status ppl_values_check_count(const ppl_body_info *info, uint32_t count, ppl_status blame,
+                                  ppl_error *error);
+
 /*
  * For a body with sensors: checks the values in seen, copies them to room, and gives seen its
  * label there if it needs one. Fails with blame.

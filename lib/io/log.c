@@ -5,6 +5,7 @@
 #include "io/descriptor.h"
 #include "io/memo.h"
 #include "io/provenance.h"
+#include "io/sensor_columns.h"
 
 #include <math.h>
 #include <ppl/outputs.h>
@@ -26,7 +27,7 @@ struct ppl_log {
     ppl_body *body;
     uint64_t run;
     struct layout has;
-    size_t trace_count, extra_count;
+    size_t trace_count, sensor_count, extra_count;
     char study[PPL_STUDY_ID_SIZE + 1]; /* the whole cell; empty if there is no such column */
     char *header;
     char *block, *end; /* gathered rows; there is room for one row past BLOCK_SIZE */
@@ -67,6 +68,19 @@ static char *put_names(char *end, const char *const *names)
     return end;
 }
 
+static char *put_sensor_names(const ppl_body_info *info, char *end)
+{
+    for (uint32_t i = 0; i < info->sensor_count; i++) {
+        const ppl_sensor *const sensor = info->sensors + i;
+        char heading[sizeof PPL_SENSOR_HEADING + PPL_SENSOR_TEXT] = PPL_SENSOR_HEADING;
+        ppl_sensor_format(sensor, heading + strlen(heading));
+        end = ppl_put_text(end, heading);
+        snprintf(heading, sizeof heading, PPL_NEXT_HEADING "%s", sensor->name);
+        end = ppl_put_text(end, heading);
+    }
+    return end;
+}
+
 /* In the order of put_row. */
 static void put_header(const ppl_log *log, const char *const *extra, char *end)
 {
@@ -83,6 +97,7 @@ static void put_header(const ppl_log *log, const char *const *extra, char *end)
     end = stpcpy(end, has.pose || has.place ? "next_x,next_y,next_heading," : "");
     end = stpcpy(end, has.state_names ? "state_name,next_name," : "");
     end = stpcpy(end, has.action_names ? "action_name," : "");
+    end = put_sensor_names(ppl_agent_body_info(log->agent), end);
     end = put_names(end, extra);
     memcpy(end - 1, "\n", 2);
 }
@@ -143,6 +158,16 @@ static char *put_body_columns(ppl_log *log, const ppl_step *step, char *end)
     return end;
 }
 
+/* In full, so that a replay learns just what the run did. */
+static char *put_value(const ppl_observation *seen, uint32_t sensor, char *end)
+{
+    const double value = sensor < seen->value_count ? seen->values[sensor] : NAN;
+    if (value >= 0 && value < PPL_MAX_LEVELS && value == (uint32_t)value)
+        return ppl_put_whole(end, (uint32_t)value);
+    end += strlen(ppl_values_format(1, &value, end));
+    return stpcpy(end, ",");
+}
+
 static char *put_row(ppl_log *log, const ppl_step *step, const double *extra, char *end)
 {
     end = ppl_put_whole(end, log->run);
@@ -155,6 +180,8 @@ static char *put_row(ppl_log *log, const ppl_step *step, const double *extra, ch
         end = put_real(log->reals, end, log->trace[i]);
     end = ppl_put_whole(end, step->progress->episodes);
     end = put_body_columns(log, step, end);
+    for (uint32_t i = 0; i < log->sensor_count; i++)
+        end = put_value(step->after, i, put_value(step->before, i, end));
     for (size_t i = 0; i < log->extra_count; i++)
         end = put_real(log->reals, end, extra ? extra[i] : NAN);
     end[-1] = '\n';
@@ -173,7 +200,9 @@ ppl_status ppl_log_new_in(const char *study, int descriptor, const ppl_agent *ag
     const ppl_body_info *const info = body ? ppl_body_describe(body) : ppl_agent_body_info(agent);
     const size_t trace_count = count_names(ppl_agent_trace_names(agent));
     const size_t extra_count = count_names(extra);
-    const size_t longest_line = (MOST_FIXED_COLUMNS + trace_count + extra_count) * PPL_TEXT_CELL;
+    const size_t sensor_count = ppl_agent_body_info(agent)->sensor_count;
+    const size_t longest_line =
+        (MOST_FIXED_COLUMNS + trace_count + 2 * sensor_count + extra_count) * PPL_TEXT_CELL;
 
     /* One block: the log, its trace, its header and its rows. */
     ppl_log *const made =
@@ -188,6 +217,7 @@ ppl_status ppl_log_new_in(const char *study, int descriptor, const ppl_agent *ag
                       .run = ppl_agent_seed(agent).run,
                       .has = layout_for(info, body),
                       .trace_count = trace_count,
+                      .sensor_count = sensor_count,
                       .extra_count = extra_count,
                       .header = header,
                       .block = header + longest_line,

@@ -116,54 +116,12 @@ static bool list_holds(const char *list, const char *word)
     return false;
 }
 
-static bool put_sensor(struct outgoing *line, const ppl_sensor *sensor)
-{
-    char low[PPL_VALUE_TEXT + 1];
-    char high[PPL_VALUE_TEXT + 1];
-    char word[PPL_MAX_LABEL + 1];
-    if (sensor->levels)
-        snprintf(word, sizeof word, "%s:%u", sensor->name, sensor->levels);
-    else if (sensor->low < sensor->high)
-        snprintf(word, sizeof word, "%s:%s..%s", sensor->name,
-                 ppl_values_format(1, &sensor->low, low),
-                 ppl_values_format(1, &sensor->high, high));
-    else
-        snprintf(word, sizeof word, "%s:real", sensor->name);
-    return ppl_put_word(line, "sensor", word);
-}
-
-/* The kind follows the last colon, so a name may hold others. */
 static ppl_status take_sensor(const char *value, struct greeting *greeting, ppl_error *error)
 {
     const uint32_t index = greeting->info.sensor_count++;
     if (index == PPL_MAX_SENSORS)
         return PPL_FAIL(error, PPL_E_PROTOCOL, "a body has at most %d sensors", PPL_MAX_SENSORS);
-    const char *const colon = strrchr(value, ':');
-    if (colon && (colon == value || colon - value > PPL_MAX_SENSOR_NAME))
-        return PPL_FAIL(error, PPL_E_PROTOCOL, "a sensor's name has 1 to %d bytes",
-                        PPL_MAX_SENSOR_NAME);
-    const char *const kind = colon ? colon + 1 : "";
-    const char *const dots = strstr(kind, "..");
-    const bool is_real = dots || strcmp(kind, "real") == 0;
-    if (!is_real && (!*kind || kind[strspn(kind, "0123456789")]))
-        return PPL_FAIL(error, PPL_E_PROTOCOL,
-                        "sensor=%.80s should be NAME:LEVELS, NAME:LOW..HIGH or NAME:real", value);
-
-    ppl_sensor *const sensor = &greeting->sensors[index];
-    sensor->name = memcpy(greeting->names[index], value, (size_t)(colon - value));
-    if (!is_real)
-        return take_whole(sensor->name, kind, 1, PPL_MAX_LEVELS, &sensor->levels, error);
-    if (!dots)
-        return PPL_OK;
-    char low[PPL_MAX_LINK_LINE];
-    snprintf(low, sizeof low, "%.*s", (int)(dots - kind), kind);
-    if (ppl_parse_real("", low, -DBL_MAX, DBL_MAX, &sensor->low, NULL) == PPL_OK &&
-        ppl_parse_real("", dots + 2, sensor->low, DBL_MAX, &sensor->high, NULL) == PPL_OK)
-        return PPL_OK;
-    return PPL_FAIL(error, PPL_E_PROTOCOL,
-                    "the range of the sensor \"%s\" needs two finite numbers, the lower first; "
-                    "without one, say %s:real",
-                    sensor->name, sensor->name);
+    return ppl_sensor_parse(value, &greeting->sensors[index], greeting->names[index], error);
 }
 
 ppl_status ppl_put_greeting(struct outgoing *line, const struct greeting *greeting,
@@ -188,8 +146,9 @@ ppl_status ppl_put_greeting(struct outgoing *line, const struct greeting *greeti
         put_whole(line, "state-names", 1);
     if (greeting->action_names)
         put_whole(line, "action-names", 1);
+    char text[PPL_SENSOR_TEXT];
     for (uint32_t i = 0; i < info->sensor_count; i++)
-        if (!put_sensor(line, &info->sensors[i]))
+        if (!ppl_put_word(line, "sensor", ppl_sensor_format(&info->sensors[i], text)))
             return PPL_FAIL(error, PPL_E_LIMIT,
                             "the sensors do not fit a line; shorten their names");
     return PPL_OK;

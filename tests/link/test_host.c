@@ -90,7 +90,7 @@ TEST(nonsense_is_refused_with_its_cause)
         {"Traceback\033[2J\n", "'Traceback?[2J': a reply starts with a number"},
         {"1 hello\n", "'ok' or 'error'"},
         {"1 ok\n", "ppl-body 1"},
-        {"1 ok ppl-body 1 actions=1 sensor=x\n", "sensor=x should be NAME:LEVELS"},
+        {"1 ok ppl-body 1 actions=1 sensor=x\n", "\"x\" should be NAME:LEVELS"},
         {"1 ok ppl-body 1 actions=1 sensor=x:0-5\n", "should be NAME:LEVELS"},
         {"1 ok ppl-body 1 actions=1 sensor=:2\n", "name has 1 to 63"},
         {"1 ok ppl-body 1 actions=1 sensor=x:0\n", "from 1 to 65536"},

@@ -23,12 +23,17 @@ static int compare(const void *one, const void *other)
     return (a > b) - (a < b);
 }
 
+void ppl_sort_reals(size_t count, double *values)
+{
+    qsort(values, count, sizeof *values, compare);
+}
+
 /* Equal values share a level, so each cut goes to the nearest change of value not yet used. */
 void ppl_column_cut(struct ppl_column *column, uint32_t bins)
 {
     const double *const sample = column->sample;
     const size_t size = column->fits < SAMPLE_SIZE ? (size_t)column->fits : SAMPLE_SIZE;
-    qsort(column->sample, size, sizeof *sample, compare);
+    ppl_sort_reals(size, column->sample);
     size_t changes = 0;
     for (size_t i = 1; i < size; i++)
         changes += sample[i] != sample[i - 1];

@@ -101,7 +101,7 @@ ppl_status ppl_column_read(ppl_replay *replay, struct ppl_column *column, enum p
     const uint32_t at = column->at[side];
     const char *const field = replay->csv->fields[at];
     uint32_t *const cell = column->cell + side;
-    if (column->type == PPL_COLUMN_CUT) {
+    if (ppl_column_is_measured(column)) {
         const struct ppl_csv_value value = ppl_csv_classify(replay->csv, field);
         *cell = value.kind == PPL_CSV_NUMBER ? 0
                 : value.kind == PPL_CSV_TEXT ? PPL_CELL_MISFIT

@@ -9,7 +9,7 @@ static ppl_status doubt_types(const ppl_replay *replay, ppl_error *error)
 {
     for (uint32_t i = 0; i < replay->column_count; i++) {
         const struct ppl_column *const column = replay->columns + i;
-        const bool is_fixed = column->bound || column->type == PPL_COLUMN_CUT || replay->is_resumed;
+        const bool is_fixed = column->bound || ppl_column_is_measured(column) || replay->is_resumed;
         if (3 * column->misfits > column->fits)
             return PPL_FAIL(error, PPL_E_FORMAT, "%s: too many cells of column %s are not %s: %s%s",
                             replay->csv->path, column->name,
@@ -118,15 +118,18 @@ static ppl_status doubt_repeats(ppl_replay *replay, ppl_error *error)
         ppl_labels_free(states);
         PPL_TRY(status);
     }
-    const char *const remedy = isnan(widest->lowest) || widest->type == PPL_COLUMN_WORDS
-                                   ? "is it a name for each row?"
-                                   : "if they are raw measurements, cut them with --bins";
+    const char *const remedy =
+        isnan(widest->lowest) || widest->type == PPL_COLUMN_WORDS
+            ? "is it a name for each row?"
+            : "if they are raw measurements, name them in --real, or cut them with --bins";
     if (is_raw)
         PPL_TELL(replay, "hardly any state ever repeats: column %s has %" PRIu32 " values; %s",
                  widest->name, widest->met, remedy);
     else if (hardly_repeat(replay, count))
         PPL_TELL(replay, "hardly any state ever repeats: the columns make %.0f between them; %s",
-                 count, "use fewer columns, or cut them into fewer levels with --bins");
+                 count,
+                 "name the measurements in --real, use fewer columns, or cut them into fewer "
+                 "levels with --bins");
     return PPL_OK;
 }
 
@@ -134,7 +137,9 @@ static ppl_status doubt_repeats(ppl_replay *replay, ppl_error *error)
 static bool tells_of_a_label(ppl_replay *replay, const struct ppl_column *column)
 {
     static const char *const blanks[] = {"none", "NONE", "nil", "-", ".", NULL};
-    for (uint32_t cell = 0; !column->bound && cell < ppl_labels_count(column->labels); cell++) {
+    for (uint32_t cell = 0; !column->bound && !ppl_column_is_measured(column) &&
+                            cell < ppl_labels_count(column->labels);
+         cell++) {
         const char *const label = ppl_labels_text(column->labels, cell);
         const bool is_lone = !column->records[cell].recurs && column->fits / 10 >= column->met;
         if (column->records[cell].number != PPL_NONE &&
@@ -176,8 +181,12 @@ ppl_status ppl_replay_doubt_labels(ppl_replay *replay, ppl_error *error)
     if (whole && replay->state_count > 1)
         PPL_TELL(replay, "column %s is cut too; if its numbers are names, list the others in --cut",
                  whole->name);
+    if (replay->has_sensors && replay->guesses_reals)
+        PPL_TELL(replay, "%s",
+                 "the state holds measurements, so its columns are read as sensors; --real says "
+                 "which are real-valued, and --states 0 keeps them as labels");
     if (!clock)
-        return doubt_repeats(replay, error);
+        return replay->has_sensors || replay->sensors.count ? PPL_OK : doubt_repeats(replay, error);
     PPL_TELL(replay,
              "hardly any state ever repeats: column %s only rises, as a time or an index does",
              clock->name);

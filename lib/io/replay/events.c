@@ -37,11 +37,13 @@ static ppl_status read_spot(const ppl_replay *replay, enum ppl_side side, struct
     spot->row = replay->place.rows;
     spot->action = replay->action ? number_in(replay->action, PPL_BEFORE) : 0;
     spot->state = replay->info.states ? number_in(replay->columns, side) : 0;
+    PPL_TRY(ppl_replay_read_values(replay, side, spot->values, error));
     size_t length = 0;
-    for (uint32_t i = 0; i < replay->state_count && !replay->info.states; i++) {
+    for (uint32_t i = 0; i < replay->state_count && !replay->info.states && !replay->has_sensors;
+         i++) {
         const struct ppl_column *const column = replay->columns + i;
         if (column->cell[side] == PPL_CELL_MISSING) {
-            spot->state = PPL_NONE;
+            spot->state = replay->sensors.count ? 0 : PPL_NONE; /* its only reading is missing */
             break;
         }
         /* Bars part the columns, so a backslash marks one that belongs to the text. */
@@ -103,7 +105,9 @@ static ppl_status read_step(ppl_replay *replay, const struct ppl_spot *last, ppl
         from->state == PPL_NONE || from->action == PPL_NONE || to->state == PPL_NONE;
     if (event->is_skipped)
         return PPL_OK;
-    event->begins = !last || last->state != from->state || strcmp(last->label, from->label) != 0;
+    event->begins =
+        !last || last->state != from->state || strcmp(last->label, from->label) != 0 ||
+        memcmp(last->values, from->values, replay->info.sensor_count * sizeof *from->values) != 0;
     event->from = from;
     event->to = place->last = to;
     return PPL_OK;

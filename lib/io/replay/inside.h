@@ -3,6 +3,7 @@
  *
  *     column, bins   what a cell means
  *     rows           whether a row is the table's; its episode and run
+ *     sensors        columns as measurements
  *     events         which state follows which
  *     choices, run   judging the steps, and teaching them
  *     doubts         what the user is told or refused
@@ -16,6 +17,7 @@
 
 #include "base/check.h"
 #include "io/csv/inside.h"
+#include "io/sensor_columns.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,23 +26,32 @@
 enum {
     PPL_REPLAY_MAX_COLUMNS = 64, /* in one setting */
     PPL_REPLAY_MAX_BINS = 256,
-    PPL_REPLAY_MAX_MOVES = 64, /* from one state, for them to be compared */
-    PPL_REPLAY_NOTICES = 12,   /* more than there are kinds */
+    PPL_REPLAY_MAX_LEVELS = 64,    /* past so many numbers, a column may be taken for real-valued */
+    PPL_REPLAY_VOTING_ROWS = 4096, /* settle the types; a file that goes on otherwise is refused */
+    PPL_REPLAY_MAX_MOVES = 64,     /* from one state, for them to be compared */
+    PPL_REPLAY_NOTICES = 12,       /* more than there are kinds */
 };
 
 /* A cell is the number of one of its column's labels, or one of these. */
 #define PPL_CELL_MISSING PPL_NONE
 #define PPL_CELL_MISFIT (PPL_NONE - 1) /* not of the column's type */
 
-enum ppl_column_type { PPL_COLUMN_KEPT, PPL_COLUMN_CUT, PPL_COLUMN_NUMBERS, PPL_COLUMN_WORDS };
+enum ppl_column_type {
+    PPL_COLUMN_KEPT,
+    PPL_COLUMN_CUT,
+    PPL_COLUMN_NUMBERS,
+    PPL_COLUMN_WORDS,
+    PPL_COLUMN_REAL
+};
 
 /* A row holds a state, and may hold the next. */
 enum ppl_side { PPL_BEFORE, PPL_AFTER };
 
 /* A column of the state with its twin for the next state, or the action's column. */
 struct ppl_column {
-    uint32_t at[2]; /* in the file, for each side; or PPL_NONE */
-    char name[48];  /* for messages */
+    uint32_t at[2];                      /* in the file, for each side; or PPL_NONE */
+    char name[48];                       /* for messages */
+    char title[PPL_MAX_SENSOR_NAME + 1]; /* for results: unlike any other's */
     enum ppl_column_type type;
     uint32_t cell[2]; /* in the present row */
     double value[2];  /* NaN if that is no number */
@@ -88,6 +99,7 @@ struct ppl_spot {
     uint32_t action; /* PPL_NONE if it is missing */
     uint64_t row;
     char label[PPL_MAX_LABEL + 1];
+    double values[PPL_MAX_SENSORS];
 };
 
 /* What a row means for the learner. */
@@ -159,6 +171,8 @@ struct ppl_replay {
     uint32_t run, step; /* columns, or PPL_NONE */
     uint32_t least_width;
     bool has_next, is_own_log, is_exact, is_interleaved, is_resumed, guesses_cuts;
+    bool has_sensors, guesses_reals;   /* among the state's columns */
+    struct ppl_sensor_columns sensors; /* those of info; its count is 0 unless they are a log's */
 
     /* From the survey. */
     bool is_surveyed, has_totals, has_remarks;
@@ -188,6 +202,12 @@ struct ppl_replay {
     ppl_fail((replay)->notices + (replay)->notice_count++, PPL_OK, "%s: " format,                  \
              (replay)->csv->path, __VA_ARGS__)
 
+/* Whether its cells are numbers with no labels. */
+static inline bool ppl_column_is_measured(const struct ppl_column *column)
+{
+    return column->type == PPL_COLUMN_CUT || column->type == PPL_COLUMN_REAL;
+}
+
 /* column.c */
 /* What a cell says of its column's type: PPL_CSV_MISSING if it would do in any. */
 int ppl_column_vote(const ppl_csv *csv, uint32_t at);
@@ -199,6 +219,7 @@ ppl_status ppl_column_read(ppl_replay *replay, struct ppl_column *column, enum p
                            ppl_error *error);
 
 /* bins.c */
+void ppl_sort_reals(size_t count, double *values);
 /* Offers the present value to the sample, given a draw from 0 to 1. */
 ppl_status ppl_column_sample(struct ppl_column *column, double draw, ppl_error *error);
 void ppl_column_cut(struct ppl_column *column, uint32_t bins);
@@ -211,6 +232,16 @@ bool ppl_replay_is_total(const ppl_replay *replay);
 ppl_status ppl_replay_read_row(ppl_replay *replay, ppl_error *error);
 /* Gives the present episode's number among those kept, or PPL_NONE. */
 ppl_status ppl_replay_episode(ppl_replay *replay, bool adds, uint32_t *number, ppl_error *error);
+
+/* sensors.c */
+/* Reads the first rows, and gives the type real to the columns that hold measurements. */
+ppl_status ppl_replay_guess_reals(ppl_replay *replay, ppl_error *error);
+/* These describe the sensors: from the survey, or as a learner has them. */
+void ppl_replay_settle_sensors(ppl_replay *replay);
+ppl_status ppl_replay_adopt_sensors(ppl_replay *replay, const ppl_body_info *sizes,
+                                    ppl_error *error);
+ppl_status ppl_replay_read_values(const ppl_replay *replay, enum ppl_side side, double *values,
+                                  ppl_error *error);
 
 /* events.c: reads the next event, unless one is pending. At the end of the file none is. */
 ppl_status ppl_replay_read_event(ppl_replay *replay, ppl_error *error);

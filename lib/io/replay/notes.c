@@ -17,7 +17,7 @@
 #define FIRST "replay-first"
 #define LABEL "replay-label"
 
-static const char *const types[] = {"kept", "cut", "numbers", "words"};
+static const char *const types[] = {"kept", "cut", "numbers", "words", "real"};
 static const char *const headings[] = {"replay-heading", "replay-next-heading"};
 static const char *const positions[] = {"replay-position", "replay-next-position"};
 
@@ -125,7 +125,8 @@ static void put_number(struct pen *pen, const char *name, double number)
 
 static uint32_t labels_to_note(const struct ppl_column *column)
 {
-    const uint32_t count = column->bound ? 0 : ppl_labels_count(column->labels);
+    const uint32_t count =
+        column->bound || column->type == PPL_COLUMN_REAL ? 0 : ppl_labels_count(column->labels);
     return count < NOTED_LABELS ? count : NOTED_LABELS;
 }
 
@@ -142,7 +143,8 @@ static void put_column(struct pen *pen, const ppl_replay *replay, const struct p
         put(pen, FIRST, "1");
     for (uint32_t i = 0; i < column->cut_count; i++)
         put_number(pen, CUT, column->cuts[i]);
-    for (uint32_t i = 0; !replay->is_exact && i < labels_to_note(column); i++)
+    for (uint32_t i = 0; (!replay->is_exact || replay->has_sensors) && i < labels_to_note(column);
+         i++)
         put(pen, LABEL, ppl_labels_text(column->labels, i));
 }
 

@@ -1,15 +1,33 @@
 /* Opening a replay, for a new learner or one that has learned before. */
+#include "base/sized.h"
 #include "io/replay/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
+
+/* A heading that will not do for a sensor's name gives way to the column's number. */
+static void entitle(const ppl_replay *replay, struct ppl_column *column, const char *heading)
+{
+    if (*column->at == 0)
+        heading += strspn(heading, "#% "); /* a header written as a comment */
+    bool will_do = heading[strspn(heading, "0123456789")] &&
+                   strlen(heading) < sizeof column->title && !strpbrk(heading, "\t\r\n");
+    for (const struct ppl_column *other = replay->columns; other < column; other++)
+        will_do &= strcmp(other->title, heading) != 0;
+    if (will_do)
+        stpcpy(column->title, heading);
+    else
+        snprintf(column->title, sizeof column->title, "%" PRIu32, *column->at + 1);
+}
 
 static ppl_status make_column(ppl_replay *replay, uint32_t at, uint32_t next_at, ppl_error *error)
 {
     struct ppl_column *const column = replay->columns + replay->column_count++;
     *column = (struct ppl_column){.at = {at, next_at}};
     const char *const heading = ppl_csv_name(replay->csv, at);
+    entitle(replay, column, heading ? heading : "");
     if (heading && *heading)
         snprintf(column->name, sizeof column->name, "\"%.40s\"", heading);
     else
@@ -32,6 +50,8 @@ static ppl_status make_columns(ppl_replay *replay, const struct reading_plan *pl
         PPL_TRY(make_column(replay, at, replay->has_next ? plan->at[NEXTS][i] : PPL_NONE, error));
         if (plays(plan, CUTS, at))
             replay->columns[i].type = PPL_COLUMN_CUT;
+        if (plays(plan, REALS, at))
+            replay->columns[i].type = PPL_COLUMN_REAL;
     }
     if (plan->count[ACTIONS]) {
         replay->action = replay->columns + replay->state_count;
@@ -90,6 +110,11 @@ static ppl_status prepare(ppl_replay *replay, struct reading_plan *plan, const p
     replay->is_exact = plan->exact_labels || replay->is_own_log;
     replay->is_interleaved = plan->interleaved;
     replay->guesses_cuts = !replay->is_resumed && !plan->count[CUTS];
+    replay->has_sensors = plan->count[REALS] > 0;
+    replay->guesses_reals = !replay->is_resumed && !replay->is_exact && !replay->has_sensors &&
+                            !plan->bins && plan->states == PPL_NONE;
+    if (replay->is_own_log)
+        PPL_TRY(ppl_sensor_columns_find(replay->csv, &replay->sensors, error));
     /* A lone field is a remark, even where the state is all that is read. */
     replay->least_width = MIN(width_for(plan, NEXTS, 2), replay->csv->usual_width);
     PPL_TRY(make_columns(replay, plan, error));
@@ -99,6 +124,8 @@ static ppl_status prepare(ppl_replay *replay, struct reading_plan *plan, const p
         .size = sizeof replay->info,
         .states = replay->state_count > 1 || plan->bins ? 0 : plan->states,
         .actions = replay->action ? plan->actions : 1,
+        .sensor_count = replay->sensors.count,
+        .sensors = replay->sensors.sensors,
     };
     if (replay->info.states != PPL_NONE)
         replay->columns->bound = replay->info.states;
@@ -107,14 +134,17 @@ static ppl_status prepare(ppl_replay *replay, struct reading_plan *plan, const p
     if (sizes) {
         PPL_TRY(ppl_replay_read_notes(replay, notes, error));
         PPL_TRY(check_noted_cuts(replay, plan->bins, error));
+        PPL_TRY(ppl_replay_adopt_sensors(replay, sizes, error));
     }
 
     /* Any file but our own is surveyed in full, to catch rows whose fields have shifted. */
-    const uint32_t counters = MAX(replay->run + 1, replay->step + 1); /* PPL_NONE plus 1 is 0 */
+    uint32_t counters = MAX(replay->run + 1, replay->step + 1); /* PPL_NONE plus 1 is 0 */
+    if (replay->sensors.count)
+        counters = replay->least_width = replay->sensors.at[replay->sensors.count - 1] + 2;
     ppl_csv_narrow(replay->csv, replay->is_own_log ? width_for(plan, NEXTS, counters) : 0);
     PPL_TRY(ppl_replay_survey(replay, sizes ? 0 : plan->bins, error));
     ppl_csv_narrow(replay->csv, width_for(plan, ENDS, MAX(counters, 2)));
-    return replay->action ? PPL_OK : ppl_replay_find_moves(replay, error);
+    return replay->action || replay->has_sensors ? PPL_OK : ppl_replay_find_moves(replay, error);
 }
 
 ppl_status ppl_replay_open(const char *path, const ppl_setting *settings,
@@ -125,11 +155,13 @@ ppl_status ppl_replay_open(const char *path, const ppl_setting *settings,
     if (!made)
         return PPL_OUT_OF_MEMORY(error);
     made->is_resumed = sizes;
+    ppl_body_info known;
+    ppl_copy_sized(&known, sizeof known, sizes);
 
     struct reading_plan plan;
     ppl_status status = ppl_replay_plan(made, path, settings, sizes ? notes : NULL, &plan, error);
     if (status == PPL_OK)
-        status = prepare(made, &plan, sizes, notes, error);
+        status = prepare(made, &plan, sizes ? &known : NULL, notes, error);
     if (status == PPL_OK)
         status = ppl_replay_write_notes(made, plan.in_force, error);
     if (status == PPL_OK)
@@ -172,6 +204,20 @@ const ppl_body_info *ppl_replay_describe(const ppl_replay *replay)
 const char *ppl_replay_action_name(const ppl_replay *replay, uint32_t action)
 {
     return ppl_labels_text(replay->action_names, action);
+}
+
+const char *ppl_replay_cuts(const ppl_replay *replay, uint32_t index, uint32_t *count,
+                            const double **cuts)
+{
+    for (uint32_t i = 0; i < replay->state_count; i++) {
+        const struct ppl_column *const column = replay->columns + i;
+        if (column->type == PPL_COLUMN_CUT && index-- == 0) {
+            *count = column->cut_count;
+            *cuts = column->cuts;
+            return column->title;
+        }
+    }
+    return NULL;
 }
 
 uint64_t ppl_replay_fingerprint(const ppl_replay *replay)

@@ -140,6 +140,10 @@ static ppl_status read_cells(ppl_replay *replay, ppl_error *error)
             if (column->at[side] == PPL_NONE)
                 continue;
             PPL_TRY(ppl_column_read(replay, column, side, error));
+            if (replay->has_sensors && column != replay->action && isinf(column->value[side]))
+                return PPL_FAIL_AT_LINE(replay, error, PPL_E_FORMAT,
+                                        "column %s is infinite; leave a missing reading empty",
+                                        column->name);
             if (column->cell[side] == PPL_CELL_MISFIT) {
                 replay->place.fault = "has a cell that is not of its column's type";
                 column->misfits++;

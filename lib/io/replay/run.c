@@ -7,8 +7,12 @@
 
 static ppl_observation observation_of(const ppl_replay *replay, const struct ppl_spot *spot)
 {
+    const bool has_values = replay->has_sensors || replay->sensors.count > 0;
     return (ppl_observation){.state = spot->state,
-                             .label = replay->info.states ? NULL : spot->label};
+                             .label =
+                                 replay->info.states || replay->has_sensors ? NULL : spot->label,
+                             .values = spot->values,
+                             .value_count = has_values ? replay->info.sensor_count : 0};
 }
 
 /* Reads on, and tells whether there is an event of the present run. */
@@ -63,7 +67,7 @@ ppl_status ppl_replay_run(ppl_replay *replay, ppl_agent *agent, const ppl_run_op
     ppl_copy_sized(&known, sizeof known, options);
     const ppl_body_info *const info = ppl_agent_body_info(agent);
     if (!ppl_explorer_model(agent) || info->states != replay->info.states ||
-        info->actions != replay->info.actions)
+        info->actions != replay->info.actions || (replay->has_sensors && !info->sensor_count))
         return PPL_FAIL(error, PPL_E_ARGUMENT, "a replay needs an explorer of its own sizes");
     if (!replay->has_started)
         ppl_replay_recall_moves(replay, agent);

@@ -18,6 +18,8 @@ static const ppl_setting_info table[] = {
      FIELD(lists[ENDS]), PPL_SETTING_TEXT, 0, 0},
     {"cut", "COL[,COL...]", NULL, "the columns that --bins cuts, if not all that hold numbers",
      FIELD(lists[CUTS]), PPL_SETTING_TEXT, 0, 0},
+    {"real", "COL[,COL...]", NULL, "the state's real-valued sensors, if not those that look so",
+     FIELD(lists[REALS]), PPL_SETTING_TEXT, 0, 0},
     {"bins", "K", NULL, "cut the state's columns of numbers into K equally filled levels",
      FIELD(bins), PPL_SETTING_U32, 1, PPL_REPLAY_MAX_BINS},
     {"interleaved", NULL, NULL, "an episode goes on when its name comes back", FIELD(interleaved),
@@ -42,7 +44,7 @@ const ppl_setting_info *ppl_replay_settings(void)
 static ppl_status merge(const ppl_setting *given, const ppl_setting *notes, bool is_resumed,
                         ppl_setting *merged, ppl_error *error)
 {
-    static const char *const fixed[] = {"bins", "cut", "exact-labels", NULL};
+    static const char *const fixed[] = {"bins", "cut", "real", "exact-labels", NULL};
     const bool has_settings = ppl_replay_noted(notes, "exact-labels");
     for (const ppl_setting_info *row = table; row->name; row++) {
         const char *const value = ppl_settings_value(given, row->name);
@@ -110,9 +112,9 @@ static ppl_status find_columns(ppl_replay *replay, const char *path, struct read
             if (plays(plan, role, at) || (role == ENDS && plays(plan, EPISODES, at)))
                 return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: column %.40s is given twice",
                                 table[role].name, *name);
-            if (role == CUTS && !plays(plan, STATES, at))
-                return PPL_FAIL(error, PPL_E_ARGUMENT, "cut: column %.40s is not in the state",
-                                *name);
+            if (role >= CUTS && !plays(plan, STATES, at))
+                return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: column %.40s is not in the state",
+                                table[role].name, *name);
             plan->at[role][plan->count[role]++] = at;
         }
     }
@@ -137,8 +139,8 @@ static void adopt_own_columns(ppl_replay *replay, struct reading_plan *plan)
 {
     static const char *const names[] = {"run", "step", "action", "next"};
     replay->run = replay->step = PPL_NONE;
-    replay->is_own_log =
-        plan->count[STATES] == 1 && *plan->at[STATES] == column_called(replay, "state");
+    replay->is_own_log = plan->count[STATES] == 1 && !plan->count[REALS] &&
+                         *plan->at[STATES] == column_called(replay, "state");
     for (size_t i = 0; i < PPL_COUNT_OF(names); i++)
         replay->is_own_log &= column_called(replay, names[i]) != PPL_NONE;
     if (!replay->is_own_log)
@@ -173,6 +175,8 @@ static const char *objection_to(const struct reading_plan *plan)
         return "--interleaved has no effect where each row holds its own outcome";
     if (count[CUTS] && !plan->bins)
         return "--cut needs --bins";
+    if (count[REALS] && (plan->bins || plan->states != PPL_NONE))
+        return "--real goes with neither --bins nor --states";
     if ((count[STATES] > 1 || plan->bins) && plan->states != PPL_NONE && plan->states > 0)
         return "numbered states need a single column, and no bins";
     if (!count[ACTIONS] && plan->actions != PPL_NONE)

@@ -6,10 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    VOTING_ROWS = 4096,     /* settle the types; a file that goes on otherwise is refused */
-    EPISODES_WATCHED = 4096 /* for one that comes back */
-};
+enum { EPISODES_WATCHED = 4096 }; /* for one that comes back */
 
 struct votes {
     uint32_t of_kind[3], numbers;
@@ -37,7 +34,7 @@ static ppl_status find_types(ppl_replay *replay, bool cuts, ppl_error *error)
     uint32_t totals = 0;
     uint32_t phrases = 0;
     uint32_t numbers = 0;
-    for (const char *const *fields = NULL; rows < VOTING_ROWS; rows++) {
+    for (const char *const *fields = NULL; rows < PPL_REPLAY_VOTING_ROWS; rows++) {
         PPL_TRY(ppl_csv_next(csv, &fields, error));
         if (!fields)
             break;
@@ -63,6 +60,21 @@ static ppl_status find_types(ppl_replay *replay, bool cuts, ppl_error *error)
     return ppl_replay_rewind(replay, error);
 }
 
+static ppl_status meet_level(const ppl_replay *replay, struct ppl_column *column, uint32_t cell,
+                             ppl_error *error)
+{
+    const uint32_t levels =
+        replay->is_resumed ? replay->info.sensors[column - replay->columns].levels : PPL_MAX_LEVELS;
+    if (cell >= levels)
+        return PPL_FAIL_AT_LINE(replay, error, PPL_E_FORMAT,
+                                "\"%.40s\" is one more than the %" PRIu32 " levels of column %s",
+                                ppl_labels_text(column->labels, cell), levels, column->name);
+    if (replay->guesses_reals && column->type == PPL_COLUMN_NUMBERS &&
+        cell >= PPL_REPLAY_MAX_LEVELS)
+        column->type = PPL_COLUMN_REAL;
+    return PPL_OK;
+}
+
 /* Checks a label that a whole row holds for the first time, and numbers it. */
 static ppl_status meet(ppl_replay *replay, struct ppl_column *column, uint32_t cell,
                        ppl_error *error)
@@ -81,8 +93,10 @@ static ppl_status meet(ppl_replay *replay, struct ppl_column *column, uint32_t c
     column->highest = fmax(column->highest, value);
     uint32_t *const number = &column->records[cell].number;
     *number = column->met++;
-    if (column != replay->action || column->bound)
+    if (column->bound)
         return PPL_OK;
+    if (column != replay->action)
+        return replay->has_sensors ? meet_level(replay, column, cell, error) : PPL_OK;
 
     if (column->met > PPL_MAX_ACTIONS)
         return PPL_FAIL_AT_LINE(replay, error, PPL_E_LIMIT,
@@ -99,7 +113,7 @@ static ppl_status note_column(ppl_replay *replay, struct ppl_column *column, ppl
     for (enum ppl_side side = PPL_BEFORE; side <= PPL_AFTER; side++) {
         const uint32_t cell = column->cell[side];
         if (column->at[side] == PPL_NONE || cell == PPL_CELL_MISSING ||
-            column->type == PPL_COLUMN_CUT)
+            ppl_column_is_measured(column))
             continue;
         column->records[cell].recurs = column->records[cell].number != PPL_NONE;
         if (!column->records[cell].recurs)
@@ -122,7 +136,9 @@ static ppl_status note_column(ppl_replay *replay, struct ppl_column *column, ppl
 /* The position of the row's first cell of a sort, or PPL_NONE. */
 static uint32_t find_cell(const ppl_replay *replay, uint32_t sort)
 {
-    for (uint32_t i = 0; i < replay->column_count; i++)
+    const bool may_miss =
+        sort == PPL_CELL_MISSING && (replay->has_sensors || replay->sensors.count);
+    for (uint32_t i = may_miss ? replay->state_count : 0; i < replay->column_count; i++)
         for (enum ppl_side side = PPL_BEFORE; side <= PPL_AFTER; side++)
             if (replay->columns[i].cell[side] == sort)
                 return replay->columns[i].at[side];
@@ -223,6 +239,8 @@ static ppl_status settle_actions(ppl_replay *replay, ppl_error *error)
 ppl_status ppl_replay_survey(ppl_replay *replay, uint32_t bins, ppl_error *error)
 {
     PPL_TRY(find_types(replay, bins > 0, error));
+    if (replay->guesses_reals)
+        PPL_TRY(ppl_replay_guess_reals(replay, error));
     ppl_random *random = NULL;
     if (bins)
         PPL_TRY(ppl_random_new((ppl_seed){0, 0}, PPL_RANDOM_USER, &random, error));
@@ -241,7 +259,10 @@ ppl_status ppl_replay_survey(ppl_replay *replay, uint32_t bins, ppl_error *error
     if (bins && !has_cuts)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: --bins finds no column of numbers to cut",
                         replay->csv->path);
-    if (replay->info.states == PPL_NONE) {
+    if (replay->has_sensors && !replay->is_resumed) {
+        ppl_replay_settle_sensors(replay);
+        replay->info.states = 0;
+    } else if (replay->info.states == PPL_NONE) {
         keep_numbers(replay, replay->columns, 0.5);
         replay->info.states = replay->columns->bound;
     }

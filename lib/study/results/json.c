@@ -36,10 +36,33 @@ json_t *ppl_json_append(json_t *array, json_t *value)
 
 json_t *ppl_json_set(json_t *object, const char *name, json_t *value)
 {
-    if (json_object_set_new(object, name, value) == 0)
+    json_t *const key = ppl_json_text(name);
+    const bool is_set = json_object_set_new(object, json_string_value(key), value) == 0;
+    json_decref(key);
+    if (is_set)
         return object;
     json_decref(object);
     return NULL;
+}
+
+bool ppl_json_is_family(const char *name, size_t length)
+{
+    return (length + 1 == strlen(PPL_SENSOR_ERROR) && !strncmp(name, PPL_SENSOR_ERROR, length)) ||
+           (length + 1 == strlen(PPL_CUTS) && !strncmp(name, PPL_CUTS, length));
+}
+
+/* Sets a measure's value under its name and suffix, or in the object of its family. */
+static json_t *set_measure(json_t *object, const char *name, const char *suffix, json_t *value)
+{
+    const size_t length = strcspn(name, ":");
+    const bool is_member = name[length] && ppl_json_is_family(name, length);
+    char key[256];
+    snprintf(key, sizeof key, "%.*s%s", (int)(is_member ? length : strlen(name)), name, suffix);
+    if (is_member) {
+        json_t *const family = json_incref(json_object_get(object, key));
+        value = ppl_json_set(family ? family : json_object(), name + length + 1, value);
+    }
+    return ppl_json_set(object, key, value);
 }
 
 /* What to write of a measure: one of these, or else the values of the run with that index. */
@@ -91,10 +114,9 @@ static json_t *variant_json(const ppl_results *results, size_t variant)
     object = ppl_json_set(object, "runs", json_integer((json_int_t)results->runs));
     for (size_t i = 0; i < own->measure_count; i++) {
         const struct ppl_measure *const measure = &own->measures[i];
-        char twin[256];
-        snprintf(twin, sizeof twin, "%s_ci95", measure->name);
-        object = ppl_json_set(object, measure->name, values_json(measure, results->runs, MEANS));
-        object = ppl_json_set(object, twin, values_json(measure, results->runs, MARGINS));
+        object = set_measure(object, measure->name, "", values_json(measure, results->runs, MEANS));
+        object = set_measure(object, measure->name, "_ci95",
+                             values_json(measure, results->runs, MARGINS));
     }
     object = ppl_json_set(object, "ns_per_step",
                           ppl_json_number(ppl_results_number(results, variant, "ns_per_step")));

@@ -6,12 +6,16 @@
 #define PPL_STUDY_RESULTS_JSON_H
 
 #include <jansson.h>
+#include <stdbool.h>
 
 /* Whole if it is, and null unless it is finite. */
 json_t *ppl_json_number(double number);
 
 /* With question marks for the bytes above ASCII, if it is not UTF-8. */
 json_t *ppl_json_text(const char *text);
+
+/* Whether the first length bytes of name are those of a family of measures. */
+bool ppl_json_is_family(const char *name, size_t length);
 
 /* These return their first argument. */
 json_t *ppl_json_append(json_t *array, json_t *value);

@@ -1,6 +1,7 @@
 /* The JSON of shards as one study's results: every run's values are recorded again. */
 #include "base/grow.h"
 #include "study/results/extent.h"
+#include "study/results/json.h"
 #include "study/results/store.h"
 
 #include <errno.h>
@@ -90,7 +91,8 @@ static bool is_fact(const struct shard *shard, const char *name)
         if (strcmp(name, own[i]) == 0)
             return false;
     const char *const twin = strstr(name, "_ci95");
-    return !json_object_getn(shard->per_run, name, twin ? (size_t)(twin - name) : strlen(name));
+    const size_t length = twin ? (size_t)(twin - name) : strlen(name);
+    return !json_object_getn(shard->per_run, name, length) && !ppl_json_is_family(name, length);
 }
 
 static ppl_status take_facts(const struct shard *first, const struct shard *other, json_t *facts,

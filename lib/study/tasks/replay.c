@@ -77,6 +77,19 @@ static ppl_status take_steps(struct ppl_job *job, ppl_error *error)
                     job->study->config.replay);
 }
 
+static ppl_status record_cuts(struct ppl_job *job, ppl_error *error)
+{
+    uint32_t count = 0;
+    const double *cuts = NULL;
+    const char *column = NULL;
+    for (uint32_t i = 0; (column = ppl_replay_cuts(job->variant->replay, i, &count, &cuts)); i++) {
+        char name[sizeof PPL_CUTS + PPL_MAX_SENSOR_NAME];
+        snprintf(name, sizeof name, PPL_CUTS "%s", column);
+        PPL_TRY(ppl_job_record_list(job, name, count, 1, cuts, error));
+    }
+    return PPL_OK;
+}
+
 static ppl_status record(struct ppl_job *job, ppl_error *error)
 {
     const ppl_replay *const replay = job->variant->replay;
@@ -89,6 +102,7 @@ static ppl_status record(struct ppl_job *job, ppl_error *error)
     json_t *facts = ppl_json_set(json_object(), "replay", ppl_json_text(path));
     facts = ppl_json_set(facts, "rows", ppl_json_number((double)summary.rows));
     PPL_TRY(ppl_job_state_facts(job, ppl_json_set(facts, "action_names", names), error));
+    PPL_TRY(record_cuts(job, error));
     PPL_TRY(ppl_horizon_record(job, error));
     PPL_TRY(ppl_job_record_agent(job, error));
 
