@@ -189,7 +189,9 @@ TEST(states_that_hardly_repeat_are_told_with_the_cause)
 {
     assert_told(wandering(), SETTINGS({"state", "x,y"}), NULL);
     assert_told(wandering(), SETTINGS({"state", "volts"}, {"bins", "4"}), NULL);
-    assert_told(wandering(), SETTINGS({"state", "x,volts"}), "\"volts\" has 211 values; if they");
+    assert_told(wandering(), SETTINGS({"state", "x,volts"}), "read as sensors");
+    assert_told(wandering(), SETTINGS({"state", "x,volts"}, {"states", "0"}),
+                "\"volts\" has 211 values; if they");
     assert_told(wandering(), SETTINGS({"state", "x,ms"}), "\"ms\" only rises");
     assert_told(wandering(), SETTINGS({"state", "ms"}, {"bins", "4"}), "\"ms\" only rises");
     assert_told(wandering(), SETTINGS({"state", "x,y,z"}), "between them");
