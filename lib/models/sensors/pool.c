@@ -94,7 +94,7 @@ ppl_status ppl_pool_reserve(struct ppl_pool *pool, ppl_error *error)
     return reserve_cells(pool, grown > fitted ? grown : fitted, error);
 }
 
-static struct ppl_cell *find(const struct ppl_pool *pool, uint32_t k, const double *row)
+static struct ppl_pool_cell *find(const struct ppl_pool *pool, uint32_t k, const double *row)
 {
     ppl_probe probe =
         ppl_index_probe(&pool->index, ppl_pool_context_key(pool->contexts + k, k, row));
@@ -102,10 +102,10 @@ static struct ppl_cell *find(const struct ppl_pool *pool, uint32_t k, const doub
 }
 
 /* Gives p_k, and returns n + alpha. */
-static double predict_in(const struct ppl_pool *pool, uint32_t k, const struct ppl_cell *cell,
+static double predict_in(const struct ppl_pool *pool, uint32_t k, const struct ppl_pool_cell *cell,
                          distribution p)
 {
-    static const struct ppl_cell EMPTY;
+    static const struct ppl_pool_cell EMPTY;
     const struct ppl_pool_context *const context = pool->contexts + k;
     const uint16_t *const counts = (cell ? cell : &EMPTY)->counts;
     const double alpha = PPL_ALPHA[context->alpha];
@@ -144,7 +144,7 @@ static void average(const struct ppl_pool *pool, const double *row, distribution
 
 /* What each context makes of a row, and their product. */
 struct opinions {
-    struct ppl_cell *cells[PPL_POOL_CONTEXTS];
+    struct ppl_pool_cell *cells[PPL_POOL_CONTEXTS];
     distribution logs[PPL_POOL_CONTEXTS];
     distribution product;
 };
@@ -251,7 +251,7 @@ static double count(struct ppl_pool *pool, const double *row)
     const bool is_new = symbol == pool->symbols && symbol + 1 < PPL_POOL_SYMBOLS;
     for (uint32_t k = 0; k < pool->size; k++) {
         struct ppl_pool_context *const context = pool->contexts + k;
-        struct ppl_cell *cell = opinions.cells[k];
+        struct ppl_pool_cell *cell = opinions.cells[k];
         context->evidence += opinions.logs[k][symbol];
         for (uint32_t s = 0; cell && s < outcomes_of(pool); s++)
             context->weight += RATE * ((s == symbol) - opinions.product[s]) *

@@ -35,7 +35,7 @@ struct ppl_pool_context {
 };
 
 /* What followed one outcome of a context's tests: each symbol's count, and their sum. */
-struct ppl_cell {
+struct ppl_pool_cell {
     uint16_t counts[PPL_POOL_SYMBOLS + 1];
 };
 
@@ -54,7 +54,7 @@ struct ppl_pool {
     uint32_t leaders[PPL_POOL_LEADERS]; /* the contexts of most evidence */
     double shares[PPL_POOL_LEADERS];    /* their posterior */
     ppl_index index;
-    struct ppl_cell *cells;
+    struct ppl_pool_cell *cells;
     uint32_t cell_count;
     size_t cell_capacity, context_capacity;
 };
@@ -88,8 +88,8 @@ double ppl_pool_context_log_prior(const struct ppl_pool *pool,
                                   const struct ppl_pool_context *context);
 
 /* Counts a symbol in a cell of a context. */
-static inline void ppl_pool_context_count(struct ppl_pool_context *context, struct ppl_cell *cell,
-                                          uint32_t symbol)
+static inline void ppl_pool_context_count(struct ppl_pool_context *context,
+                                          struct ppl_pool_cell *cell, uint32_t symbol)
 {
     const bool is_first = cell->counts[symbol]++ == 0;
     context->cells += cell->counts[PPL_POOL_SYMBOLS]++ == 0;

@@ -43,9 +43,9 @@ static void score(const struct search *search, struct ppl_pool_context *context)
         ppl_probe probe = ppl_index_probe(&index, ppl_pool_context_key(context, 0, room->rows[i]));
         if (!ppl_probe_next(&probe)) {
             ppl_index_add(&index, probe.hash, probe.item = context->cells);
-            room->cells[probe.item] = (struct ppl_cell){0};
+            room->cells[probe.item] = (struct ppl_pool_cell){0};
         }
-        struct ppl_cell *const cell = room->cells + probe.item;
+        struct ppl_pool_cell *const cell = room->cells + probe.item;
         const uint32_t s = room->symbols[i];
         const double mean =
             (context->firsts[s] + priors[s]) / (context->firsts[PPL_POOL_SYMBOLS] + 1);

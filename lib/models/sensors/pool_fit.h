@@ -9,7 +9,7 @@ struct ppl_pool_room {
     const double *rows[PPL_MOST_STEPS];
     uint8_t symbols[PPL_MOST_STEPS];
     ppl_bucket buckets[2 * PPL_MOST_STEPS];
-    struct ppl_cell cells[PPL_MOST_STEPS];
+    struct ppl_pool_cell cells[PPL_MOST_STEPS];
 };
 
 void ppl_pool_fit(struct ppl_pool *pool, const struct ppl_steps *steps, struct ppl_pool_room *room,
