@@ -22,8 +22,9 @@ _ppl() {
     *ppl-body) choices=$(_ppl_section Commands <<<"$help") ;;
     --*) choices=$(sed -n "s/^  $previous \([a-z|-]*|[a-z-]*\)\( .*\)\?\$/\1/p" <<<"$help" | tr '|' ' ') ;;
     esac
+    [[ $program == *ppl-ask && $COMP_CWORD == 2 ]] && choices=$(_ppl_section Questions <<<"$help")
     [[ $word == -* ]] && choices=$(sed -n 's/^  \(--[a-z0-9-]*\).*/\1/p' <<<"$help")
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }
 
-complete -o default -F _ppl ppl-pig ppl-learn ppl-report ppl-body
+complete -o default -F _ppl ppl-pig ppl-learn ppl-ask ppl-report ppl-body

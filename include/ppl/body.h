@@ -231,6 +231,14 @@ PPL_API const char *ppl_body_state_name(ppl_body *body, uint32_t state);
 /** Returns an action's name, borrowed until the body's next call, or NULL. Cost: O(1). */
 PPL_API const char *ppl_body_action_name(ppl_body *body, uint32_t action);
 
+/** Gives the state that has text as its name, or else as its number. Cost: O(states). */
+PPL_API ppl_status ppl_body_find_state(ppl_body *body, const char *text, uint32_t *state,
+                                       ppl_error *error);
+
+/** Gives the action that has text as its name, or else as its number. Cost: O(actions). */
+PPL_API ppl_status ppl_body_find_action(ppl_body *body, const char *text, uint32_t *action,
+                                        ppl_error *error);
+
 /** Tells whether ppl_body_transfer can save the body. Cost: O(1). */
 PPL_API bool ppl_body_can_transfer(const ppl_body *body);
 

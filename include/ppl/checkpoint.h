@@ -95,6 +95,14 @@ PPL_API ppl_status ppl_checkpoint_open_body_with(const ppl_checkpoint *checkpoin
                                                  ppl_error *error);
 
 /**
+ * Makes a body, which the caller frees, to give the names of the loaded agent's states and actions.
+ * Format 1 holds none, so its simulation is opened if it can be. Cost: O(the names' size).
+ */
+PPL_API ppl_status ppl_checkpoint_open_names(const ppl_checkpoint *checkpoint,
+                                             const ppl_agent *agent, ppl_body **body,
+                                             ppl_error *error);
+
+/**
  * Puts a simulation that the caller opened into the saved state. It gives PPL_E_UNSUPPORTED,
  * changing nothing, if no state was saved or the body cannot take one. After any other failure,
  * such as its being another world, the body must be freed. Cost: the body's.

@@ -23,6 +23,7 @@
 #define PPL_EXPLORER_H
 
 #include <ppl/agent.h>
+#include <ppl/knowledge.h>
 #include <ppl/memory.h>
 #include <ppl/model.h>
 
@@ -86,6 +87,13 @@ PPL_API ppl_status ppl_explorer_redirect(ppl_agent *agent, const ppl_setting *se
  * its model has any. ppl_agent_model lends the whole model. Cost: O(1).
  */
 PPL_API const ppl_model *ppl_explorer_model(const ppl_agent *agent);
+
+/**
+ * Fills known, whose size is set, with what is borrowed until the next step. Its names are left as
+ * they are. Another type of agent gives only its model, or PPL_E_UNSUPPORTED. Cost: O(1).
+ */
+PPL_API ppl_status ppl_agent_knowledge(const ppl_agent *agent, ppl_knowledge *known,
+                                       ppl_error *error);
 
 /** Returns the memory, borrowed for the agent's life, or NULL if it is off. Cost: O(1). */
 PPL_API const ppl_memory *ppl_explorer_memory(const ppl_agent *agent);

@@ -177,19 +177,10 @@ PPL_API ppl_status ppl_model_missing_bits_from(const ppl_model *model, const ppl
 
 /**
  * Writes the predictions to file as a Cassandra MDP without rewards, and flushes it. The rows of
- * an unbounded model are given that no new state is met, and its labels are in comments.
- * Cost: O(what was seen).
+ * an unbounded model are given that no new state is met, and its labels are in comments. Hidden
+ * states make a POMDP. ppl_knowledge_export writes rewards too. Cost: O(what was seen).
  */
 PPL_API ppl_status ppl_model_export(const ppl_model *model, FILE *file, ppl_error *error);
-
-/**
- * As ppl_model_export, with the names that body, which may be NULL, gives its states and actions.
- * A list of names is declared if they are distinct and each is a letter followed by letters,
- * digits, - and _, and no keyword; otherwise they go in comments. A model of hidden states is
- * written as a POMDP. Cost: O(what was seen + names).
- */
-PPL_API ppl_status ppl_model_export_named(const ppl_model *model, ppl_body *body, FILE *file,
-                                          ppl_error *error);
 
 /**
  * Writes the model to archive, or reads it into an empty model of the same sizes and prior. A

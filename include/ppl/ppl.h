@@ -28,11 +28,13 @@
 #include <ppl/dirichlet_q.h>
 #include <ppl/explorer.h>
 #include <ppl/information.h>
+#include <ppl/knowledge.h>
 #include <ppl/labels.h>
 #include <ppl/map.h>
 #include <ppl/memory.h>
 #include <ppl/model.h>
 #include <ppl/model_type.h>
+#include <ppl/policy.h>
 #include <ppl/prediction.h>
 #include <ppl/prior.h>
 #include <ppl/q_table.h>

@@ -72,6 +72,12 @@ PPL_API const char *ppl_replay_cuts(const ppl_replay *replay, uint32_t index, ui
                                     const double **cuts);
 
 /**
+ * Makes a body, which the caller frees before the replay, that cannot act but gives the file's
+ * names. A log of our own names its states too. Cost: O(1).
+ */
+PPL_API ppl_status ppl_replay_open_names(ppl_replay *replay, ppl_body **body, ppl_error *error);
+
+/**
  * Returns the settings, columns, labels and cuts between levels, borrowed, as notes for a
  * checkpoint, so that a later file can be read alike. Cost: O(1).
  */

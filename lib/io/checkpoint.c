@@ -5,6 +5,7 @@
 #include "base/check.h"
 #include "body/values.h"
 #include "io/envelope.h"
+#include "io/names.h"
 
 #include <limits.h>
 #include <ppl/catalog.h>
@@ -17,6 +18,7 @@ struct body_record {
     const char *spec; /* "" if it was not opened by one */
     ppl_seed seed;
     struct ppl_bytes state; /* empty unless it is a simulation */
+    struct ppl_bytes names; /* empty unless the agent has a model, and in format 1 */
 };
 
 struct ppl_checkpoint {
@@ -28,15 +30,18 @@ struct ppl_checkpoint {
     struct ppl_bytes agent;
 };
 
-static void transfer_record(struct body_record *record, ppl_archive *archive)
+static void transfer_record(struct body_record *record, uint32_t version, ppl_archive *archive)
 {
     ppl_archive_text(archive, &record->spec);
     ppl_archive_u64(archive, &record->seed.study);
     ppl_archive_u64(archive, &record->seed.run);
     ppl_archive_block(archive, &record->state.size, &record->state.data);
+    if (version >= 2)
+        ppl_archive_block(archive, &record->names.size, &record->names.data);
 }
 
-static ppl_status write_body(ppl_body *body, ppl_archive *archive, ppl_error *error)
+static ppl_status write_body(ppl_body *body, const ppl_model *model, ppl_archive *archive,
+                             ppl_error *error)
 {
     struct body_record record = {0};
     const ppl_setting *settings = NULL;
@@ -48,9 +53,14 @@ static ppl_status write_body(ppl_body *body, ppl_archive *archive, ppl_error *er
     PPL_TRY(ppl_archive_new_writer(&state, error));
     if (body && ppl_body_can_transfer(body))
         ppl_body_transfer(body, state);
-    record.state.data = ppl_archive_bytes(state, &record.state.size);
+    ppl_archive_bytes(state, &record.state.size);
+    if (body && model)
+        ppl_names_save(body, model, state);
+    const char *const both = record.state.data = ppl_archive_bytes(state, &record.names.size);
+    record.names.size -= record.state.size;
+    record.names.data = both ? both + record.state.size : NULL;
     ppl_settings_save(settings, archive);
-    transfer_record(&record, archive);
+    transfer_record(&record, PPL_ARCHIVE_VERSION, archive);
     const ppl_status status = ppl_archive_status(state, error);
     ppl_archive_free(state);
     return status;
@@ -60,7 +70,7 @@ static ppl_status find_parts(ppl_checkpoint *checkpoint, ppl_archive *archive, p
 {
     PPL_TRY(ppl_settings_load(archive, &checkpoint->notes, error));
     PPL_TRY(ppl_settings_load(archive, &checkpoint->body_settings, error));
-    transfer_record(&checkpoint->body, archive);
+    transfer_record(&checkpoint->body, ppl_envelope_version(checkpoint->sealed), archive);
     checkpoint->agent.data = ppl_archive_bytes(archive, &checkpoint->agent.size);
     return ppl_archive_status(archive, error);
 }
@@ -96,7 +106,7 @@ static ppl_status seal_run(const ppl_agent *agent, ppl_body *body, const ppl_set
     ppl_archive *archive = NULL;
     PPL_TRY(ppl_archive_new_writer(&archive, error));
     ppl_settings_save(notes, archive);
-    ppl_status status = write_body(body, archive, error);
+    ppl_status status = write_body(body, ppl_agent_model(agent), archive, error);
     if (status == PPL_OK)
         status = ppl_agent_save(agent, archive, error);
     struct ppl_bytes contents = {0};
@@ -268,4 +278,13 @@ ppl_status ppl_checkpoint_open_body_with(const ppl_checkpoint *checkpoint,
     else
         ppl_body_free(opened);
     return status;
+}
+
+ppl_status ppl_checkpoint_open_names(const ppl_checkpoint *checkpoint, const ppl_agent *agent,
+                                     ppl_body **body, ppl_error *error)
+{
+    const struct ppl_bytes names = checkpoint->body.names;
+    if (names.size == 0 && ppl_checkpoint_open_body(checkpoint, body, NULL) == PPL_OK)
+        return PPL_OK;
+    return ppl_names_open(names.size, names.data, ppl_agent_body_info(agent), body, error);
 }

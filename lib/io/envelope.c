@@ -57,6 +57,11 @@ static bool has_magic(size_t size, const uint8_t *bytes)
     return size >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
 }
 
+uint32_t ppl_envelope_version(const uint8_t *sealed)
+{
+    return (uint32_t)get(sealed + VERSION_AT, LENGTH_AT - VERSION_AT);
+}
+
 ppl_status ppl_envelope_open(size_t size, const uint8_t *sealed, struct ppl_bytes *contents,
                              ppl_error *error)
 {
@@ -65,7 +70,7 @@ ppl_status ppl_envelope_open(size_t size, const uint8_t *sealed, struct ppl_byte
     if (size < HEAD + TAIL)
         return PPL_FAIL(error, PPL_E_FORMAT, "the checkpoint is damaged: it is cut short");
 
-    const unsigned version = (unsigned)get(sealed + VERSION_AT, LENGTH_AT - VERSION_AT);
+    const unsigned version = ppl_envelope_version(sealed);
     if (version < 1 || version > PPL_ARCHIVE_VERSION)
         return PPL_FAIL(error, PPL_E_FORMAT,
                         "the checkpoint has format version %u, but this libppl reads 1 to %d: "

@@ -17,6 +17,9 @@ ppl_status ppl_envelope_seal(struct ppl_bytes contents, size_t *size, uint8_t **
 ppl_status ppl_envelope_open(size_t size, const uint8_t *sealed, struct ppl_bytes *contents,
                              ppl_error *error);
 
+/* The format of a frame that has been opened. */
+uint32_t ppl_envelope_version(const uint8_t *sealed);
+
 /* Reads a file into a new block, which the caller frees. A wrong file is refused at its start. */
 ppl_status ppl_envelope_read(const char *path, size_t *size, uint8_t **sealed, ppl_error *error);
 

@@ -2,12 +2,17 @@
  * Writing a model in Cassandra's format: an MDP, or a POMDP if its states are hidden. A later entry
  * replaces an earlier one, so each row is a wildcard for its unlisted outcomes and a line for each
  * listed one, and the rows of all the states not met are written once.
+ *
+ * It keeps to the grammar of pomdp-solve, whose numbers have no exponents and whose integers are
+ * ints. The one exception is an MDP with several starts, which that grammar cannot say.
  */
 #include "base/c_locale.h"
 #include "base/check.h"
 #include "models/counts/type.h"
+#include "models/knowledge.h"
 
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -16,8 +21,9 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 struct writer {
-    const ppl_model *model;
-    ppl_body *body; /* or NULL */
+    ppl_knowledge known;
+    ppl_view view;
+    bool is_pomdp;
     FILE *file;
     int failure;      /* the errno of the first write that failed */
     bool every_state; /* is written, since the wildcards cannot stand for those not met */
@@ -35,14 +41,36 @@ PPL_PRINTF(2, 3) static void put(struct writer *out, const char *format, ...)
     va_end(arguments);
 }
 
+/* Writes a space and twelve significant digits. */
+static void put_number(struct writer *out, double number)
+{
+    enum { MOST_DECIMALS = 60 };
+    const double wanted = number == 0 ? 1 : 11 - floor(log10(fabs(number)));
+    char text[DBL_MAX_10_EXP + MOST_DECIMALS];
+    int end =
+        snprintf(text, sizeof text, "%.*f", (int)fmin(fmax(wanted, 1), MOST_DECIMALS), number);
+    while (text[end - 1] == '0')
+        end--;
+    if (text[end - 1] == '.')
+        end += fabs(number) < 1e9 ? -1 : 1;
+    put(out, " %.*s", end, text);
+}
+
+/* Ends an entry with its value. */
+static void put_value(struct writer *out, double number)
+{
+    put_number(out, number);
+    put(out, "\n");
+}
+
 static const char *name_of(const struct writer *out, bool is_action, uint32_t number)
 {
-    const ppl_labels *const labels = ppl_model_labels(out->model);
+    const ppl_labels *const labels = ppl_model_labels(out->known.model);
     if (labels && !is_action)
         return ppl_labels_text(labels, number);
-    if (!out->body)
+    if (!out->known.names)
         return NULL;
-    return (is_action ? ppl_body_action_name : ppl_body_state_name)(out->body, number);
+    return (is_action ? ppl_body_action_name : ppl_body_state_name)(out->known.names, number);
 }
 
 /* Whether every solver takes this for a name. */
@@ -84,11 +112,11 @@ static ppl_status declare(struct writer *out, const char *noun, uint32_t count, 
     const bool is_named = status == PPL_OK && fit == count;
 
     /* Of a large world's states, only those met are worth a comment. */
-    const bool is_by_slot = strcmp(noun, "state") == 0;
-    const bool has_comments = !is_named || (!is_action && ppl_model_labels(out->model));
-    const uint32_t comments = is_by_slot ? ppl_model_states_seen(out->model) : count;
+    const bool is_by_slot = !is_action && !ppl_model_is_hidden(out->known.model);
+    const bool has_comments = !is_named || (!is_action && ppl_model_labels(out->known.model));
+    const uint32_t comments = is_by_slot ? ppl_model_states_seen(out->known.model) : count;
     for (uint32_t i = 0; has_comments && i < comments; i++) {
-        const uint32_t number = is_by_slot ? ppl_model_state_at(out->model, i) : i;
+        const uint32_t number = is_by_slot ? ppl_model_state_at(out->known.model, i) : i;
         const char *const name = name_of(out, is_action, number);
         if (name)
             write_comment(out, noun, number, name);
@@ -101,24 +129,48 @@ static ppl_status declare(struct writer *out, const char *noun, uint32_t count, 
     return status;
 }
 
+static void write_start(struct writer *out, uint32_t states)
+{
+    const ppl_model *const model = out->known.model;
+    const double *const starts = out->view.slots ? out->known.starts : NULL;
+    double total = 0;
+    uint32_t commonest = 0;
+    for (uint32_t slot = 0; starts && slot < out->view.slots; slot++) {
+        total += starts[slot];
+        commonest = starts[slot] > starts[commonest] ? slot : commonest;
+    }
+    put(out, "start:");
+    if (!out->is_pomdp && (!starts || starts[commonest] == total))
+        put(out, " %u", out->view.slots ? ppl_model_state_at(model, commonest) : 0);
+    else if (!starts || total == 0 || states == 1)
+        put(out, " uniform");
+    else
+        for (uint32_t state = 0; state < states; state++) {
+            const uint32_t slot = ppl_view_slot(&out->view, state);
+            put_number(out, slot == PPL_NONE ? 0 : starts[slot] / total);
+        }
+    put(out, "\n\n");
+}
+
 static ppl_status write_preamble(struct writer *out, uint32_t states, ppl_error *error)
 {
-    const ppl_model *const model = out->model;
+    const ppl_model *const model = out->known.model;
     const ppl_prior_info *const prior = ppl_model_prior(model);
     put(out, "# Transition probabilities learned by libppl ");
     if (prior)
         put(out, "under the prior %s\n", model->setup.prior ? model->setup.prior : prior->name);
     else
         put(out, "with the model %s\n", model->type.name);
-    put(out, "discount: 0.95\nvalues: reward\n");
+    /* A POMDP's solver is far slower the further it looks. */
+    put(out, "discount: %s\nvalues: reward\n", out->is_pomdp ? "0.95" : "0.99");
     PPL_TRY(declare(out, "action", model->info.actions, error));
-    if (ppl_model_is_hidden(model)) {
+    if (out->is_pomdp)
         PPL_TRY(declare(out, "observation", ppl_model_observations(model), error));
-        put(out, "states: %u\nstart: uniform\n\n", states);
-    } else {
+    if (ppl_model_is_hidden(model))
+        put(out, "states: %u\n", states);
+    else
         PPL_TRY(declare(out, "state", states, error));
-        put(out, "start: %u\n\n", ppl_model_states_seen(model) ? ppl_model_state_at(model, 0) : 0);
-    }
+    write_start(out, states);
     return PPL_OK;
 }
 
@@ -134,19 +186,26 @@ static void write_row(struct writer *out, const char *start, uint32_t states)
             states--;
         }
     mass += states * row.other;
-    put(out, "%s * %.12g\n", start, fmin(row.other / mass, 1));
+    put(out, "%s *", start);
+    put_value(out, fmin(row.other / mass, 1));
     for (uint32_t i = 0; i < row.listed; i++)
-        if (outcomes[i].state != PPL_NONE)
-            put(out, "%s %u %.12g\n", start, outcomes[i].state, outcomes[i].probability / mass);
+        if (outcomes[i].state != PPL_NONE) {
+            put(out, "%s %u", start, outcomes[i].state);
+            put_value(out, outcomes[i].probability / mass);
+        }
 }
 
 static ppl_status write_state(struct writer *out, uint32_t state, uint32_t states, ppl_error *error)
 {
-    for (uint32_t action = 0; action < out->model->info.actions; action++) {
+    if (ppl_knowledge_ends(&out->known, ppl_model_slot(out->known.model, state))) {
+        put(out, "T: * : %u : * 0\nT: * : %u : %u 1\n", state, state, state);
+        return PPL_OK;
+    }
+    for (uint32_t action = 0; action < out->known.model->info.actions; action++) {
         char start[32];
         snprintf(start, sizeof start, state == PPL_NONE ? "T: %u : * :" : "T: %u : %u :", action,
                  state);
-        PPL_TRY(ppl_model_list(out->model, state, action, &out->list, error));
+        PPL_TRY(ppl_model_list(out->known.model, state, action, &out->list, error));
         /* With nothing listed a row is uniform, as the wildcards have made it. */
         if (state == PPL_NONE || out->every_state || out->list.row.listed > 0)
             write_row(out, start, states);
@@ -157,21 +216,46 @@ static ppl_status write_state(struct writer *out, uint32_t state, uint32_t state
 /* Likewise given that the observation is one of those met. */
 static void write_emissions(struct writer *out, uint32_t state)
 {
-    const uint32_t observations = ppl_model_observations(out->model);
+    const uint32_t observations = ppl_model_observations(out->known.model);
     double mass = 0;
     for (uint32_t i = 0; i < observations; i++)
-        mass += ppl_model_emission(out->model, state, i);
+        mass += ppl_model_emission(out->known.model, state, i);
     for (uint32_t i = 0; i < observations; i++) {
         const double p =
-            mass > 0 ? ppl_model_emission(out->model, state, i) / mass : 1.0 / observations;
-        if (p > 0)
-            put(out, "O: * : %u : %u %.12g\n", state, i, p);
+            mass > 0 ? ppl_model_emission(out->known.model, state, i) / mass : 1.0 / observations;
+        if (p > 0) {
+            put(out, "O: * : %u : %u", state, i);
+            put_value(out, p);
+        }
+    }
+}
+
+/* What was never tried pays the least that anything has, so that it tempts no solver. */
+static void write_rewards(struct writer *out)
+{
+    const double least = ppl_knowledge_least_reward(&out->known, &out->view);
+    const char *const outcome = out->is_pomdp ? "* : *" : "*";
+    if (isinf(least))
+        return;
+    put(out, "\nR: * : * : %s", outcome);
+    put_value(out, least);
+    const ppl_mean *mean = out->known.rewards;
+    for (uint32_t slot = 0; slot < out->view.slots; slot++, mean += out->view.actions) {
+        const uint32_t state = ppl_model_state_at(out->known.model, slot);
+        const bool is_end = ppl_knowledge_ends(&out->known, slot);
+        if (is_end && least != 0)
+            put(out, "R: * : %u : %s 0\n", state, outcome);
+        for (uint32_t action = 0; !is_end && action < out->view.actions; action++)
+            if (mean[action].count > 0 && mean[action].value != least) {
+                put(out, "R: %u : %u : %s", action, state, outcome);
+                put_value(out, mean[action].value);
+            }
     }
 }
 
 static ppl_status write_model(struct writer *out, ppl_error *error)
 {
-    const ppl_model *const model = out->model;
+    const ppl_model *const model = out->known.model;
     const uint32_t states = ppl_model_row_states(model);
     if (states == 0 || ppl_model_observations(model) == 0)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "the model has met no state, so it has no MDP");
@@ -186,6 +270,9 @@ static ppl_status write_model(struct writer *out, ppl_error *error)
         if (ppl_model_is_hidden(model))
             write_emissions(out, i);
     }
+    for (uint32_t i = 0; out->is_pomdp && !ppl_model_is_hidden(model) && i < states; i++)
+        put(out, "O: * : %u : %u 1\n", i, i);
+    write_rewards(out);
     errno = EIO;
     if (!out->failure && (fflush(out->file) != 0 || ferror(out->file)))
         out->failure = errno;
@@ -195,11 +282,12 @@ static ppl_status write_model(struct writer *out, ppl_error *error)
     return PPL_OK;
 }
 
-ppl_status ppl_model_export_named(const ppl_model *model, ppl_body *body, FILE *file,
-                                  ppl_error *error)
+ppl_status ppl_knowledge_export(const ppl_knowledge *known, bool as_pomdp, FILE *file,
+                                ppl_error *error)
 {
-    PPL_TRY(ppl_model_check_view(model, error));
-    struct writer out = {.model = ppl_model_owner(model), .body = body, .file = file};
+    struct writer out = {.file = file};
+    PPL_TRY(ppl_knowledge_open(known, &out.known, &out.view, error));
+    out.is_pomdp = as_pomdp || ppl_model_is_hidden(out.known.model);
     const locale_t host = ppl_enter_c_locale();
     const ppl_status status = write_model(&out, error);
     ppl_leave_c_locale(host);
@@ -209,5 +297,6 @@ ppl_status ppl_model_export_named(const ppl_model *model, ppl_body *body, FILE *
 
 ppl_status ppl_model_export(const ppl_model *model, FILE *file, ppl_error *error)
 {
-    return ppl_model_export_named(model, NULL, file, error);
+    const ppl_knowledge known = {.size = sizeof known, .model = model};
+    return ppl_knowledge_export(&known, false, file, error);
 }

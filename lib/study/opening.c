@@ -160,30 +160,6 @@ ppl_status ppl_job_settle_agent(struct ppl_job *job, ppl_seed seed, ppl_error *e
     return status;
 }
 
-static ppl_status cannot_reset(void *self, ppl_observation *seen, ppl_error *error)
-{
-    (void)self, (void)seen;
-    return PPL_FAIL(error, PPL_E_UNSUPPORTED, "there is no body to act through");
-}
-
-static ppl_status cannot_act(void *self, uint32_t action, ppl_observation *seen, ppl_error *error)
-{
-    (void)action;
-    return cannot_reset(self, seen, error);
-}
-
-ppl_status ppl_job_make_idle_body(struct ppl_job *job, const ppl_body_info *info,
-                                  const char *(*action_name)(void *self, uint32_t action),
-                                  void *self, ppl_error *error)
-{
-    const ppl_body_type type = {
-        .size = sizeof type, .reset = cannot_reset, .act = cannot_act, .action_name = action_name};
-    ppl_body_info idle = *info;
-    idle.traits &= ~(uint32_t)PPL_BODY_PHYSICAL;
-    job->is_idle = true;
-    return ppl_body_new(&type, &idle, self, &job->body, error);
-}
-
 static ppl_status open_body(struct ppl_job *job, ppl_error *error)
 {
     const struct ppl_study_state *const study = job->study;
@@ -208,8 +184,10 @@ static ppl_status open_body(struct ppl_job *job, ppl_error *error)
 
     const bool takes_no_step = study->config.length == 0 || study->config.until <= job->saved_steps;
     if (status == PPL_E_UNSUPPORTED && takes_no_step && !study->plan.in_trials &&
-        !study->plan.body_settings->name)
-        return ppl_job_make_idle_body(job, ppl_agent_body_info(job->agent), NULL, NULL, error);
+        !study->plan.body_settings->name) {
+        job->is_idle = true;
+        return ppl_checkpoint_open_names(job->resumed, job->agent, &job->body, error);
+    }
     return PPL_FAIL(error, status, "%s: %s; name the body with --body", study->config.resume,
                     error->message);
 }

@@ -23,11 +23,6 @@ bool ppl_study_is_driver(const struct ppl_study_state *study, const char *spec);
 ppl_status ppl_job_load_agent(struct ppl_job *job, const char *path, ppl_error *error);
 ppl_status ppl_job_settle_agent(struct ppl_job *job, ppl_seed seed, ppl_error *error);
 
-/* Gives the job a body that has sizes and perhaps names, but cannot act. */
-ppl_status ppl_job_make_idle_body(struct ppl_job *job, const ppl_body_info *info,
-                                  const char *(*action_name)(void *self, uint32_t action),
-                                  void *self, ppl_error *error);
-
 /* Puts a repeatable run back to its first step, to make again what its checkpoint does not hold. */
 ppl_status ppl_job_start_over(struct ppl_job *job, ppl_error *error);
 

@@ -116,7 +116,8 @@ static const char *exported_with_names(const ppl_model *model, ppl_body *body)
 {
     const char *const path = scratch_path("named.mdp");
     FILE *const file = fopen(path, "w");
-    assert_ok(ppl_model_export_named(model, body, file, &why));
+    const ppl_knowledge known = {sizeof known, .model = model, .names = body};
+    assert_ok(ppl_knowledge_export(&known, false, file, &why));
     assert_int_equal(fclose(file), 0);
     return path;
 }

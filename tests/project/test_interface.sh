@@ -47,7 +47,7 @@ test_every_call_has_a_man_page_entry_with_its_cost() {
 options_in_help() { "$@" --help | sed -n 's/^  --\([a-z0-9-]*\).*/\1/p'; }
 
 test_every_option_is_in_a_man_page() {
-    for program in ppl-pig ppl-learn ppl-report ppl-body; do
+    for program in ppl-pig ppl-learn ppl-ask ppl-report ppl-body; do
         options=$(options_in_help $program)
         [[ $program != ppl-body ]] ||
             options=$(for verb in list check drive serve calibrate emulate; do options_in_help ppl-body $verb; done)
@@ -79,6 +79,8 @@ test_bash_completes_options_and_their_values() {
     expect_equal "$(completions ppl-learn --agent d)" dirichlet-q
     expect_equal "$(completions ppl-learn --body cor)" corridors
     expect_equal "$(completions ppl-body se)" serve
+    expect_equal "$(completions ppl-ask maze.ppl p)" "predict policy"
+    expect_equal "$(completions ppl-ask maze.ppl route --f)" --from
 }
 
 test_python_gets_what_the_program_gets() {

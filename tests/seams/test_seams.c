@@ -182,7 +182,8 @@ TEST(hidden_states_are_exported_as_a_pomdp)
                    "hidden");
     const char *const path = scratch_path("learned.pomdp");
     FILE *const file = fopen(path, "w");
-    assert_ok(ppl_model_export_named(model, trip.body, file, &why));
+    const ppl_knowledge known = {sizeof known, .model = model, .names = trip.body};
+    assert_ok(ppl_knowledge_export(&known, false, file, &why));
     fclose(file);
 
     ppl_cassandra *read = NULL;

@@ -145,3 +145,17 @@ bool ppl_explorer_has_switched(const ppl_agent *agent, uint64_t *steps)
         *steps = explorer->stage.steps_before;
     return true;
 }
+
+ppl_status ppl_agent_knowledge(const ppl_agent *agent, ppl_knowledge *known, ppl_error *error)
+{
+    const struct ppl_explorer *const explorer = explorer_in(agent);
+    const bool is_in_step = explorer && explorer->known == explorer->now.view.slots;
+    known->model = ppl_agent_model(agent);
+    known->is_end = is_in_step ? explorer->is_end : NULL;
+    known->starts = is_in_step ? explorer->starts : NULL;
+    known->rewards = is_in_step ? explorer->stage.rewards : NULL;
+    if (!known->model)
+        return PPL_FAIL(error, PPL_E_UNSUPPORTED, "the agent %s keeps no model of its world",
+                        ppl_agent_type_of(agent)->name);
+    return PPL_OK;
+}

@@ -23,11 +23,6 @@ struct ppl_stage_settings {
     const char *goal;
 };
 
-struct ppl_mean {
-    double value;
-    uint64_t count;
-};
-
 struct ppl_stage {
     uint32_t then; /* PPL_NONE if exploring never ends */
     double threshold_bits;

@@ -5,6 +5,7 @@
  *     rows           whether a row is the table's; its episode and run
  *     sensors        columns as measurements
  *     events         which state follows which
+ *     extras         rewards, ends and names, in a log of our own
  *     choices, run   judging the steps, and teaching them
  *     doubts         what the user is told or refused
  *     survey         the first reading of the file
@@ -156,6 +157,21 @@ struct ppl_choice_sums {
     double chance, variance, chosen_bits, random_bits, best_bits;
 };
 
+enum ppl_extra {
+    PPL_REWARD,
+    PPL_ENDED,
+    PPL_STATE_NAME,
+    PPL_NEXT_NAME,
+    PPL_ACTION_NAME,
+    PPL_EXTRAS
+};
+
+struct ppl_extras {
+    uint32_t at[PPL_EXTRAS]; /* in the file; or PPL_NONE */
+    ppl_labels *names;
+    uint32_t *name_of; /* [actions + states] 1 + a number among names, or 0 */
+};
+
 struct ppl_replay {
     ppl_csv *csv;
     ppl_body_info info;
@@ -185,6 +201,7 @@ struct ppl_replay {
     struct ppl_spot *parked; /* [episodes] the latest row of each, if they are interleaved */
     struct ppl_moves moves;
 
+    struct ppl_extras extras;
     struct ppl_replay_place place;
 
     /* Of the present run. */
@@ -206,6 +223,12 @@ struct ppl_replay {
 static inline bool ppl_column_is_measured(const struct ppl_column *column)
 {
     return column->type == PPL_COLUMN_CUT || column->type == PPL_COLUMN_REAL;
+}
+
+static inline uint32_t ppl_replay_column_called(const ppl_replay *replay, const char *name)
+{
+    uint32_t column = 0;
+    return ppl_csv_find(replay->csv, name, &column, NULL) == PPL_OK ? column : PPL_NONE;
 }
 
 /* column.c */
@@ -245,6 +268,12 @@ ppl_status ppl_replay_read_values(const ppl_replay *replay, enum ppl_side side, 
 
 /* events.c: reads the next event, unless one is pending. At the end of the file none is. */
 ppl_status ppl_replay_read_event(ppl_replay *replay, ppl_error *error);
+
+/* extras.c */
+/* Finds their columns, and has each row read as far as those, or else to width. */
+ppl_status ppl_replay_find_extras(ppl_replay *replay, uint32_t width, ppl_error *error);
+/* Completes the outcome of the pending step. */
+void ppl_replay_read_extras(const ppl_replay *replay, ppl_observation *after);
 
 /* doubts.c: refuses, or adds notices of, what the survey found amiss. */
 ppl_status ppl_replay_doubt_rows(ppl_replay *replay, ppl_error *error);

@@ -143,7 +143,7 @@ static ppl_status prepare(ppl_replay *replay, struct reading_plan *plan, const p
         counters = replay->least_width = replay->sensors.at[replay->sensors.count - 1] + 2;
     ppl_csv_narrow(replay->csv, replay->is_own_log ? width_for(plan, NEXTS, counters) : 0);
     PPL_TRY(ppl_replay_survey(replay, sizes ? 0 : plan->bins, error));
-    ppl_csv_narrow(replay->csv, width_for(plan, ENDS, MAX(counters, 2)));
+    PPL_TRY(ppl_replay_find_extras(replay, width_for(plan, ENDS, MAX(counters, 2)), error));
     return replay->action || replay->has_sensors ? PPL_OK : ppl_replay_find_moves(replay, error);
 }
 
@@ -189,6 +189,8 @@ void ppl_replay_free(ppl_replay *replay)
     ppl_labels_free(replay->action_names);
     ppl_settings_free(replay->notes);
     ppl_labels_free(replay->episodes);
+    ppl_labels_free(replay->extras.names);
+    free(replay->extras.name_of);
     free(replay->parked);
     ppl_labels_free(replay->moves.labels);
     free(replay->moves.exits);

@@ -121,16 +121,11 @@ static ppl_status find_columns(ppl_replay *replay, const char *path, struct read
     return PPL_OK;
 }
 
-static uint32_t column_called(const ppl_replay *replay, const char *name)
-{
-    uint32_t column = 0;
-    return ppl_csv_find(replay->csv, name, &column, NULL) == PPL_OK ? column : PPL_NONE;
-}
-
 static void fill_role(const ppl_replay *replay, struct reading_plan *plan, enum role role,
                       const char *name)
 {
-    if (!plan->count[role] && (plan->at[role][0] = column_called(replay, name)) != PPL_NONE)
+    if (!plan->count[role] &&
+        (plan->at[role][0] = ppl_replay_column_called(replay, name)) != PPL_NONE)
         plan->count[role] = 1;
 }
 
@@ -140,9 +135,9 @@ static void adopt_own_columns(ppl_replay *replay, struct reading_plan *plan)
     static const char *const names[] = {"run", "step", "action", "next"};
     replay->run = replay->step = PPL_NONE;
     replay->is_own_log = plan->count[STATES] == 1 && !plan->count[REALS] &&
-                         *plan->at[STATES] == column_called(replay, "state");
+                         *plan->at[STATES] == ppl_replay_column_called(replay, "state");
     for (size_t i = 0; i < PPL_COUNT_OF(names); i++)
-        replay->is_own_log &= column_called(replay, names[i]) != PPL_NONE;
+        replay->is_own_log &= ppl_replay_column_called(replay, names[i]) != PPL_NONE;
     if (!replay->is_own_log)
         return;
 
@@ -152,13 +147,13 @@ static void adopt_own_columns(ppl_replay *replay, struct reading_plan *plan)
     fill_role(replay, plan, EPISODES, "episode");
     fill_role(replay, plan, EPISODES, "trial");
     /* Runs that are named as the episodes all teach one learner. */
-    if (plays(plan, EPISODES, column_called(replay, "run")))
+    if (plays(plan, EPISODES, ppl_replay_column_called(replay, "run")))
         return;
-    replay->run = column_called(replay, "run");
+    replay->run = ppl_replay_column_called(replay, "run");
     /* Other programs use the same five names, but may count steps from 0, or in each episode. */
-    if (column_called(replay, "predicted_bits") != PPL_NONE ||
-        column_called(replay, "q_epistemic") != PPL_NONE)
-        replay->step = column_called(replay, "step");
+    if (ppl_replay_column_called(replay, "predicted_bits") != PPL_NONE ||
+        ppl_replay_column_called(replay, "q_epistemic") != PPL_NONE)
+        replay->step = ppl_replay_column_called(replay, "step");
 }
 
 /* Returns why some settings contradict each other, or have no effect; or NULL. */

@@ -1,22 +1,31 @@
 /* What is done with the model of a run, whether it took its steps or read them. */
 #include "base/clock.h"
 #include "io/provenance.h"
+#include "models/handle/handle.h"
 #include "study/tasks/common.h"
 
 #include <math.h>
+#include <ppl/explorer.h>
 #include <ppl/file.h>
 #include <strings.h>
 
 /* Enough for an accuracy to be known within about 1%, however long the run. */
 enum { MOST_PREDICTIONS = 4000 };
 
-/* The file's name says whether its states are hidden ones, or the observations. */
+static bool wants_pomdp(const struct ppl_job *job)
+{
+    const char *const ending = strrchr(job->study->config.export, '.');
+    return ending && strcasecmp(ending, ".pomdp") == 0;
+}
+
+/* A POMDP's states are hidden ones, unless a body has said that it hides none. */
 static const ppl_model *exported_model(const struct ppl_job *job)
 {
     const ppl_model *const model = ppl_agent_model(job->agent);
-    const char *const ending = strrchr(job->study->config.export, '.');
-    return ending && strcasecmp(ending, ".pomdp") == 0 ? ppl_model_hidden_part(model)
-                                                       : ppl_model_observed_part(model);
+    const bool may_hide = job->variant->replay || ppl_model_hidden_part(model) ||
+                          (ppl_body_describe(job->body)->traits & PPL_BODY_HIDDEN_STATE);
+    return wants_pomdp(job) && may_hide ? ppl_model_hidden_part(model)
+                                        : ppl_model_observed_part(model);
 }
 
 ppl_status ppl_job_check_model(const struct ppl_job *job, ppl_error *error)
@@ -78,10 +87,13 @@ static ppl_status print_model(void *user, FILE *file, ppl_error *error)
     /* Its name does not say which run this is, so another shard must be able to see it here. */
     if (job->study->results->is_shard && job->study->config.runs == 1)
         fprintf(file, PPL_SHARD_COMMENT "%s, run %" PRIu64 "\n", job->variant->id, job->run);
-    /* On a map the names are only places, and the export is the same as that from its log. */
-    const bool has_own_names = !ppl_body_locate(job->body, &(ppl_place){0});
-    return ppl_model_export_named(exported_model(job), has_own_names ? job->body : NULL, file,
-                                  error);
+    ppl_knowledge known = {.size = sizeof known, .names = job->body};
+    PPL_TRY(ppl_agent_knowledge(job->agent, &known, error));
+    const ppl_model *const model = exported_model(job);
+    /* What the explorer keeps beside its model goes by the slots of the part that leads. */
+    if (ppl_model_owner(model) != ppl_model_owner(known.model))
+        known = (ppl_knowledge){sizeof known, model, .names = job->body};
+    return ppl_knowledge_export(&known, wants_pomdp(job), file, error);
 }
 
 ppl_status ppl_job_export(struct ppl_job *job, ppl_error *error)

@@ -35,11 +35,6 @@ static ppl_status open_recording(struct ppl_job *job, ppl_error *error)
     return PPL_OK;
 }
 
-static const char *action_name(void *self, uint32_t action)
-{
-    return ppl_replay_action_name(self, action);
-}
-
 static ppl_status open_replay(struct ppl_job *job, ppl_error *error)
 {
     const char *const saved = PPL_PATH(job->variant, job->run, job->study->config.resume);
@@ -53,7 +48,8 @@ static ppl_status open_replay(struct ppl_job *job, ppl_error *error)
         PPL_TRY(ppl_replay_next_run(replay, error));
     ppl_replay_summary file;
     ppl_replay_summarise(replay, &file);
-    PPL_TRY(ppl_job_make_idle_body(job, ppl_replay_describe(replay), action_name, replay, error));
+    job->is_idle = true;
+    PPL_TRY(ppl_replay_open_names(replay, &job->body, error));
     PPL_TRY(ppl_job_settle_agent(job, (ppl_seed){job->study->config.seed, file.run}, error));
     if (ppl_agent_type_of(job->agent) != ppl_explorer_type())
         return PPL_FAIL(error, PPL_E_ARGUMENT, "--replay teaches an explorer, not the agent %s",

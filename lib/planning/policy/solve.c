@@ -1,0 +1,232 @@
+/*
+ * Gauss-Seidel value iteration. With f(t) the share of an action's tries that led to t:
+ *
+ *     reward  Q = r + discount sum f(t) V(t)
+ *     goal    Q = -1 + sum f(t) V(t),   V = 0 at the goal, and never below -FAILURE
+ *
+ * The second is a stochastic shortest path with a price on giving up (Kolobov, Mausam and Weld
+ * 2012). The term in which t is the slot itself is solved for, and sweeps run back from the goal,
+ * so the first is already exact where outcomes are certain.
+ */
+#include "planning/bellman.h"
+#include "planning/policy/inside.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* In steps: more than any way has, yet small enough to leave six decimals of a step. */
+#define FAILURE 1e9
+/* Successors read before giving up, which takes about a minute. */
+#define MOST_WORK UINT64_C(10000000000)
+
+static inline double q_value(const void *context, const ppl_view *view, const ppl_row *row,
+                             uint32_t slot, uint32_t action)
+{
+    const ppl_policy *const policy = context;
+    double stay = 0;
+    double leave = 0;
+    double future = 0;
+    for (uint32_t i = 0; i < row->seen; i++) {
+        const ppl_successor next = ppl_view_successor(view, row, i);
+        const double weight = ppl_policy_weight(view, next);
+        *(next.slot == slot ? &stay : &leave) += weight;
+        future += next.slot == slot ? 0 : weight * policy->values[next.slot];
+    }
+    if (policy->arrivals)
+        return leave > 0 ? (future - stay - leave) / leave : -DBL_MAX;
+    const ppl_mean *const mean = &policy->known.rewards[ppl_row_index(view, slot, action)];
+    const double reward = (stay + leave) * (mean->count ? mean->value : policy->least_reward);
+    return stay + leave > 0 ? (reward + PPL_DISCOUNT * future) / (leave + (1 - PPL_DISCOUNT) * stay)
+                            : -DBL_MAX;
+}
+
+/* The same backup under the slot's own action, with arriving and the steps kept apart. */
+static struct ppl_arrival follow(const ppl_policy *policy, uint32_t slot)
+{
+    const ppl_view *const view = &policy->view;
+    const ppl_row *const row = ppl_view_row(view, slot, policy->actions[slot]);
+    struct ppl_arrival sum = {0, 0};
+    double total = 0;
+    double leave = 0;
+    for (uint32_t i = 0; i < row->seen; i++) {
+        const ppl_successor next = ppl_view_successor(view, row, i);
+        const double weight = next.slot == slot ? 0 : ppl_policy_weight(view, next);
+        total += ppl_policy_weight(view, next);
+        leave += weight;
+        sum.probability += weight * policy->arrivals[next.slot].probability;
+        sum.steps += weight * policy->arrivals[next.slot].steps;
+    }
+    const double probability = sum.probability / leave;
+    return (struct ppl_arrival){probability, (sum.steps + total * probability) / leave};
+}
+
+/* Returns whether the slot's value has yet to settle. */
+static bool back_up(ppl_policy *policy, uint32_t slot, double *scores)
+{
+    if (ppl_knowledge_ends(&policy->known, slot))
+        return false;
+    const double value = ppl_back_up(q_value, policy, &policy->view, slot, scores).value;
+    if (!(value > (policy->arrivals ? -FAILURE : -DBL_MAX)))
+        return false;
+    const double change = fabs(value - policy->values[slot]);
+    policy->values[slot] = value;
+    for (policy->actions[slot] = 0; scores[policy->actions[slot]] != value;)
+        policy->actions[slot]++;
+    if (!policy->arrivals)
+        return change > 1e-9 * fabs(value);
+    policy->arrivals[slot] = follow(policy, slot);
+    return change > 1e-6;
+}
+
+static ppl_status sweep_until_settled(ppl_policy *policy, ppl_error *error)
+{
+    double scores[PPL_MAX_ACTIONS] = {0};
+    uint64_t work = 0;
+    for (bool is_moving = true; is_moving; work += policy->view.transitions + 10) {
+        if (work > MOST_WORK)
+            return PPL_FAIL(error, PPL_E_LIMIT,
+                            "the values do not settle: the model is too large for such rare ways");
+        is_moving = false;
+        for (uint32_t i = policy->goals; i < policy->order.count; i++)
+            is_moving |= back_up(policy, policy->order.visits[i].node, scores);
+    }
+    return PPL_OK;
+}
+
+/* Counts in ends[t] the steps into each slot t. Given sources, files their origins below that. */
+static void file_steps(const ppl_policy *policy, size_t *ends, uint32_t *sources)
+{
+    const ppl_view *const view = &policy->view;
+    for (uint32_t slot = 0; slot < view->slots; slot++)
+        for (uint32_t action = 0; action < view->actions; action++) {
+            const ppl_row *const row = ppl_view_row(view, slot, action);
+            for (uint32_t i = 0; i < row->seen; i++) {
+                const uint32_t next = ppl_view_successor(view, row, i).slot;
+                if (sources)
+                    sources[--ends[next]] = slot;
+                else
+                    ends[next]++;
+            }
+        }
+}
+
+/* Extends the order from its roots to every slot that has led to one. */
+static ppl_status search_back(ppl_policy *policy, ppl_error *error)
+{
+    const uint32_t slots = policy->view.slots;
+    size_t *const first = calloc((size_t)slots + 1, sizeof *first);
+    if (!first)
+        return PPL_OUT_OF_MEMORY(error);
+    file_steps(policy, first, NULL);
+    for (uint32_t slot = 0; slot < slots; slot++)
+        first[slot + 1] += first[slot];
+    uint32_t *const sources = calloc(first[slots] + 1, sizeof *sources);
+    if (sources)
+        file_steps(policy, first, sources);
+    for (const ppl_visit *visit; sources && (visit = ppl_bfs_next(&policy->order));)
+        for (size_t i = first[visit->node]; i < first[visit->node + 1]; i++)
+            ppl_bfs_reach(&policy->order, sources[i], visit);
+    const ppl_status status = sources ? PPL_OK : PPL_OUT_OF_MEMORY(error);
+    free(first);
+    free(sources);
+    return status;
+}
+
+static ppl_status prepare_for_goal(ppl_policy *policy, ppl_error *error)
+{
+    const ppl_view *const view = &policy->view;
+    policy->arrivals = calloc(view->slots, sizeof *policy->arrivals);
+    policy->route = calloc(view->slots, 2 * sizeof *policy->route);
+    if (!policy->arrivals || !policy->route)
+        return PPL_OUT_OF_MEMORY(error);
+    PPL_TRY(ppl_knowledge_believe(&policy->known, policy->goal, policy->values, error));
+
+    /* A hidden state that shows the goal far less often than another does so by a misreading. */
+    double best = 0;
+    for (uint32_t slot = 0; slot < view->slots; slot++)
+        if (policy->values[slot] > 0)
+            best = fmax(best, policy->values[slot] = ppl_where_matches(policy->goal, view, slot));
+    for (uint32_t slot = 0; slot < view->slots; slot++) {
+        const bool is_goal = policy->values[slot] > best / 2;
+        policy->values[slot] = is_goal ? 0 : -FAILURE;
+        policy->arrivals[slot].probability = is_goal;
+        policy->goals += is_goal && ppl_bfs_reach(&policy->order, slot, NULL);
+    }
+    return search_back(policy, error);
+}
+
+static ppl_status prepare_for_reward(ppl_policy *policy, ppl_error *error)
+{
+    const ppl_view *const view = &policy->view;
+    const ppl_mean *const rewards = policy->known.rewards;
+    const double least = policy->least_reward = ppl_knowledge_least_reward(&policy->known, view);
+    if (!isfinite(least / (1 - PPL_DISCOUNT)))
+        return PPL_FAIL(error, PPL_E_UNSUPPORTED, "the learner knows of no reward");
+    for (uint32_t slot = 0; slot < view->slots; slot++) {
+        /* Where nothing was tried, the worst is feared. */
+        if (!ppl_knowledge_ends(&policy->known, slot))
+            policy->values[slot] = least / (1 - PPL_DISCOUNT);
+        for (uint32_t action = 0; action < view->actions; action++)
+            if (rewards[ppl_row_index(view, slot, action)].value > least)
+                ppl_bfs_reach(&policy->order, slot, NULL);
+    }
+    PPL_TRY(search_back(policy, error));
+    for (uint32_t slot = 0; slot < view->slots; slot++)
+        ppl_bfs_reach(&policy->order, slot, NULL);
+    return PPL_OK;
+}
+
+static ppl_status solve(ppl_policy *policy, const ppl_knowledge *known, const ppl_where *goal,
+                        ppl_error *error)
+{
+    PPL_TRY(ppl_knowledge_open(known, &policy->known, &policy->view, error));
+    const size_t slots = policy->view.slots;
+    if (slots == 0)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "the learner has met no state");
+    PPL_TRY(ppl_bfs_reserve(&policy->order, slots, error));
+    policy->values = calloc(slots, sizeof *policy->values);
+    policy->actions = calloc(slots, sizeof *policy->actions);
+    if (!policy->values || !policy->actions)
+        return PPL_OUT_OF_MEMORY(error);
+    for (size_t slot = 0; slot < slots; slot++)
+        policy->actions[slot] = PPL_NONE;
+    if (goal)
+        policy->goal = *goal;
+    PPL_TRY(goal ? prepare_for_goal(policy, error) : prepare_for_reward(policy, error));
+    return sweep_until_settled(policy, error);
+}
+
+static ppl_status make(const ppl_knowledge *known, const ppl_where *goal, ppl_policy **policy,
+                       ppl_error *error)
+{
+    ppl_policy *const made = calloc(1, sizeof *made);
+    const ppl_status status = made ? solve(made, known, goal, error) : PPL_OUT_OF_MEMORY(error);
+    if (status == PPL_OK)
+        *policy = made;
+    else
+        ppl_policy_free(made);
+    return status;
+}
+
+ppl_status ppl_policy_for_reward(const ppl_knowledge *known, ppl_policy **policy, ppl_error *error)
+{
+    return make(known, NULL, policy, error);
+}
+
+ppl_status ppl_policy_for_goal(const ppl_knowledge *known, ppl_where goal, ppl_policy **policy,
+                               ppl_error *error)
+{
+    return make(known, &goal, policy, error);
+}
+
+void ppl_policy_free(ppl_policy *policy)
+{
+    if (!policy)
+        return;
+    ppl_bfs_release(&policy->order);
+    free(policy->values);
+    free(policy->actions);
+    free(policy->arrivals);
+    free(policy->route);
+    free(policy);
+}
