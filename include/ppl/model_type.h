@@ -162,4 +162,7 @@ PPL_API bool ppl_model_is_hidden(const ppl_model *model);
  */
 PPL_API double ppl_model_emission(const ppl_model *model, uint32_t state, uint32_t observation);
 
+/** Returns a state's likeliest observation. Cost: O(1), or O(observations) if it is hidden. */
+PPL_API uint32_t ppl_model_shows(const ppl_model *model, uint32_t state);
+
 #endif

@@ -40,11 +40,7 @@ const char *ppl_knowledge_name(const ppl_knowledge *known, ppl_where where,
 {
     const ppl_model *const model = known->model;
     const bool is_hidden = ppl_model_is_hidden(model) && !where.is_observation;
-    uint32_t seen = is_hidden ? 0 : where.number;
-    for (uint32_t i = 1; is_hidden && i < ppl_model_observations(model); i++)
-        if (ppl_model_emission(model, where.number, i) >
-            ppl_model_emission(model, where.number, seen))
-            seen = i;
+    const uint32_t seen = is_hidden ? ppl_model_shows(model, where.number) : where.number;
 
     const ppl_labels *const labels = ppl_model_labels(model);
     const char *const name = labels         ? ppl_labels_text(labels, seen)

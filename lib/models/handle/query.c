@@ -149,6 +149,17 @@ double ppl_model_emission(const ppl_model *model, uint32_t state, uint32_t obser
                                 : state == observation;
 }
 
+uint32_t ppl_model_shows(const ppl_model *model, uint32_t state)
+{
+    if (!ppl_model_is_hidden(model))
+        return state;
+    uint32_t likeliest = 0;
+    for (uint32_t i = 1; i < ppl_model_observations(ppl_model_owner(model)); i++)
+        if (ppl_model_emission(model, state, i) > ppl_model_emission(model, state, likeliest))
+            likeliest = i;
+    return likeliest;
+}
+
 ppl_status ppl_model_check_view(const ppl_model *model, ppl_error *error)
 {
     if (ppl_model_owner(model)->type.view)

@@ -89,11 +89,7 @@ static ppl_status print_model(void *user, FILE *file, ppl_error *error)
         fprintf(file, PPL_SHARD_COMMENT "%s, run %" PRIu64 "\n", job->variant->id, job->run);
     ppl_knowledge known = {.size = sizeof known, .names = job->body};
     PPL_TRY(ppl_agent_knowledge(job->agent, &known, error));
-    const ppl_model *const model = exported_model(job);
-    /* What the explorer keeps beside its model goes by the slots of the part that leads. */
-    if (ppl_model_owner(model) != ppl_model_owner(known.model))
-        known = (ppl_knowledge){sizeof known, model, .names = job->body};
-    return ppl_knowledge_export(&known, wants_pomdp(job), file, error);
+    return ppl_knowledge_export_part(&known, exported_model(job), wants_pomdp(job), file, error);
 }
 
 ppl_status ppl_job_export(struct ppl_job *job, ppl_error *error)
