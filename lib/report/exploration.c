@@ -108,8 +108,9 @@ ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool st
     PPL_TRY(meet_action(found, rows));
     PPL_TRY(ppl_trend_add(&series->trends[LOSS_TREND], rows->step, -log2(gain.probability),
                           rows->error));
-    PPL_TRY(ppl_trend_add(&series->trends[MISSING_TREND], rows->step,
-                          ppl_rows_number(rows, MISSING_BITS), rows->error));
+    const double missing_bits = ppl_rows_number(rows, MISSING_BITS);
+    found->knows_truth |= !isnan(missing_bits);
+    PPL_TRY(ppl_trend_add(&series->trends[MISSING_TREND], rows->step, missing_bits, rows->error));
     if (is_shown && !found->path.is_cut)
         follow_path(found, rows);
     if (found->transition_count == RELEARNED_STEPS)

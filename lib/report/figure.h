@@ -95,7 +95,7 @@ void ppl_plot_end_layer(struct figure *figure);
 
 draw_fn ppl_draw_graphs, ppl_draw_gain_by_probability, ppl_draw_gain_by_action, ppl_draw_unknown,
     ppl_draw_path, ppl_draw_visits, ppl_draw_value, ppl_draw_chances, ppl_draw_situation,
-    ppl_draw_beliefs;
+    ppl_draw_beliefs, ppl_draw_hidden_states;
 
 /* Draws one of the trends for all the series that have it. */
 void ppl_draw_comparison(struct figure *figure, uint32_t compared);

@@ -24,6 +24,9 @@ static const struct figure_kind kinds[] = {
      "Each point is a step. Unlikely outcomes teach more than predicted, and likely ones less."},
     {"gain-by-action", EXPLORERS, ppl_draw_gain_by_action, 0, false,
      "Predicted against actual gain, by action", "The same steps, by the action taken."},
+    {"map", EXPLORERS, ppl_draw_hidden_states, 0, true, "The learned map",
+     "Hidden states, coloured by what is observed in each, and where each action most likely "
+     "leads. Their places are worked out from those links alone."},
     {"graph", EXPLORERS, ppl_draw_graphs, 0, true, "Transition graphs",
      "One for each action, without rarely tried states or unlikely edges. An edge is as wide as it "
      "is likely. A RoMADS state is its four sensors from above, front at the top, black on tape."},

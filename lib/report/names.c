@@ -15,8 +15,8 @@ static bool is_romads(const struct series *series)
     return series->saved && strncmp(series->saved->origin, "romads:", strlen("romads:")) == 0;
 }
 
-static const char *observation_name(const struct series *series, uint32_t state,
-                                    char room[NAME_SIZE])
+const char *ppl_series_observation(const struct series *series, uint32_t state,
+                                   char room[NAME_SIZE])
 {
     const struct exploration *const found = series->exploration;
     const ppl_labels *const words = ppl_model_labels(ppl_series_model(series));
@@ -41,16 +41,11 @@ const char *ppl_series_state(const struct series *series, uint32_t state, char r
 {
     const ppl_model *const model = ppl_series_model(series);
     if (!ppl_model_is_hidden(model))
-        return observation_name(series, state, room);
-    const ppl_labels *const words = ppl_model_labels(model);
-    const uint32_t count =
-        words ? ppl_labels_count(words) : ppl_agent_body_info(series->agent)->states;
-    uint32_t likeliest = 0;
-    for (uint32_t i = 1; i < count; i++)
-        if (ppl_model_emission(model, state, i) > ppl_model_emission(model, state, likeliest))
-            likeliest = i;
+        return ppl_series_observation(series, state, room);
+    const uint32_t likeliest = ppl_model_shows(model, state);
     char seen[NAME_SIZE];
-    snprintf(room, NAME_SIZE, "%.200s#%" PRIu32, observation_name(series, likeliest, seen), state);
+    snprintf(room, NAME_SIZE, "%.200s#%" PRIu32, ppl_series_observation(series, likeliest, seen),
+             state);
     return room;
 }
 

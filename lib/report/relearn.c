@@ -7,6 +7,9 @@
 /* Predictions in the first run, in each later one, and comparisons before their spacing grows. */
 enum { FIRST_PREDICTIONS = 2000, LATER_PREDICTIONS = 200, EVEN_COMPARISONS = 30 };
 
+/* With more observations than this, hidden states take long to learn and are seldom found. */
+enum { MOST_LOOKS = 64 };
+
 struct lesson {
     struct exploration *found;
     struct trend *trends;
@@ -125,6 +128,32 @@ static ppl_status relearn(struct lesson *lesson, ppl_error *error)
     return PPL_OK;
 }
 
+static bool may_hide_states(const struct series *series)
+{
+    const ppl_model *const saved = series->agent ? ppl_agent_model(series->agent) : NULL;
+    return saved ? !series->lent_model && ppl_model_hidden_part(saved)
+                 : !series->exploration->knows_truth &&
+                       ppl_labels_count(series->exploration->labels) <= MOST_LOOKS;
+}
+
+static ppl_status learn_hidden_states(const struct lesson *lesson, ppl_error *error)
+{
+    struct exploration *const found = lesson->found;
+    const ppl_body_info sizes = {sizeof sizes, ppl_model_states(lesson->model),
+                                 .actions = ppl_model_actions(lesson->model)};
+    const ppl_model_setup setup = {sizeof setup, &sizes, .spec = "mixture"};
+    PPL_TRY(ppl_model_open(&setup, &found->mixture, error));
+    for (size_t i = 0; i < found->transition_count && i < MAPPED_STEPS; i++) {
+        const struct transition *const step = &found->transitions[i];
+        const ppl_observation before = observation_of(lesson, step->state);
+        const ppl_observation after = observation_of(lesson, step->next);
+        if (i == 0 || step->starts_episode || step->state != step[-1].next)
+            PPL_TRY(ppl_model_begin(found->mixture, &before, error));
+        PPL_TRY(ppl_model_learn(found->mixture, step->action, &after, NULL, error));
+    }
+    return PPL_OK;
+}
+
 ppl_status ppl_exploration_end_run(struct series *series, const struct report_config *config,
                                    bool is_shown, ppl_error *error)
 {
@@ -133,6 +162,8 @@ ppl_status ppl_exploration_end_run(struct series *series, const struct report_co
     ppl_status status = found->relearns ? make_model(series, config, &lesson.model, error) : PPL_OK;
     if (found->relearns && status == PPL_OK)
         status = relearn(&lesson, error);
+    if (status == PPL_OK && lesson.model && is_shown && !found->model && may_hide_states(series))
+        status = learn_hidden_states(&lesson, error);
     if (is_shown && !found->model)
         found->model = lesson.model;
     else

@@ -19,6 +19,7 @@ enum {
     SAMPLED_GAINS = 1500,
     RELEARNED_STEPS = 1000000, /* of one run, and of the runs before any other is relearned */
     RELEARNED_RUNS = 200,
+    MAPPED_STEPS = 50000, /* from which hidden states are learned again */
     MOST_TRACES = 32,
     MOVES = 3,
     Q_PARTS = 4 /* the value and its three parts */
@@ -102,7 +103,9 @@ struct exploration {
     size_t transition_count, transition_capacity;
     uint64_t episode, relearned_runs, relearned_steps;
     bool relearns, is_cut, starts_late;
-    ppl_model *model; /* of the run that is shown */
+    bool knows_truth;   /* so that no state is hidden */
+    ppl_model *model;   /* of the run that is shown */
+    ppl_model *mixture; /* likewise, if it may have hidden states and no checkpoint lends them */
 };
 
 struct visited_cell {
@@ -202,6 +205,8 @@ ppl_status ppl_exploration_end_run(struct series *series, const struct report_co
 
 /* names.c: an explorer's model, and what its states and actions are called. Texts are borrowed. */
 const ppl_model *ppl_series_model(const struct series *series);
+const char *ppl_series_observation(const struct series *series, uint32_t state,
+                                   char room[NAME_SIZE]);
 const char *ppl_series_state(const struct series *series, uint32_t state, char room[NAME_SIZE]);
 const char *ppl_series_action(const struct series *series, uint32_t action, char room[NAME_SIZE]);
 

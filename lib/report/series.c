@@ -15,6 +15,7 @@ static void clear(struct series *series)
         ppl_labels_free(series->exploration->labels);
         ppl_labels_free(series->exploration->names);
         ppl_model_free(series->exploration->model);
+        ppl_model_free(series->exploration->mixture);
     }
     if (series->seeking) {
         free(series->seeking->cells);

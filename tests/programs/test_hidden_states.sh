@@ -64,4 +64,28 @@ test_a_resumed_run_is_the_same_run() {
     done
 }
 
+test_rewards_are_exported_whichever_part_leads() {
+    local file
+    for file in ring.mdp ring.pomdp; do
+        for steps in 30 3000; do
+            quietly ppl-pig --body "$ROOT/examples/worlds/ring.pomdp" --steps $steps --export $file
+            grep -q '^R: [0-9]' $file
+        done
+    done
+}
+
+# shape FILE: the distinct columns, rows and poses in a map's table.
+shape() { awk -F, 'NR > 1 {x += !X[$3]++; y += !Y[$4]++; p += !P[$3, $4, $5]++} END {print x, y, p}' "$1"; }
+
+test_a_room_is_drawn_as_a_room_from_a_checkpoint_or_a_log() {
+    need_program dot
+    quietly ppl-pig "${ROOM[@]}" --steps 2000 --save saved.ppl
+    quietly ppl-pig "${ROOM[@]}" --steps 5000 --slip 0.05 --noise 0.05 --log logged.csv
+    quietly ppl-pig --body maze:3x2 --steps 200 --log plain.csv
+    quietly ppl-report saved.ppl logged.csv plain.csv --most-states 1 --figures f
+    expect_equal "$(shape f/map.saved.csv) and $(shape f/map.logged.csv)" "4 3 12 and 4 3 12"
+    expect_equal "$(cut -d, -f2- f/map.saved.csv | sort -u | wc -l)" 13
+    [[ ! -e f/map.plain.svg ]]
+}
+
 run_tests
