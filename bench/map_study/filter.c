@@ -32,7 +32,8 @@ struct filter {
 void *take(size_t count, size_t size)
 {
     void *const room = calloc(count + 1, size);
-    must(room ? PPL_OK : ppl_fail(&why, PPL_E_MEMORY, "out of memory"));
+    if (!room)
+        abort();
     return room;
 }
 
@@ -90,7 +91,8 @@ struct filter *filter_of_file(const char *path)
     for (uint32_t state = 0; state < info->states; state++) {
         for (uint32_t action = 0; action < info->actions; action++, row++) {
             const ppl_outcomes next = ppl_cassandra_transitions(file, state, action);
-            *row = (struct row){next.count, take(next.count, sizeof *row->outcomes), 0};
+            row->count = next.count;
+            row->outcomes = take(next.count, sizeof *row->outcomes);
             for (uint32_t i = 0; i < next.count; i++)
                 row->outcomes[i] = (ppl_model_outcome){next.states[i], 0, next.probabilities[i]};
         }

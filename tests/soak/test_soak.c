@@ -7,9 +7,12 @@
 #include "support/testing.h"
 
 #include <math.h>
+#include <ppl/model_type.h>
 #include <stdlib.h>
 
-static uint64_t steps = 400000;
+enum { USUAL_STEPS = 400000 };
+
+static uint64_t steps = USUAL_STEPS;
 static ppl_body *body;
 static ppl_agent *agent;
 
@@ -74,6 +77,17 @@ TEST(the_default_explorer_stays_exact)
     check_rows(0);
 }
 
+/* Its steps cost a hundred times more, so past the usual length they are that much fewer. */
+TEST(hidden_states_stay_learned)
+{
+    const uint64_t all = steps;
+    steps = USUAL_STEPS + (all > USUAL_STEPS ? all - USUAL_STEPS : 0) / 100;
+    soak("room:4x3", "explorer", NULL);
+    steps = all;
+    assert_between(ppl_explorer_loss_bits(agent), 0, 0.001);
+    assert_in_range(ppl_model_states_seen(ppl_model_hidden_part(ppl_agent_model(agent))), 11, 13);
+}
+
 TEST(the_seekers_still_take_the_shortest_way)
 {
     for (int i = 0; i < 2; i++) {
@@ -86,6 +100,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_dirichlet_explorer_stays_exact),
                                        cmocka_unit_test(the_default_explorer_stays_exact),
+                                       cmocka_unit_test(hidden_states_stay_learned),
                                        cmocka_unit_test(the_seekers_still_take_the_shortest_way)};
     if (argc > 1)
         steps = strtoull(argv[1], NULL, 10);
