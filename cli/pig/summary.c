@@ -49,9 +49,11 @@ static void print_learning(const ppl_results *results, size_t variant)
 {
     const double states = ppl_results_number(results, variant, "states");
     print_line(results, variant, "Steps:", "steps", "");
-    print_line(results, variant, "States met:", "states_seen",
-               isnan(states) ? "" : lasting_text(" of %.0f", states));
-    print_line(results, variant, "Transitions seen:", "transitions_seen", "");
+    if (mean(results, variant, "states_seen") != 0) {
+        print_line(results, variant, "States met:", "states_seen",
+                   isnan(states) ? "" : lasting_text(" of %.0f", states));
+        print_line(results, variant, "Transitions seen:", "transitions_seen", "");
+    }
     print_line(results, variant, "Hidden states:", "hidden_states", "");
     print_line(results, variant, "Surprise:", "loss_bits", " bits a step, over the second half");
     print_family(results, variant, "Sensor error (RMS):", PPL_SENSOR_ERROR, false);

@@ -13,11 +13,11 @@
 #ifndef PPL_RESULTS_H
 #define PPL_RESULTS_H
 
+#include <ppl/sensors.h>
 #include <ppl/statistics.h>
 #include <stdio.h>
 
-/** Measures whose names are these and then a sensor's. In JSON each family is one object. */
-#define PPL_SENSOR_ERROR "sensor_error:"
+/** What starts the name of a column's cuts. In JSON they are one object, as are sensors' errors. */
 #define PPL_CUTS "cuts:"
 
 typedef struct ppl_results ppl_results;

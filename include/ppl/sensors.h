@@ -18,6 +18,13 @@
 
 #include <ppl/model.h>
 
+/**
+ * What starts the names of an explorer's trace and measure for a sensor: its reading less the one
+ * expected, and for a real one the root mean square of that over the second half of the steps.
+ */
+#define PPL_ERROR_TRACE "error:"
+#define PPL_SENSOR_ERROR "sensor_error:"
+
 /** What a sensor will read. */
 typedef struct ppl_sensor_forecast {
     double value;       /* if every step goes as is likeliest */

@@ -45,7 +45,7 @@ static inline ppl_status ppl_body_close_report(ppl_body *body, ppl_status status
 {
     ppl_observation *const seen = &body->seen[body->newest];
     if (!body->info.sensor_count)
-        seen->value_count = 0; /* it may be passing on another body's report */
+        seen->value_count = 0; /* whatever it has to spare, or passes on from another body */
     else if (status == PPL_OK)
         status = ppl_values_take(&body->info, seen, &body->readings[body->newest], PPL_E_PROTOCOL,
                                  error);

@@ -3,11 +3,13 @@
 #include "ev3/robot.h"
 #include "formats/flips.h"
 
+#include <math.h>
 #include <stdio.h>
 
 struct ev3_options {
     const char *config, *flip, *beacon;
     uint32_t categories, first_trial;
+    bool raw_readings;
 };
 
 typedef struct ev3_body {
@@ -17,8 +19,14 @@ typedef struct ev3_body {
     ppl_flips flips;
     size_t flips_done;
     bool begun; /* the first lamp has been asked for */
+    bool has_sensors;
     char label[32];
+    double values[2];
 } ev3_body;
+
+/* With no echo the distance is the top of its range: that the way is clear is no missing reading.
+ */
+static const ppl_sensor sensors[] = {{"distance", 0, 0, EV3_NO_ECHO_CM}, {"light", 0, 0, 100}};
 
 /* The rule of the simulated light world, with the lamp's distance judged by its brightness. */
 static void describe(ev3_body *self, ppl_observation *seen, bool *at_lamp)
@@ -39,6 +47,10 @@ static void describe(ev3_body *self, ppl_observation *seen, bool *at_lamp)
     snprintf(self->label, sizeof self->label, "%ld,%ld,%s", (long)seen->pose.x, (long)seen->pose.y,
              headings[seen->pose.heading]);
     seen->label = self->label;
+    self->values[0] = fmin(robot->reading.distance_mm / 10, EV3_NO_ECHO_CM);
+    self->values[1] = robot->reading.light_percent;
+    seen->values = self->values;
+    seen->value_count = PPL_COUNT_OF(sensors);
 }
 
 /* Each flip before the first trial has its call, but there is one request for them all. */
@@ -148,6 +160,8 @@ static const ppl_setting_info rows[] = {
      offsetof(struct ev3_options, first_trial), PPL_SETTING_U32, 1, UINT32_MAX},
     {"categories", "K", "3", "Levels that the light sensor tells apart",
      offsetof(struct ev3_options, categories), PPL_SETTING_U32, 2, PPL_MAX_CATEGORIES},
+    {"raw-readings", NULL, NULL, "Also report distance (cm) and light (%) as real-valued sensors",
+     offsetof(struct ev3_options, raw_readings), PPL_SETTING_FLAG, 0, 0},
     {0},
 };
 
@@ -157,6 +171,7 @@ static ppl_status connect_body(ev3_body *self, bool ev3dev, const char *argument
     struct ev3_options chosen = {0};
     PPL_TRY(ppl_settings_read(rows + ev3dev, settings, &chosen, error));
     self->categories = chosen.categories;
+    self->has_sensors = chosen.raw_readings;
     self->trials = chosen.first_trial - 1;
     PPL_TRY(ppl_flips_read(&self->flips, chosen.flip, error));
     self->robot.rig.config = ppl_ev3_default_config();
@@ -181,6 +196,8 @@ static ppl_status open_body(bool ev3dev, const char *argument, const ppl_setting
         .actions = PPL_RIGHT + 1,
         .categories = self->categories,
         .traits = PPL_BODY_POSE | PPL_BODY_OBSTACLE | PPL_BODY_EPISODES | PPL_BODY_PHYSICAL,
+        .sensor_count = self->has_sensors ? PPL_COUNT_OF(sensors) : 0,
+        .sensors = sensors,
     };
     return ppl_body_new(&ev3_type, &info, self, body, error);
 }

@@ -79,7 +79,7 @@ static const struct comparison {
     [CHANGE_TREND] = {"actions taken", "missing information (bits)", "series,step," STATISTICS,
                       LOGARITHMIC TIGHT_X, "needs a longer run, logged from its first step"},
     [LOSS_TREND] = {"actions taken", "surprise at the outcome (bits)", "series,step," STATISTICS,
-                    FROM_ZERO "set logscale x\nset autoscale xfix\n",
+                    FREE "set yrange [*<0:*]\nset logscale x\nset autoscale xfix\n",
                     "needs the column probability"},
     [ACCURACY_TREND] = {"prediction length (actions)", "accuracy (share of predictions)",
                         "series,length," STATISTICS, SHARES TIGHT_X, "needs a longer run"},
@@ -193,6 +193,38 @@ void ppl_draw_comparison(struct figure *figure, uint32_t compared)
     else
         plot_trends(figure, count, "");
     ppl_figure_end(figure);
+}
+
+static bool is_positive(const struct trend *trend)
+{
+    for (size_t bin = 0; bin < trend->count; bin++)
+        if (trend->points[bin].y.mean > 0)
+            return true;
+    return false;
+}
+
+const char *ppl_draw_errors(struct figure *figure)
+{
+    const struct sensing *const found = figure->series->sensing;
+    const char *lack = "needs the model of sensors (--model sensors), and some readings";
+    for (uint32_t i = 0; found && i < found->columns.count; i++) {
+        const ppl_sensor *const sensor = found->columns.sensors + i;
+        if (found->errors[i].count == 0)
+            continue;
+        lack = NULL;
+        figure->drawing.part = i;
+        ppl_figure_begin(figure, PLOTTER, "layer,step," STATISTICS, "%s", sensor->name);
+        ppl_plot_frame(figure, PLOT_WIDTH, 360, "actions taken",
+                       sensor->levels ? "share of readings not foreseen"
+                                      : "mean size of the error");
+        const bool is_logarithmic = !sensor->levels && is_positive(found->errors + i);
+        ppl_figure_say(figure, "%s" LOGARITHMIC_X, is_logarithmic ? LOGARITHMIC : FROM_ZERO);
+        add_trend(figure, "the model", found->errors + i);
+        add_trend(figure, "expecting no change", found->changes + i);
+        plot_trends(figure, 2, "");
+        ppl_figure_end(figure);
+    }
+    return lack;
 }
 
 const char *ppl_draw_value(struct figure *figure)

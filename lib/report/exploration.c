@@ -99,7 +99,7 @@ ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool st
         found->starts_late = rows->step > 1;
         found->relearns = is_shown || (found->relearned_runs < RELEARNED_RUNS &&
                                        found->relearned_steps < RELEARNED_STEPS);
-        found->relearns &= !series->goes_on;
+        found->relearns &= !series->goes_on && !series->is_measured;
     }
     const struct gain gain = {ppl_rows_number(rows, PREDICTED_BITS),
                               ppl_rows_number(rows, ACTUAL_BITS),

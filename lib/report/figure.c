@@ -21,6 +21,11 @@ static const char STYLE[] =
 bool ppl_figure_suits(const struct figure *figure, const struct series *series)
 {
     const enum audience audience = figure->drawing.kind->audience;
+    if (audience == TABULAR)
+        return series->exploration && !series->is_measured;
+    if (audience == SENSING)
+        return series->sensing ||
+               (series->agent && ppl_agent_body_info(series->agent)->sensor_count);
     return (audience != SEEKERS && series->exploration) ||
            (audience != EXPLORERS && series->seeking);
 }

@@ -16,7 +16,8 @@ struct figure;
 /* Draws the figures of one kind for figure->series, and returns NULL or why it cannot. */
 typedef const char *draw_fn(struct figure *figure);
 
-enum audience { EXPLORERS, SEEKERS, ALL_AGENTS };
+/* The first two are explorers whose states say all that they sense, and those with sensors. */
+enum audience { TABULAR, SENSING, EXPLORERS, SEEKERS, ALL_AGENTS };
 
 struct figure_kind {
     const char *name;
@@ -95,7 +96,8 @@ void ppl_plot_end_layer(struct figure *figure);
 
 draw_fn ppl_draw_graphs, ppl_draw_gain_by_probability, ppl_draw_gain_by_action, ppl_draw_unknown,
     ppl_draw_path, ppl_draw_visits, ppl_draw_value, ppl_draw_chances, ppl_draw_situation,
-    ppl_draw_beliefs, ppl_draw_hidden_states;
+    ppl_draw_beliefs, ppl_draw_hidden_states, ppl_draw_dependence, ppl_draw_errors,
+    ppl_draw_readings;
 
 /* Draws one of the trends for all the series that have it. */
 void ppl_draw_comparison(struct figure *figure, uint32_t compared);

@@ -4,30 +4,38 @@
 #include "base/c_locale.h"
 
 static const struct figure_kind kinds[] = {
-    {"missing", EXPLORERS, NULL, MISSING_TREND, false, "Missing information against the truth",
+    {"missing", TABULAR, NULL, MISSING_TREND, false, "Missing information against the truth",
      "How far the model is from the true world, summed over every state and action."},
-    {"change", EXPLORERS, NULL, CHANGE_TREND, false,
-     "Missing information between successive models",
+    {"change", TABULAR, NULL, CHANGE_TREND, false, "Missing information between successive models",
      "How much the model still changes. It needs no truth, so it shows when a robot has learned "
      "what it can."},
     {"loss", EXPLORERS, NULL, LOSS_TREND, false, "Surprise at each outcome",
-     "The mean of −log2 of the probability that the explorer gave to what happened next."},
-    {"accuracy", EXPLORERS, NULL, ACCURACY_TREND, false, "Accuracy against prediction length",
+     "The mean of −log2 of the probability that the explorer gave to what happened next. With "
+     "real-valued sensors that is a density in their own units, so only differences count."},
+    {"sensor-error", SENSING, ppl_draw_errors, 0, false, "Each sensor’s error",
+     "How far a reading was from the one expected, on average. A sensor whose error stays at that "
+     "of expecting no change is not yet understood, or is noise."},
+    {"dependence", SENSING, ppl_draw_dependence, 0, true, "What depends on what",
+     "How much each sensor’s change depends on each reading before it, besides the action."},
+    {"readings", SENSING, ppl_draw_readings, 0, false, "Where the explorer has been",
+     "Two sensors’ readings, coloured by time. Where there are none, predictions are guesses. The "
+     "option axes chooses the two."},
+    {"accuracy", TABULAR, NULL, ACCURACY_TREND, false, "Accuracy against prediction length",
      "How often the model of the first half of a run names the state after several actions of the "
      "second half."},
-    {"unknown", EXPLORERS, ppl_draw_unknown, 0, true, "What is still unknown",
+    {"unknown", TABULAR, ppl_draw_unknown, 0, true, "What is still unknown",
      "The information that one more try of each action is predicted to gain, cell by cell."},
-    {"path", EXPLORERS, ppl_draw_path, 0, false, "The robot’s path",
+    {"path", TABULAR, ppl_draw_path, 0, false, "The robot’s path",
      "Where the robot truly was, which it cannot sense itself."},
-    {"gain-by-probability", EXPLORERS, ppl_draw_gain_by_probability, 0, false,
+    {"gain-by-probability", TABULAR, ppl_draw_gain_by_probability, 0, false,
      "Predicted against actual gain, by the outcome’s probability",
      "Each point is a step. Unlikely outcomes teach more than predicted, and likely ones less."},
     {"gain-by-action", EXPLORERS, ppl_draw_gain_by_action, 0, false,
      "Predicted against actual gain, by action", "The same steps, by the action taken."},
-    {"map", EXPLORERS, ppl_draw_hidden_states, 0, true, "The learned map",
+    {"map", TABULAR, ppl_draw_hidden_states, 0, true, "The learned map",
      "Hidden states, coloured by what is observed in each, and where each action most likely "
      "leads. Their places are worked out from those links alone."},
-    {"graph", EXPLORERS, ppl_draw_graphs, 0, true, "Transition graphs",
+    {"graph", TABULAR, ppl_draw_graphs, 0, true, "Transition graphs",
      "One for each action, without rarely tried states or unlikely edges. An edge is as wide as it "
      "is likely. A RoMADS state is its four sensors from above, front at the top, black on tape."},
     {"steps", SEEKERS, NULL, STEPS_TREND, false, "Steps per trial",

@@ -3,6 +3,7 @@
 #include "report/report_inside.h"
 
 #include <math.h>
+#include <ppl/sensors.h>
 #include <stdio.h>
 
 struct reader {
@@ -28,7 +29,9 @@ static ppl_status find_traces(struct reader *reader, ppl_labels *traces)
     const uint32_t end = layout->at[layout->at[TRIAL] != PPL_NONE ? TRIAL : EPISODE];
     const uint32_t drawn = reader->series->seeking ? FIRST_ALPHA + layout->categories : Q;
     for (uint32_t column = layout->at[NEXT] + 1; column < end && end != PPL_NONE; column++) {
-        bool is_known = !ppl_csv_name(reader->rows.csv, column);
+        bool is_known = !ppl_csv_name(reader->rows.csv, column) ||
+                        (reader->series->sensing &&
+                         ppl_heading_starts(reader->rows.csv, column, PPL_ERROR_TRACE));
         for (uint32_t i = 0; i < drawn; i++)
             is_known |= layout->at[i] == column;
         if (is_known)
@@ -69,6 +72,10 @@ static ppl_status end_run(const struct reader *reader)
         PPL_TRY(ppl_exploration_end_run(series, reader->config, is_shown, reader->rows.error));
     for (size_t i = 0; i < TRENDS; i++)
         ppl_trend_end_run(&series->trends[i]);
+    for (uint32_t i = 0; series->sensing && i < series->sensing->columns.count; i++) {
+        ppl_trend_end_run(&series->sensing->errors[i]);
+        ppl_trend_end_run(&series->sensing->changes[i]);
+    }
     return PPL_OK;
 }
 
@@ -100,6 +107,8 @@ static ppl_status take_row(struct reader *reader, const ppl_labels *traces)
             PPL_TRY(ppl_trend_add(&series->trends[FIRST_TRACE_TREND + i], rows->step, value,
                                   rows->error));
     }
+    if (series->sensing)
+        PPL_TRY(ppl_sensing_row(series, rows));
     if (series->seeking)
         PPL_TRY(ppl_seeking_row(series, reader->config, rows, starts_run));
     return series->exploration ? ppl_exploration_row(series, rows, starts_run) : PPL_OK;
@@ -107,6 +116,8 @@ static ppl_status take_row(struct reader *reader, const ppl_labels *traces)
 
 static ppl_status read_rows(struct reader *reader, ppl_labels *traces)
 {
+    PPL_TRY(
+        ppl_sensing_start(reader->series, reader->config, reader->rows.csv, reader->rows.error));
     PPL_TRY(find_traces(reader, traces));
     while (ppl_rows_next(&reader->rows))
         PPL_TRY(take_row(reader, traces));

@@ -30,6 +30,8 @@ const ppl_setting_info *ppl_report_settings(void)
         ROW(horizon, "horizon", "N", "10", U32, 1, 200, "the longest prediction that is scored"),
         ROW(prior, "prior", "NAME", NULL, TEXT, 0, 0,
             "the prior for learning again from a log that has no checkpoint (learned)"),
+        ROW(axes, "axes", "SENSOR,SENSOR", NULL, TEXT, 0, 0,
+            "the two sensors whose readings are drawn (the first real-valued ones)"),
         ROW(state, "state", "X,Y,HEADING", NULL, TEXT, 0, 0,
             "the seeker's pose to follow, such as 0,3,east (the start, and the first lamp)"),
         ROW(action, "action", "forward|left|right", NULL, CHOICE, 0, 0,

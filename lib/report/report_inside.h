@@ -2,6 +2,7 @@
 #ifndef PPL_REPORT_REPORT_INSIDE_H
 #define PPL_REPORT_REPORT_INSIDE_H
 
+#include "io/sensor_columns.h"
 #include "report/rows.h"
 #include "report/trend.h"
 
@@ -16,6 +17,7 @@ enum {
     MOST_CHOSEN_TRIALS = 8,
     MOST_FLIPS = 40,
     MOST_TRACK_POINTS = 2000,
+    MOST_VISITS = 4000,
     SAMPLED_GAINS = 1500,
     RELEARNED_STEPS = 1000000, /* of one run, and of the runs before any other is relearned */
     RELEARNED_RUNS = 200,
@@ -43,7 +45,7 @@ enum {
 
 struct report_config {
     const ppl_registry *registry;
-    const char *title, *state, *trials, *prior;
+    const char *title, *state, *trials, *prior, *axes;
     double state_cut, edge_cut;
     uint32_t most_states, action, horizon, apart;
     uint64_t run, first_run, runs;
@@ -108,6 +110,21 @@ struct exploration {
     ppl_model *mixture; /* likewise, if it may have hidden states and no checkpoint lends them */
 };
 
+/* What the logs hold of a body's sensors. */
+struct sensing {
+    struct ppl_sensor_columns columns;
+    uint32_t error_at[PPL_MAX_SENSORS];                             /* columns, or PPL_NONE */
+    struct trend errors[PPL_MAX_SENSORS], changes[PPL_MAX_SENSORS]; /* of their sizes */
+
+    /* Two sensors' readings at evenly spaced steps of the run that is shown. */
+    uint32_t axes[2], thinnings;
+    uint64_t rows;
+    size_t visit_count;
+    struct visit {
+        double x, y, step;
+    } visits[MOST_VISITS];
+};
+
 struct visited_cell {
     double x, y, visits;
     double forward[4]; /* the latest chance of that move, for each heading */
@@ -161,6 +178,8 @@ struct series {
 
     struct exploration *exploration; /* one of these two, or both */
     struct seeking *seeking;
+    struct sensing *sensing; /* NULL unless its logs have sensors */
+    bool is_measured;        /* a sensor is real-valued, so its states say little */
 };
 
 struct ppl_report {
@@ -198,6 +217,12 @@ ppl_status ppl_seeking_row(struct series *series, const struct report_config *co
                            struct rows *rows, bool starts_run);
 ppl_status ppl_seeking_end_run(struct series *series, const struct report_config *config,
                                bool is_shown, ppl_error *error);
+
+/* sensing.c: finds the sensors, if any, in a log that is about to be read, and then takes its rows.
+ */
+ppl_status ppl_sensing_start(struct series *series, const struct report_config *config,
+                             const ppl_csv *csv, ppl_error *error);
+ppl_status ppl_sensing_row(struct series *series, const struct rows *rows);
 
 /* relearn.c: ends an explorer's run, by learning from its transitions again. */
 ppl_status ppl_exploration_end_run(struct series *series, const struct report_config *config,

@@ -23,6 +23,11 @@ static void clear(struct series *series)
     }
     for (size_t i = 0; i < TRENDS; i++)
         free(series->trends[i].points);
+    for (size_t i = 0; series->sensing && i < PPL_MAX_SENSORS; i++) {
+        free(series->sensing->errors[i].points);
+        free(series->sensing->changes[i].points);
+    }
+    free(series->sensing);
     free(series->exploration);
     free(series->seeking);
     free(series->runs);
@@ -146,6 +151,9 @@ static ppl_status read_checkpoint(struct series *series, const ppl_registry *reg
     series->saved = input;
     ppl_checkpoint *checkpoint = NULL;
     ppl_status status = ppl_input_load(input->path, registry, &checkpoint, &series->agent, error);
+    const ppl_body_info *const info = status == PPL_OK ? ppl_agent_body_info(series->agent) : NULL;
+    for (uint32_t i = 0; info && i < info->sensor_count; i++)
+        series->is_measured |= info->sensors[i].levels == 0;
     if (status == PPL_OK && is_shown) {
         const ppl_model *const model = ppl_agent_model(series->agent);
         if (model && ppl_model_states_seen(model) > 0)
@@ -196,7 +204,8 @@ static bool are_of_one_run(const struct series *logged, const struct series *sav
         logged->first->has_light != checkpoint->has_light || !admits(logged, checkpoint->study) ||
         logged->shown_run != checkpoint->first_run || logged->shown_steps != checkpoint->steps)
         return false;
-    if (!logged->exploration || !saved->lent_model || ppl_model_is_hidden(saved->lent_model))
+    if (!logged->exploration || logged->is_measured || !saved->lent_model ||
+        ppl_model_is_hidden(saved->lent_model))
         return logged->first->has_model == checkpoint->has_model;
     const ppl_model *const relearned = logged->exploration->model;
     for (uint32_t i = 0; relearned && i < ppl_model_states_seen(relearned); i++) {

@@ -30,6 +30,18 @@ test_the_experiment_takes_the_same_steps_as_in_the_simulation() {
     expect_summary "0 collisions, 0 hazards; the motors are stopped"
 }
 
+test_it_can_report_distance_and_light_as_numbers() {
+    emulate
+    ppl-pig --body "$spec" --raw-readings --steps 100 --unattended --json --log steps.csv >pig.json
+    expect_equal "$(jq -c '.sensor_error | keys' pig.json)" '["distance","light"]'
+    # The robot is blocked just where the distance is short.
+    awk -F, 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = NF - i; next }
+        { cm = $(NF - at["next:distance"]); blocked = $(NF - at["blocked"]); met[blocked]++
+          if (blocked ? cm > 30 : cm < 20 || cm > 255) exit 1 }
+        END { if (!met[0] || !met[1]) exit 1 }' steps.csv
+    expect_summary "0 collisions, 0 hazards"
+}
+
 test_ppl_pig_explores_it() {
     emulate --pty
     ppl-pig --body "$spec" --steps 200 --unattended --json >pig.json

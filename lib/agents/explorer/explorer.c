@@ -11,6 +11,7 @@ static void destroy(void *self)
         explorer->strategy.release(explorer->strategy_self);
     ppl_slots_release(explorer);
     ppl_model_free(explorer->model);
+    free(explorer->errors);
     free(explorer->strategy_self);
     free(explorer->now.scores);
     free(explorer);
@@ -156,6 +157,9 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
         explorer->stage.left = ppl_stage_state(&explorer->stage);
     const double predicted_bits = ppl_view_gain_bits(&now->view, action);
     double probability = 0;
+    double expected[PPL_MAX_SENSORS];
+    if (explorer->errors)
+        PPL_TRY(ppl_sensors_expect(model, NULL, action, expected, error));
     PPL_TRY(look(explorer, model->type.observe(model->self, action, seen, &probability, error)));
     PPL_TRY(arrive(explorer, seen->episode_end, error));
 
@@ -165,6 +169,8 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
         ppl_earnings_add(&explorer->earnings, seen, explorer->loss.steps + 1);
     if (explorer->stage.then != PPL_NONE || explorer->stage.tracks_rewards)
         ppl_stage_learn(&explorer->stage, now, explorer->from, action, seen);
+    if (explorer->errors)
+        ppl_errors_add(explorer->errors, explorer->loss.steps, expected, seen->values);
     explorer->probability = probability;
     explorer->predicted_bits = predicted_bits;
     ppl_loss_add(&explorer->loss, probability);
@@ -226,6 +232,8 @@ static void transfer(void *self, ppl_archive *archive)
     transfer_starts(explorer, archive);
     if (explorer->stage.tracks_rewards)
         ppl_earnings_transfer(&explorer->earnings, explorer->loss.steps, archive);
+    if (explorer->errors)
+        ppl_errors_transfer(explorer->errors, explorer->loss.steps, archive);
     ppl_stage_transfer(&explorer->stage, &now->view, archive);
     if (explorer->strategy.transfer)
         explorer->strategy.transfer(explorer->strategy_self, now, archive);
@@ -233,10 +241,7 @@ static void transfer(void *self, ppl_archive *archive)
 
 static const char *const *trace_names(const void *self)
 {
-    (void)self;
-    static const char *const names[] = {"probability", "predicted_bits", "actual_bits", "stage",
-                                        NULL};
-    return names;
+    return ((const struct ppl_explorer *)self)->trace_names;
 }
 
 static void trace(const void *self, double *values)
@@ -247,6 +252,8 @@ static void trace(const void *self, double *values)
     ppl_model_latest_gain(explorer->model, &values[1], &values[2]);
     values[1] = isnan(values[1]) ? explorer->predicted_bits : values[1];
     values[3] = first_stage > 0 && explorer->loss.steps > first_stage ? 2 : 1;
+    for (uint32_t i = 0; explorer->errors && i < explorer->errors->count; i++)
+        values[PPL_OWN_TRACES + i] = explorer->errors->of[i].latest;
 }
 
 static const char *const *measure_names(const void *self)
@@ -268,8 +275,11 @@ static void measure(const void *self, double *values)
     values[7] = explorer->stage.then == PPL_THEN_STATE ? (double)explorer->stage.has_arrived : NAN;
     const ppl_model *const hidden = ppl_model_hidden_part(explorer->model);
     values[8] = hidden ? (double)ppl_model_states_seen(hidden) : NAN;
-    if (explorer->measure_names[PPL_OWN_MEASURES])
+    if (explorer->model_measures)
         explorer->model->type.measure(explorer->model->self, values + PPL_OWN_MEASURES);
+    if (explorer->errors)
+        ppl_errors_second_half(explorer->errors, explorer->loss.steps,
+                               values + PPL_OWN_MEASURES + explorer->model_measures);
 }
 
 static const ppl_model *lend_model(const void *self)

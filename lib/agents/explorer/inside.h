@@ -3,9 +3,11 @@
 #define PPL_EXPLORER_INSIDE_H
 
 #include "agents/explorer/earnings.h"
+#include "agents/explorer/errors.h"
 #include "agents/explorer/stage.h"
 
 enum {
+    PPL_OWN_TRACES = 4,
     PPL_OWN_MEASURES = 9,
     PPL_MODEL_MEASURES = 16,
     PPL_OWN_ARRAYS = 4,
@@ -38,7 +40,10 @@ struct ppl_explorer {
 
     struct ppl_stage stage;
     struct ppl_array arrays[PPL_OWN_ARRAYS + PPL_STRATEGY_ARRAYS + 1];
-    const char *measure_names[PPL_OWN_MEASURES + PPL_MODEL_MEASURES + 1];
+    const char *trace_names[PPL_OWN_TRACES + PPL_MAX_SENSORS + 1];
+    const char *measure_names[PPL_OWN_MEASURES + PPL_MODEL_MEASURES + PPL_MAX_SENSORS + 1];
+    uint32_t model_measures;
+    struct ppl_errors *errors; /* NULL without a model of sensors */
     struct ppl_loss loss;
     struct ppl_earnings earnings;
 };

@@ -103,6 +103,19 @@ static ppl_status name_measures(struct ppl_explorer *explorer, ppl_error *error)
             return PPL_FAIL(error, PPL_E_LIMIT, "a model has at most %d measures",
                             PPL_MODEL_MEASURES);
         explorer->measure_names[PPL_OWN_MEASURES + i] = type->measure_names[i];
+        explorer->model_measures++;
+    }
+
+    static const char *const TRACES[PPL_OWN_TRACES] = {"probability", "predicted_bits",
+                                                       "actual_bits", "stage"};
+    memcpy(explorer->trace_names, TRACES, sizeof TRACES);
+    PPL_TRY(ppl_errors_new(explorer->model, &explorer->errors, error));
+    const struct ppl_errors *const errors = explorer->errors;
+    const char **measure = explorer->measure_names + PPL_OWN_MEASURES + explorer->model_measures;
+    for (uint32_t i = 0; errors && i < errors->count; i++) {
+        explorer->trace_names[PPL_OWN_TRACES + i] = errors->of[i].trace_name;
+        if (errors->sensors[i].levels == 0)
+            *measure++ = errors->of[i].measure_name;
     }
     return PPL_OK;
 }
