@@ -1,0 +1,64 @@
+# A body with sensors, from its readings to its results, its page and its answers.
+source "$(dirname "$0")/../support/script.sh"
+
+# A cart that each action moves by -0.1, 0 or 0.1 between walls, and a hum that is often not heard.
+CART='exec:bash cart.sh'
+write_cart() {
+    cat >cart.sh <<'END'
+while read -r number request action; do
+    case $request in
+    hello) echo "$number ok ppl-body 1 actions=3 traits=simulated sensor=x:-1..1" \
+        "sensor=wall:2 sensor=\`touch%20made\`'\"<b>:real" && continue ;;
+    reset) x=0 RANDOM=1 ;;
+    act) x=$((x + action - 1)) && x=$((x > 10 ? 10 : x < -10 ? -10 : x)) ;;
+    esac
+    hum=$((RANDOM % 100))
+    echo "$number ok values=${x}e-1,$((x * x == 100)),$( ((hum % 10)) && echo $hum)"
+done
+END
+}
+
+test_the_error_is_that_of_the_log_s_second_half() {
+    write_cart
+    ppl-pig --body "$CART" --steps 200 --log cart.csv --json >out.json
+    expect_equal "$(jq '.sensor_error | length' out.json)" 2
+    # The labels hold two commas each, and the hum's error is the third.
+    local root
+    root=$(awk -F, 'NR > 101 && $16 != "" { sum += $16 * $16; count++ }
+        END { printf "%.12g", sqrt(sum / count) }' cart.csv)
+    expect_between "$(jq "[.sensor_error[]][1] / $root" out.json)" 0.999999 1.000001
+    expect_between "$root" 20 40
+    expect_between "$(jq .sensor_error.x out.json)" 0 0.03
+}
+
+test_errors_survive_a_resume_and_a_merge() {
+    write_cart
+    ppl-pig --body "$CART" --steps 200 --log cart.csv >/dev/null
+    head -n 151 cart.csv >first.csv
+    sed 2,151d cart.csv >second.csv
+    ppl-pig --replay first.csv --save first.ppl >/dev/null
+    expect_equal "$(ppl-pig --replay second.csv --resume first.ppl --json | jq -c .sensor_error)" \
+        "$(ppl-pig --replay cart.csv --json | jq -c .sensor_error)"
+
+    local study=(ppl-pig --body "$CART" --steps 40 --json)
+    for run in 0 1; do "${study[@]}" --first-run $run >$run.json; done
+    expect_equal "$(ppl-report --json 0.json 1.json | jq -c '[.sensor_error, .sensor_error_ci95]')" \
+        "$("${study[@]}" --runs 2 | jq -c '[.sensor_error, .sensor_error_ci95]')"
+}
+
+test_the_figures_show_the_sensors() {
+    need_program gnuplot
+    write_cart
+    ppl-pig --body "$CART" --steps 300 --log cart.csv --save cart.ppl >/dev/null
+    ppl-report cart.csv cart.ppl --axes wall,x --figures out --output page.html
+    expect_equal "$(cd out && echo *.svg)" "dependence.cart.svg loss.svg readings.cart.svg $(
+        echo sensor-error.cart.{0,1,2}.svg)"
+    expect_equal "$(awk -F, 'NR > 1 && $2 == 1 { print $3 * $3 }' out/readings.cart.csv | sort -u)" 1
+    expect_between "$(grep '^"wall",1,0,' out/dependence.cart.csv | cut -d, -f4)" 0.5 1
+    expect_between "$(grep '^"x",0,2,' out/dependence.cart.csv | cut -d, -f4)" 0 0.05
+    grep -q 'touch made' out/dependence.cart.svg
+    [[ ! -e made && $(<page.html) != *\"'<b>'* ]] || fail "a sensor's name did not stay text"
+    expect_failure 2 'has no sensor "y"' ppl-report cart.csv --axes x,y --output page.html
+}
+
+run_tests
