@@ -1,5 +1,6 @@
 /*
- * Gauss-Seidel value iteration. With f(t) the share of an action's tries that led to t:
+ * Modified policy iteration, by Gauss-Seidel sweeps.
+ * With f(t) the share of an action's tries that led to t:
  *
  *     reward  Q = r + discount sum f(t) V(t)
  *     goal    Q = -1 + sum f(t) V(t),   V = 0 at the goal, and never below -FAILURE
@@ -16,8 +17,10 @@
 
 /* In steps: more than any way has, yet small enough to leave six decimals of a step. */
 #define FAILURE 1e9
-/* Successors read before giving up, which takes about a minute. */
-#define MOST_WORK UINT64_C(10000000000)
+/* Rounds times transitions, after which it gives up: about a minute. */
+#define MOST_WORK UINT64_C(3000000000)
+/* These read one action's row only. More would be spent on actions that are no longer the best. */
+enum { SWEEPS_BETWEEN_CHOICES = 7 };
 
 static inline double q_value(const void *context, const ppl_view *view, const ppl_row *row,
                              uint32_t slot, uint32_t action)
@@ -60,35 +63,53 @@ static struct ppl_arrival follow(const ppl_policy *policy, uint32_t slot)
     return (struct ppl_arrival){probability, (sum.steps + total * probability) / leave};
 }
 
-/* Returns whether the slot's value has yet to settle. */
+/* Chooses anew if given room for scores. Returns whether the slot's value has yet to settle. */
 static bool back_up(ppl_policy *policy, uint32_t slot, double *scores)
 {
-    if (ppl_knowledge_ends(&policy->known, slot))
+    const ppl_view *const view = &policy->view;
+    uint32_t *const action = &policy->actions[slot];
+    if (scores ? ppl_knowledge_ends(&policy->known, slot) : *action == PPL_NONE)
         return false;
-    const double value = ppl_back_up(q_value, policy, &policy->view, slot, scores).value;
+    const double value =
+        scores ? ppl_back_up(q_value, policy, view, slot, scores).value
+               : q_value(policy, view, ppl_view_row(view, slot, *action), slot, *action);
     if (!(value > (policy->arrivals ? -FAILURE : -DBL_MAX)))
         return false;
     const double change = fabs(value - policy->values[slot]);
     policy->values[slot] = value;
-    for (policy->actions[slot] = 0; scores[policy->actions[slot]] != value;)
-        policy->actions[slot]++;
+    if (scores)
+        for (*action = 0; scores[*action] != value;)
+            ++*action;
     if (!policy->arrivals)
         return change > 1e-9 * fabs(value);
     policy->arrivals[slot] = follow(policy, slot);
     return change > 1e-6;
 }
 
+static bool sweep(ppl_policy *policy, double *scores)
+{
+    enum { AHEAD = 8 };
+    const ppl_visit *const visits = policy->order.visits;
+    bool is_moving = false;
+    for (uint32_t i = policy->goals; i < policy->order.count; i++) {
+        /* The order leaps about in memory, and waiting for rows would take most of the time. */
+        const uint32_t soon = visits[i + AHEAD < policy->order.count ? i + AHEAD : i].node;
+        const uint32_t action = policy->actions[soon];
+        __builtin_prefetch(ppl_view_row(&policy->view, soon, action == PPL_NONE ? 0 : action));
+        is_moving |= back_up(policy, visits[i].node, scores);
+    }
+    return is_moving;
+}
+
 static ppl_status sweep_until_settled(ppl_policy *policy, ppl_error *error)
 {
     double scores[PPL_MAX_ACTIONS] = {0};
-    uint64_t work = 0;
-    for (bool is_moving = true; is_moving; work += policy->view.transitions + 10) {
-        if (work > MOST_WORK)
+    for (uint64_t round = 0; sweep(policy, scores); round++) {
+        if (round > MOST_WORK / (policy->view.transitions + 10))
             return PPL_FAIL(error, PPL_E_LIMIT,
                             "the values do not settle: the model is too large for such rare ways");
-        is_moving = false;
-        for (uint32_t i = policy->goals; i < policy->order.count; i++)
-            is_moving |= back_up(policy, policy->order.visits[i].node, scores);
+        for (int i = 0; round > 0 && i < SWEEPS_BETWEEN_CHOICES; i++)
+            sweep(policy, NULL);
     }
     return PPL_OK;
 }
