@@ -45,6 +45,18 @@ static void print_family(const ppl_results *results, size_t variant, const char 
     }
 }
 
+/* A goal is reached or missed, in each run. */
+static const char *goal_text(const ppl_results *results, size_t variant)
+{
+    const ppl_tally tally = ppl_results_tally(results, variant, "goal_reached", 0);
+    if (isnan(tally.mean) || tally.count == 1)
+        return isnan(tally.mean) ? "" : tally.mean > 0 ? "reached" : "NOT reached";
+    const double missed = round((1 - tally.mean) * (double)tally.count);
+    return missed > 0
+               ? lasting_text("NOT reached in %.0f of %.0f runs", missed, (double)tally.count)
+               : "reached in every run";
+}
+
 static void print_learning(const ppl_results *results, size_t variant)
 {
     const double states = ppl_results_number(results, variant, "states");
@@ -56,6 +68,8 @@ static void print_learning(const ppl_results *results, size_t variant)
     }
     print_line(results, variant, "Hidden states:", "hidden_states", "");
     print_line(results, variant, "Surprise:", "loss_bits", " bits a step, over the second half");
+    print_line(results, variant, "Reward:", "reward_per_step", " a step, over the second half");
+    print_line(results, variant, "Return:", "return_per_episode", " an episode, likewise");
     print_family(results, variant, "Sensor error (RMS):", PPL_SENSOR_ERROR, false);
 }
 
@@ -79,9 +93,29 @@ static void print_one(const ppl_results *results)
         printf("Learned:              %.1f%% of what was missing\n",
                floor(1000 * (1 - missing / start)) / 10);
     print_line(results, 0, "Second stage after:", "first_stage_steps", " steps");
+    if (goal_text(results, 0)[0])
+        printf("Goal:                 %s%s\n", goal_text(results, 0),
+               isnan(mean(results, 0, "first_stage_steps"))
+                   ? "; it was still exploring, so give it more --steps"
+                   : "");
     if (isfinite(ppl_results_number(results, 0, "ns_per_step")))
         printf("Speed:                %.0f ns a step\n",
                ppl_results_number(results, 0, "ns_per_step"));
+}
+
+/* A second table, if the body has rewards or any variant has a goal. */
+static void print_outcomes(const ppl_results *results)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < ppl_results_variants(results); i++)
+        has_any |= !isnan(mean(results, i, "reward_per_step")) || goal_text(results, i)[0];
+    if (has_any)
+        printf("\n%-28s %20s %20s   %s\n", "", "reward a step", "return an episode", "goal");
+    for (size_t i = 0; has_any && i < ppl_results_variants(results); i++)
+        printf("%-28s %20s %20s   %s\n", fact(results, i, "variant"),
+               mean_text(results, i, "reward_per_step", 0),
+               mean_text(results, i, "return_per_episode", 0),
+               goal_text(results, i)[0] ? goal_text(results, i) : "none");
 }
 
 static void print_table(const ppl_results *results)
@@ -93,6 +127,7 @@ static void print_table(const ppl_results *results)
                mean_text(results, i, "missing_bits", 0), mean_text(results, i, "loss_bits", 0),
                mean_text(results, i, "states_seen", 0),
                ppl_results_number(results, i, "ns_per_step"));
+    print_outcomes(results);
     if (!isnan(ppl_results_embodiment(results)))
         printf("\nEmbodiment index: %.3f\n", ppl_results_embodiment(results));
 }

@@ -112,7 +112,7 @@ static ppl_status seal_run(const ppl_agent *agent, ppl_body *body, const ppl_set
     struct ppl_bytes contents = {0};
     contents.data = ppl_archive_bytes(archive, &contents.size);
     if (status == PPL_OK)
-        status = ppl_envelope_seal(contents, size, sealed, error);
+        status = ppl_envelope_seal(contents, PPL_ARCHIVE_VERSION, size, sealed, error);
     ppl_archive_free(archive);
     return status;
 }

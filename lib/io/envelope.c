@@ -35,15 +35,15 @@ static uint64_t get(const uint8_t *bytes, size_t width)
     return number;
 }
 
-ppl_status ppl_envelope_seal(struct ppl_bytes contents, size_t *size, uint8_t **sealed,
-                             ppl_error *error)
+ppl_status ppl_envelope_seal(struct ppl_bytes contents, uint32_t version, size_t *size,
+                             uint8_t **sealed, ppl_error *error)
 {
     const size_t checked = HEAD + contents.size;
     uint8_t *const bytes = malloc(checked + TAIL);
     if (!bytes)
         return PPL_OUT_OF_MEMORY(error);
     memcpy(bytes, magic, sizeof magic);
-    put(bytes + VERSION_AT, LENGTH_AT - VERSION_AT, PPL_ARCHIVE_VERSION);
+    put(bytes + VERSION_AT, LENGTH_AT - VERSION_AT, version);
     put(bytes + LENGTH_AT, HEAD - LENGTH_AT, contents.size);
     memcpy(bytes + HEAD, contents.data, contents.size);
     put(bytes + checked, TAIL, crc32_z(0, bytes, checked));

@@ -10,8 +10,8 @@ struct ppl_bytes {
 };
 
 /* Frames contents in a new block, which the caller frees. */
-ppl_status ppl_envelope_seal(struct ppl_bytes contents, size_t *size, uint8_t **sealed,
-                             ppl_error *error);
+ppl_status ppl_envelope_seal(struct ppl_bytes contents, uint32_t version, size_t *size,
+                             uint8_t **sealed, ppl_error *error);
 
 /* Checks a frame, and gives the contents inside it. */
 ppl_status ppl_envelope_open(size_t size, const uint8_t *sealed, struct ppl_bytes *contents,

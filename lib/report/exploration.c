@@ -91,6 +91,20 @@ static void follow_path(struct exploration *found, struct rows *rows)
     ppl_track_add(&found->path, x, y);
 }
 
+static ppl_status follow_reward(struct series *series, struct rows *rows, bool starts_run)
+{
+    struct exploration *const found = series->exploration;
+    const double reward = ppl_rows_number(rows, REWARD);
+    /* What an episode earned before the log began is unknown. */
+    if (starts_run || rows->episode != found->earning_episode)
+        found->earned = starts_run && rows->step > 1 ? NAN : 0;
+    found->earning_episode = rows->episode;
+    found->earned += reward;
+    PPL_TRY(ppl_trend_add(&series->trends[REWARD_TREND], rows->step, reward, rows->error));
+    return ppl_trend_add(&series->trends[RETURN_TREND], rows->step,
+                         ppl_rows_number(rows, ENDED) == 1 ? found->earned : NAN, rows->error);
+}
+
 ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool starts_run)
 {
     struct exploration *const found = series->exploration;
@@ -111,6 +125,7 @@ ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool st
     const double missing_bits = ppl_rows_number(rows, MISSING_BITS);
     found->knows_truth |= !isnan(missing_bits);
     PPL_TRY(ppl_trend_add(&series->trends[MISSING_TREND], rows->step, missing_bits, rows->error));
+    PPL_TRY(follow_reward(series, rows, starts_run));
     if (is_shown && !found->path.is_cut)
         follow_path(found, rows);
     if (found->transition_count == RELEARNED_STEPS)

@@ -12,6 +12,10 @@ static const struct figure_kind kinds[] = {
     {"loss", EXPLORERS, NULL, LOSS_TREND, false, "Surprise at each outcome",
      "The mean of −log2 of the probability that the explorer gave to what happened next. With "
      "real-valued sensors that is a density in their own units, so only differences count."},
+    {"reward", EXPLORERS, NULL, REWARD_TREND, false, "Reward per step",
+     "The mean reward over a stretch of steps. Exploring does not seek it; a second stage may."},
+    {"return", EXPLORERS, NULL, RETURN_TREND, false, "Return per episode",
+     "The sum of an episode’s rewards, at the step with which it ended."},
     {"sensor-error", SENSING, ppl_draw_errors, 0, false, "Each sensor’s error",
      "How far a reading was from the one expected, on average. A sensor whose error stays at that "
      "of expecting no change is not yet understood, or is noise."},

@@ -1,6 +1,7 @@
 #include "report/page.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static const char HEAD[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -77,6 +78,22 @@ static void write_lacks(FILE *file, const struct gallery *gallery)
     fputs(count ? "</ul>\n" : "", file);
 }
 
+static void write_goal(FILE *file, const ppl_agent *agent)
+{
+    enum { MOST_MEASURES = 256 };
+    const char *const *const names = ppl_agent_measure_names(agent);
+    size_t count = 0;
+    size_t goal = MOST_MEASURES;
+    for (; names[count]; count++)
+        goal = strcmp(names[count], "goal_reached") == 0 ? count : goal;
+    double values[MOST_MEASURES] = {0};
+    if (goal >= count || count > MOST_MEASURES)
+        return;
+    ppl_agent_measure(agent, values);
+    if (!isnan(values[goal]))
+        fputs(values[goal] > 0 ? "; reached its goal" : "; <strong>missed its goal</strong>", file);
+}
+
 static void write_agent(FILE *file, const struct series *series)
 {
     if (!series->agent) {
@@ -89,6 +106,8 @@ static void write_agent(FILE *file, const struct series *series)
         write_between(file, ", ", given->name, " ");
         write_between(file, "", given->value, "");
     }
+    if (series->lent_model)
+        write_goal(file, series->agent);
 }
 
 static void write_series(FILE *file, const struct series *series)

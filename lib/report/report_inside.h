@@ -32,6 +32,8 @@ enum {
     MISSING_TREND,
     CHANGE_TREND,
     LOSS_TREND,
+    REWARD_TREND,
+    RETURN_TREND,
     ACCURACY_TREND,
     STEPS_TREND,
     FIRST_TRACE_TREND, /* [MOST_TRACES] */
@@ -90,6 +92,8 @@ struct exploration {
     struct gain gains[SAMPLED_GAINS];
     uint64_t gain_count;
     double predicted_bits, actual_bits;
+    uint64_t earning_episode;
+    double earned; /* in that episode */
     struct track path;
     bool leaves_cells; /* has been at a place that is no cell of a map */
 

@@ -12,7 +12,7 @@ static const char *const names[FIRST_ALPHA] = {
     "probability", "predicted_bits", "actual_bits", "missing_bits", "episode",
     "q", "q_light", "q_future", "q_epistemic", "p_forward", "p_left", "p_right", "situation",
     "trial", "ended", "optimal", "x", "y", "heading", "next_x", "next_y", "next_heading",
-    "state_name", "next_name", "action_name", "study"};
+    "state_name", "next_name", "action_name", "study", "reward"};
 // clang-format on
 
 /* A column that the log lacks is PPL_NONE; one that it has twice is refused. */

@@ -63,7 +63,8 @@ static ppl_status make_digests(struct series *series, bool has_model, ppl_error 
         return PPL_OK;
     if (!(series->exploration = calloc(1, sizeof *series->exploration)))
         return PPL_OUT_OF_MEMORY(error);
-    series->trends[LOSS_TREND].is_coarse = true;
+    for (size_t i = LOSS_TREND; i <= RETURN_TREND; i++)
+        series->trends[i].is_coarse = true;
     PPL_TRY(ppl_labels_new(&series->exploration->labels, error));
     return ppl_labels_new(&series->exploration->names, error);
 }

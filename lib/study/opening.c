@@ -87,13 +87,15 @@ static ppl_status number_goal(ppl_body *body, const ppl_setting *settings, ppl_s
                               ppl_error *error)
 {
     const char *const goal = ppl_settings_value(settings, "goal");
+    const ppl_body_info *const info = ppl_body_describe(body);
     char number[16] = "";
-    for (uint32_t state = 0; goal && !number[0] && state < ppl_body_describe(body)->states;
-         state++) {
-        const char *const name = ppl_body_state_name(body, state);
-        if (name && strcmp(name, goal) == 0)
-            snprintf(number, sizeof number, "%" PRIu32, state);
-    }
+    uint32_t state = 0;
+    const ppl_status status =
+        goal && info->states ? ppl_body_find_state(body, goal, &state, error) : PPL_E_UNSUPPORTED;
+    if (status == PPL_OK)
+        snprintf(number, sizeof number, "%" PRIu32, state);
+    else if (goal && info->states && !info->sensor_count) /* else it may be their values */
+        return PPL_FAIL(error, status, "goal: %s", error->message);
     const ppl_setting over[] = {{"goal", number}, {NULL, NULL}};
     return ppl_settings_overlay(settings, number[0] ? over : NULL, numbered, error);
 }

@@ -25,6 +25,21 @@ static ppl_status trace_step(void *agent, const ppl_step *step, ppl_error *error
     return PPL_OK;
 }
 
+static void ask(const ppl_checkpoint *checkpoint, const ppl_agent *agent)
+{
+    ppl_knowledge known = {.size = sizeof known};
+    ppl_policy *policy = NULL;
+    ppl_where from, to;
+    if (ppl_checkpoint_open_names(checkpoint, agent, &known.names, NULL) == PPL_OK &&
+        ppl_agent_knowledge(agent, &known, NULL) == PPL_OK &&
+        ppl_knowledge_find(&known, "0", &from, NULL) == PPL_OK &&
+        ppl_knowledge_find(&known, "1", &to, NULL) == PPL_OK &&
+        ppl_policy_for_goal(&known, to, &policy, NULL) == PPL_OK)
+        ppl_policy_route(policy, from, &(ppl_route){0}, NULL);
+    ppl_policy_free(policy);
+    ppl_body_free(known.names);
+}
+
 static void go_on(const ppl_checkpoint *checkpoint)
 {
     ppl_agent *agent = NULL;
@@ -37,6 +52,7 @@ static void go_on(const ppl_checkpoint *checkpoint)
         ppl_checkpoint_open_body(checkpoint, &body, NULL) == PPL_OK) {
         const ppl_run_options options = {sizeof options, 40, .on_step = trace_step, .user = agent};
         const ppl_model *model = ppl_explorer_model(agent);
+        ask(checkpoint, agent);
         ppl_explorer_reveal(agent, body, NULL);
         ppl_run(agent, body, &options, NULL);
         if (model)
@@ -55,8 +71,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     ppl_checkpoint_load(size, bytes, &checkpoint, NULL);
     uint8_t *sealed = NULL;
     if (!checkpoint && size > HEAD + TAIL &&
-        ppl_envelope_seal((struct ppl_bytes){size - HEAD - TAIL, bytes + HEAD}, &size, &sealed,
-                          NULL) == PPL_OK)
+        ppl_envelope_seal((struct ppl_bytes){size - HEAD - TAIL, bytes + HEAD},
+                          ppl_envelope_version(bytes), &size, &sealed, NULL) == PPL_OK)
         ppl_checkpoint_load(size, sealed, &checkpoint, NULL);
     if (checkpoint)
         go_on(checkpoint);

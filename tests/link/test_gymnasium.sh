@@ -20,6 +20,22 @@ test_frozen_lake_is_learned() { learn FrozenLake 20000 44 0.05 0.2; }
 test_cliff_walking_is_learned() { learn CliffWalking 2000 148 0.01 0.05; }
 test_taxi_is_learned() { learn Taxi 20000 2400 0.01 0.05; }
 
+# play ENVIRONMENT STEPS MARGIN: the export's policy, and ppl-ask's, earn within MARGIN of the best.
+play() {
+    need_gymnasium
+    ppl-pig --body "$(bridge "$1")" --timeout 120 --steps "$2" --export m.mdp --save m.ppl \
+        --log m.csv --json >results.json
+    ppl-ask m.ppl policy --json >asked.json
+    "$PYTHON" "$ROOT/tests/link/play_in_gymnasium.py" "$1" m.mdp asked.json | tee returns.json
+    expect_between "$(jq '.best - .exported' returns.json)" -1e-9 "$3"
+    expect_between "$(jq '.best - .asked' returns.json)" -1e-9 "$3"
+    ppl-pig --replay m.csv --states "$(jq .states results.json)" --export replayed.mdp >/dev/null
+    cmp m.mdp replayed.mdp
+}
+
+test_frozen_lake_is_won_as_often_as_it_can_be() { play FrozenLake 20000 0.02; }
+test_taxi_is_driven_optimally() { play Taxi 20000 1e-9; }
+
 # describes ENVIRONMENT LINE...: the body passes its check, which prints each LINE.
 describes() {
     need_gymnasium

@@ -26,6 +26,8 @@ static inline double q_value(const void *context, const ppl_view *view, const pp
                              uint32_t slot, uint32_t action)
 {
     const ppl_policy *const policy = context;
+    if (row->tries == 0) /* though a model of hidden states may list what it guesses */
+        return -DBL_MAX;
     double stay = 0;
     double leave = 0;
     double future = 0;
