@@ -223,8 +223,9 @@ static void bench_nothing_hidden(const char *spec)
     struct run all = start(spec, NULL, "auto", 0);
     for (size_t i = 0; i <= STRETCHES; i++) {
         const uint64_t last = i < STRETCHES ? LENGTHS[i] : 10 * LENGTHS[i - 1];
-        row(named("to step %.0f", (double)last), run_until(&all, last, false),
-            run_until(&trees, last, false), "loss %.3f bits", ppl_explorer_loss_bits(all.agent));
+        const double ns = run_until(&all, last, false);
+        row(named("to step %.0f", (double)last), ns, run_until(&trees, last, false),
+            "loss %.3f bits", ppl_explorer_loss_bits(all.agent));
     }
     end(trees);
     end(all);
