@@ -1,7 +1,6 @@
 #include "ask/answers.h"
 
 #include "ask/json.h"
-#include "common/options.h"
 #include "common/program.h"
 
 #include <inttypes.h>
@@ -23,7 +22,7 @@ static const char *state_name(const struct question *asked, uint32_t state)
     return name_of(asked, (ppl_where){state, false});
 }
 
-static const char *action_name(const struct question *asked, uint32_t action)
+const char *action_name(const struct question *asked, uint32_t action)
 {
     const char *name = ppl_body_action_name(asked->known.names, action);
     name = name ? name : lasting_text("%" PRIu32, action);
@@ -36,7 +35,7 @@ static void tell(const struct question *asked, const char *key, const char *text
     if (asked->json)
         printf(", %s: %s", text_json(key), text ? text_json(text) : number_json(number));
     else if (text || !isnan(number))
-        printf("%-22s%s\n", as_text(key),
+        printf("%-21s %s\n", as_text(key),
                text ? as_text(text)
                     : lasting_text(number == floor(number) ? "%.0f" : "%.4g", number));
 }
@@ -66,6 +65,16 @@ static void tell_model(const struct question *asked)
          NAN);
 }
 
+static void tell_sensors(const struct question *asked, const ppl_body_info *info)
+{
+    printf(asked->json ? ", \"sensors\": [" : "sensors               ");
+    for (uint32_t i = 0; i < info->sensor_count; i++) {
+        const char *const text = ppl_sensor_format(info->sensors + i, (char[PPL_SENSOR_TEXT]){""});
+        printf("%s%s", i ? ", " : "", asked->json ? text_json(text) : as_text(text));
+    }
+    putchar(asked->json ? ']' : '\n');
+}
+
 ppl_status describe(const struct question *asked, ppl_error *error)
 {
     (void)error;
@@ -83,6 +92,8 @@ ppl_status describe(const struct question *asked, ppl_error *error)
     for (uint32_t action = 0; action < info->actions; action++)
         printf("%s%s", action ? ", " : "", action_name(asked, action));
     putchar(asked->json ? ']' : '\n');
+    if (info->sensor_count)
+        tell_sensors(asked, info);
     tell(asked, "steps", NULL, (double)ppl_agent_progress(agent)->steps);
     tell(asked, "episodes", NULL, (double)ppl_agent_progress(agent)->episodes);
 
@@ -126,19 +137,11 @@ static void print_outcomes(const struct question *asked, const ppl_model_outcome
 ppl_status predict(const struct question *asked, ppl_error *error)
 {
     const ppl_knowledge *const known = &asked->known;
-    size_t length = 1;
-    for (const char *letter = asked->actions; *letter; letter++)
-        length += *letter == ',';
-    uint32_t *const actions = lasting(length, sizeof *actions);
-    const char *list = asked->actions;
-    for (size_t i = 0; i < length; i++)
-        TRY(ppl_body_find_action(known->names, take_item(&list), &actions[i], error));
-
     ppl_where from;
     uint32_t count = 0;
     TRY(ppl_knowledge_find(known, asked->from, &from, error));
     ppl_model_outcome *const outcomes = lasting(ppl_knowledge_outcomes(known), sizeof *outcomes);
-    TRY(ppl_knowledge_predict(known, from, length, actions, outcomes, &count, error));
+    TRY(ppl_knowledge_predict(known, from, asked->length, asked->actions, outcomes, &count, error));
     print_outcomes(asked, outcomes, count);
     return PPL_OK;
 }
@@ -194,8 +197,7 @@ ppl_status route(const struct question *asked, ppl_error *error)
     return status;
 }
 
-static void print_advice(const struct question *asked, uint32_t state, ppl_advice advice,
-                         bool is_first)
+void print_advice(const struct question *asked, const char *state, ppl_advice advice, bool is_first)
 {
     if (is_first && asked->json)
         printf("{\"policy\": [");
@@ -204,11 +206,11 @@ static void print_advice(const struct question *asked, uint32_t state, ppl_advic
                asked->to ? "  probability" : "");
     if (asked->json)
         printf("%s{\"state\": %s, \"action\": %" PRIu32 ", \"value\": %s, \"probability\": %s}",
-               is_first ? "" : ", ", state_name(asked, state), advice.action,
-               number_json(advice.value), number_json(advice.probability));
+               is_first ? "" : ", ", state, advice.action, number_json(advice.value),
+               number_json(advice.probability));
     else
-        printf("%-16s %-12s %14.6g%s\n", state_name(asked, state),
-               action_name(asked, advice.action), asked->to ? -advice.value : advice.value,
+        printf("%-16s %-12s %14.6g%s\n", state, action_name(asked, advice.action),
+               asked->to ? -advice.value : advice.value,
                asked->to ? lasting_text("%13.4f", advice.probability) : "");
 }
 
@@ -224,9 +226,14 @@ ppl_status policy(const struct question *asked, ppl_error *error)
     for (uint32_t state = 0; state < states; state++) {
         const ppl_advice advice = ppl_policy_advise(solved, state);
         if (advice.action != PPL_NONE)
-            print_advice(asked, state, advice, advised++ == 0);
+            print_advice(asked, state_name(asked, state), advice, advised++ == 0);
     }
     ppl_policy_free(solved);
+    return end_policy(asked, advised, error);
+}
+
+ppl_status end_policy(const struct question *asked, uint32_t advised, ppl_error *error)
+{
     if (advised == 0)
         return ppl_fail(error, PPL_E_DOMAIN, "the learner knows no way to %.80s from elsewhere",
                         asked->to ? asked->to : "a reward");

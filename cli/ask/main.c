@@ -1,5 +1,5 @@
 /* ppl-ask: question a saved learner. */
-#include "ask/answers.h"
+#include "ask/sensors.h"
 #include "common/help.h"
 #include "common/options.h"
 #include "common/program.h"
@@ -12,19 +12,23 @@
 static const ppl_setting_info options[] = {
     ROW(from, "from", "STATE", NULL, TEXT, 0, 0, "where to start, by name or number"),
     ROW(to, "to", "STATE", NULL, TEXT, 0, 0, "the goal"),
-    ROW(actions, "actions", "A[,A...]", NULL, TEXT, 0, 0, "the actions taken, by name or number"),
+    ROW(action_list, "actions", "A[,A...]", NULL, TEXT, 0, 0,
+        "the actions taken, by name or number"),
     ROW(json, "json", NULL, NULL, FLAG, 0, 0, "answer with one JSON object"),
     {0}};
 
 /* Each lists the options that it needs, and those that it takes. */
 static const struct kind {
     const char *name, *needs, *takes, *summary;
-    ppl_status (*answer)(const struct question *asked, ppl_error *error);
+    answer_fn *by_states, *by_readings;
 } KINDS[] = {
-    {"describe", "", "", "what it is, and what it has learned (the default)", describe},
-    {"predict", "from actions", "from actions", "where --actions lead, --from a state", predict},
-    {"route", "from to", "from to", "the best way --from a state --to another", route},
-    {"policy", "", "to", "what to do in each state, for reward or to get --to a state", policy},
+    {"describe", "", "", "what it is, and what it has learned (the default)", describe, NULL},
+    {"predict", "from actions", "from actions", "where --actions lead, --from a state", predict,
+     predict_readings},
+    {"route", "from to", "from to", "the best way --from a state --to another", route,
+     route_by_readings},
+    {"policy", "", "to", "what to do in each state, for reward or to get --to a state", policy,
+     policy_by_readings},
     {0}};
 
 static void list_questions(void)
@@ -59,6 +63,18 @@ static ppl_status load(const ppl_checkpoint *saved, struct question *asked, ppl_
     return ppl_checkpoint_open_names(saved, asked->agent, &asked->known.names, error);
 }
 
+static ppl_status read_actions(struct question *asked, ppl_error *error)
+{
+    const char *list = asked->action_list;
+    asked->length = list != NULL;
+    for (const char *letter = list; letter && *letter; letter++)
+        asked->length += *letter == ',';
+    asked->actions = lasting(asked->length + 1, sizeof *asked->actions);
+    for (size_t i = 0; i < asked->length; i++)
+        TRY(ppl_body_find_action(asked->known.names, take_item(&list), asked->actions + i, error));
+    return PPL_OK;
+}
+
 int main(int argc, char **argv)
 {
     load_plugins(argc, argv);
@@ -86,9 +102,11 @@ int main(int argc, char **argv)
         ppl_fail(&error, status, "%s: %s", line.operands[0], error.message);
     else
         status = ppl_agent_knowledge(asked.agent, &asked.known, &error);
+    if (status == PPL_OK)
+        status = read_actions(&asked, &error);
     /* An agent that has no model can still say what it is. */
-    if (status == PPL_OK || (asked.known.names && kind->answer == describe))
-        status = kind->answer(&asked, &error);
+    if (status == PPL_OK || (asked.known.names && kind->by_states == describe))
+        status = answer(&asked, kind->by_states, kind->by_readings, &error);
     ppl_body_free(asked.known.names);
     ppl_agent_free(asked.agent);
     ppl_checkpoint_free(saved);

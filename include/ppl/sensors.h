@@ -16,7 +16,7 @@
 #ifndef PPL_SENSORS_H
 #define PPL_SENSORS_H
 
-#include <ppl/model.h>
+#include <ppl/knowledge.h>
 
 /**
  * What starts the names of an explorer's trace and measure for a sensor: its reading less the one
@@ -59,5 +59,39 @@ PPL_API double ppl_sensors_dependence(const ppl_model *model, uint32_t sensor, u
 PPL_API ppl_status ppl_sensors_route(const ppl_model *model, const double *values,
                                      const double *goal, size_t capacity, uint32_t *actions,
                                      size_t *count, ppl_error *error);
+
+/** What is to be expected of taking some actions, whatever is read on the way. */
+typedef struct ppl_sensor_prospect {
+    double probability;    /* of passing the goal; NaN without one */
+    double expected_steps; /* until then, if it does */
+    double reward;         /* in all, until then or the end of the episode */
+} ppl_sensor_prospect;
+
+/** Follows count actions along 256 imagined paths. Goal may be NULL. Cost: O(count x sensors). */
+PPL_API ppl_status ppl_sensors_follow(const ppl_model *model, const double *values,
+                                      const double *goal, size_t count, const uint32_t *actions,
+                                      ppl_sensor_prospect *prospect, ppl_error *error);
+
+/**
+ * Returns how many steps the model remembers. Unless values is NULL, it also gives those from which
+ * the one at index began. Cost: O(sensors).
+ */
+PPL_API uint32_t ppl_sensors_recall(const ppl_model *model, uint32_t index, double *values);
+
+typedef struct ppl_sensor_table ppl_sensor_table;
+
+/**
+ * For discrete sensors: imagines each action in the first 16,384 states within depth steps of
+ * values, and points known at the table of what followed, which the caller frees. A depth of
+ * SIZE_MAX starts from the remembered steps too. States are labelled by ppl_values_format, and the
+ * first is values. All that match goal, which may be NULL, are one state with its label.
+ * Cost: O(states x actions x sensors), with 16 to 1,024 draws each.
+ */
+PPL_API ppl_status ppl_sensors_tabulate(const ppl_model *model, const double *values,
+                                        const double *goal, size_t depth, ppl_knowledge *known,
+                                        ppl_sensor_table **table, ppl_error *error);
+
+/** Frees a table. Cost: O(1). */
+PPL_API void ppl_sensor_table_free(ppl_sensor_table *table);
 
 #endif

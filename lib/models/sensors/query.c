@@ -1,4 +1,6 @@
 /* The questions of ppl/sensors.h. */
+#include "models/sensors/query.h"
+
 #include "base/check.h"
 #include "body/checks.h"
 #include "body/values.h"
@@ -10,7 +12,7 @@
 #include <ppl/sensors.h>
 #include <stdlib.h>
 
-enum { FORECAST_PATHS = 1024, ROUTE_TRIES = 4000 };
+enum { FORECAST_PATHS = 1024, FOLLOWED_PATHS = 256, ROUTE_TRIES = 4000 };
 
 static const struct ppl_dynamics *dynamics_of(const ppl_model *model)
 {
@@ -175,4 +177,56 @@ ppl_status ppl_sensors_route(const ppl_model *model, const double *values, const
     }
     return *count ? PPL_OK
                   : PPL_FAIL(error, PPL_E_UNSUPPORTED, "the model knows no route to that goal");
+}
+
+ppl_status ppl_query_start(const ppl_model *model, const double *values, const double *goal,
+                           double *row, const struct ppl_dynamics **dynamics, ppl_error *error)
+{
+    PPL_TRY(start_row(model, values, row, error));
+    *dynamics = dynamics_of(model);
+    return check_values(model, goal, error);
+}
+
+ppl_status ppl_sensors_follow(const ppl_model *model, const double *values, const double *goal,
+                              size_t count, const uint32_t *actions, ppl_sensor_prospect *prospect,
+                              ppl_error *error)
+{
+    double start[PPL_MOST_COLUMNS];
+    const struct ppl_dynamics *dynamics = NULL;
+    PPL_TRY(ppl_query_start(model, values, goal, start, &dynamics, error));
+    for (size_t i = 0; i < count; i++)
+        PPL_TRY(ppl_check_action(&model->info, actions[i], error));
+
+    const struct ppl_steps *const steps = &dynamics->steps;
+    ppl_random random = ppl_random_start(model->setup.seed, PPL_RANDOM_PLANS);
+    double arrivals = 0;
+    double lengths = 0;
+    double rewards = 0;
+    for (uint32_t path = 0; path < FOLLOWED_PATHS; path++) {
+        double row[PPL_MOST_COLUMNS];
+        memcpy(row, start, sizeof row);
+        bool has_arrived = goal && ppl_goal_distance(steps, goal, row) <= 1;
+        size_t taken = 0;
+        for (; taken < count && !has_arrived && (taken == 0 || !ppl_row_ends(steps, row));
+             taken++) {
+            ppl_imagine_any(dynamics, actions[taken], row, &random);
+            rewards += ppl_row_reward(steps, row);
+            ppl_row_move_on(steps, row);
+            has_arrived = goal && ppl_goal_distance(steps, goal, row) <= 1;
+        }
+        arrivals += has_arrived;
+        lengths += has_arrived ? (double)taken : 0;
+    }
+    *prospect =
+        (ppl_sensor_prospect){goal ? arrivals / FOLLOWED_PATHS : NAN,
+                              arrivals > 0 ? lengths / arrivals : NAN, rewards / FOLLOWED_PATHS};
+    return PPL_OK;
+}
+
+uint32_t ppl_sensors_recall(const ppl_model *model, uint32_t index, double *values)
+{
+    const struct ppl_dynamics *const dynamics = dynamics_of(model);
+    if (dynamics && values && index < dynamics->steps.count)
+        ppl_row_values(&dynamics->steps, ppl_steps_row(&dynamics->steps, index), values);
+    return dynamics ? dynamics->steps.count : 0;
 }

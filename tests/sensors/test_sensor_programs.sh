@@ -61,4 +61,37 @@ test_the_figures_show_the_sensors() {
     expect_failure 2 'has no sensor "y"' ppl-report cart.csv --axes x,y --output page.html
 }
 
+test_real_sensors_are_asked_about_by_their_values() {
+    write_cart
+    ppl-pig --body "$CART" --steps 300 --save cart.ppl >/dev/null
+    ppl-ask cart.ppl predict --from -0.35,0,50 --actions 2,2,2 --json >answer.json
+    expect_between "$(jq '.mean[0]' answer.json)" -0.06 -0.04
+    expect_between "$(jq '.sd[2]' answer.json)" 20 45
+    ppl-ask cart.ppl route --from 0.5,0, --to 0.1,, --json >answer.json
+    expect_equal "$(jq '.actions | add - length' answer.json)" -4
+    expect_between "$(jq .probability answer.json)" 0.5 1
+    ppl-ask cart.ppl policy --to 0,, --json >answer.json
+    jq -e '.policy | length > 10 and all((.state | startswith("-")) == (.action == 2))' answer.json
+    expect_failure 2 '3 sensors, but 1 value was given; a state is x,wall,' \
+        ppl-ask cart.ppl predict --from 0 --actions 1
+    expect_failure 2 'no reward' ppl-ask cart.ppl policy
+}
+
+# Two dials of 12 levels, each with an action that turns it on: too many states for 100 steps.
+test_discrete_sensors_answer_for_states_never_met() {
+    cat >dials.sh <<'END'
+while read -r number request action; do
+    case $request in
+    hello) echo "$number ok ppl-body 1 actions=2 traits=simulated sensor=a:12 sensor=b:12" ;;
+    *) echo "$number ok values=$((a = (a + (${action:-2} == 0)) % 12)),$((b = (b + (${action:-2} == 1)) % 12))" ;;
+    esac
+done
+END
+    ppl-pig --body 'exec:bash dials.sh' --steps 100 --save dials.ppl >/dev/null
+    expect_equal "$(ppl-ask dials.ppl predict --from 11,4 --actions 0,1,1 --json |
+        jq -c '.outcomes[0] | [.state, .probability > 0.8]')" '["0,6",true]'
+    expect_equal "$(ppl-ask dials.ppl route --from 3,9 --to ,1 --json | jq -c .actions)" '[1,1,1,1]'
+    expect_equal "$(ppl-ask dials.ppl policy --to 0,0 --json | jq '.policy | length')" 143
+}
+
 run_tests

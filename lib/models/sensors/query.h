@@ -1,0 +1,17 @@
+/* What the questions of ppl/sensors.h share. */
+#ifndef PPL_SENSORS_QUERY_H
+#define PPL_SENSORS_QUERY_H
+
+#include "models/sensors/imagine.h"
+
+/* Checks a question's model, values and goal, and fills the start of a row from the values. */
+ppl_status ppl_query_start(const ppl_model *model, const double *values, const double *goal,
+                           double *row, const struct ppl_dynamics **dynamics, ppl_error *error);
+
+static inline void ppl_row_values(const struct ppl_steps *steps, const double *row, double *values)
+{
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++)
+        values[sensor] = row[ppl_field_of(sensor, PPL_VALUE)];
+}
+
+#endif
