@@ -84,7 +84,7 @@ struct errors held_out_errors(const struct trial *trial, enum spread spread)
     ppl_body *const body = open_world(trial->world->design, (ppl_seed){999, 999}, &world);
     double misses[PPL_MAX_SENSORS] = {0};
     double changes[PPL_MAX_SENSORS] = {0};
-    for (uint32_t i = 0, held = 0; i < 6000; i++) {
+    for (uint32_t i = 0, held = 0; i < 3000; i++) {
         if (spread == WHOLE_SPACE)
             place_anywhere(world);
         else

@@ -5,13 +5,16 @@
 #include "models/sensors/dynamics.h"
 
 #include "base/check.h"
+#include "models/sensors/nearby.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* A sensor is noise if its error is this part of its spread. For pure noise the two are equal. */
 #define NOISE_SHARE 0.7
-/* What a step leaves of those two. */
+/* A leaf's terms were chosen for its rows, so it understates its variance by about this much. */
+#define OVERFIT 4
+/* What a step leaves of the sums of errors. */
 #define KEPT 0.99
 
 enum {
@@ -120,29 +123,99 @@ ppl_status ppl_dynamics_reserve(struct ppl_dynamics *dynamics, uint32_t action, 
     return ppl_steps_reserve(&dynamics->steps, dynamics->steps.count + 1, error);
 }
 
-static double guess(const struct ppl_dynamics *dynamics, uint32_t index, const double *row)
+/* Fills the next values of the real sensors, and tells whether any met a stop. */
+static bool expect_real(const struct ppl_dynamics *dynamics, double *row, double *bits)
 {
-    const struct ppl_output *const output = dynamics->outputs + index;
-    const double value = row[ppl_field_of(index, PPL_VALUE)];
-    if (output->tree)
-        return value + ppl_tree_expect(output->tree, &dynamics->steps, row, NULL);
-    return fmod(value + ppl_pool_expect(output->pools + (size_t)row[PPL_ACTION], row, NULL),
-                dynamics->steps.levels[index]);
+    const struct ppl_steps *const steps = &dynamics->steps;
+    double stops[PPL_MAX_SENSORS];
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
+        const struct ppl_model_tree *const tree = dynamics->outputs[sensor].tree;
+        double next = row[ppl_field_of(sensor, PPL_VALUE)];
+        if (tree)
+            next += ppl_tree_expect(tree, steps, row, ppl_is_noise(dynamics, sensor) ? NULL : bits);
+        stops[sensor] = ppl_steps_stop(steps, sensor, &next);
+        ppl_row_arrive(steps, sensor, next, row);
+    }
+    bool meets_stop = false;
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
+        row[ppl_field_of(sensor, PPL_STOP)] = stops[sensor];
+        meets_stop |= stops[sensor] != 0;
+    }
+    return meets_stop;
+}
+
+void ppl_dynamics_expect_real(const struct ppl_dynamics *dynamics, double *row, double *bits)
+{
+    const double before = bits ? *bits : 0;
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
+        row[ppl_field_of(sensor, PPL_STOP)] = 0;
+    if (!expect_real(dynamics, row, bits))
+        return;
+    if (bits)
+        *bits = before;
+    expect_real(dynamics, row, bits);
+}
+
+/* The weights go with the square of the precision, since the two err alike more often than not. */
+void ppl_dynamics_refine(const struct ppl_dynamics *dynamics, double *row,
+                         struct ppl_refinement *refinements)
+{
+    const struct ppl_steps *const steps = &dynamics->steps;
+    const uint64_t telling = UINT64_MAX >> (64 - steps->sensors) & ~dynamics->noise;
+    struct ppl_estimate nearby[PPL_MAX_SENSORS];
+    ppl_nearby_estimate(steps, telling & ~dynamics->discrete ? telling : 0, row, nearby);
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
+        const struct ppl_output *const output = dynamics->outputs + sensor;
+        if (!output->tree)
+            continue;
+        const double *const field = row + ppl_field_of(sensor, PPL_VALUE);
+        const double variance = ppl_tree_variance(output->tree, row, false);
+        const double ratio = ppl_clip(OVERFIT * variance / nearby[sensor].variance, 0, 1e6);
+        const double weight = ratio * ratio / (ratio * ratio + 1);
+        double joint = field[PPL_NEXT] + weight * (nearby[sensor].change - field[PPL_CHANGE]);
+        ppl_steps_stop(steps, sensor, &joint);
+        const bool helps = output->joint_error < output->tree_error;
+        refinements[sensor] = (struct ppl_refinement){field[PPL_NEXT], joint,
+                                                      helps ? variance / fmax(ratio, 1) : variance};
+        if (helps)
+            ppl_row_arrive(steps, sensor, joint, row);
+    }
+}
+
+/* A step as the real sensors were expected to take it, and as it was. */
+struct step {
+    double expected[PPL_MOST_COLUMNS], row[PPL_MOST_COLUMNS];
+    struct ppl_refinement refinements[PPL_MAX_SENSORS];
+};
+
+static double guess(const struct ppl_dynamics *dynamics, uint32_t sensor, const double *row)
+{
+    const struct ppl_pool *const pools = dynamics->outputs[sensor].pools;
+    if (!pools)
+        return row[ppl_field_of(sensor, PPL_NEXT)];
+    return fmod(row[ppl_field_of(sensor, PPL_VALUE)] +
+                    ppl_pool_expect(pools + (size_t)row[PPL_ACTION], row, NULL),
+                dynamics->steps.levels[sensor]);
 }
 
 /* An end that comes no sooner than any before it may be a time limit, which no reading explains. */
-static void fill_row(const struct ppl_dynamics *dynamics, uint32_t action,
-                     const ppl_observation *seen, double *row)
+static void fill_step(const struct ppl_dynamics *dynamics, uint32_t action,
+                      const ppl_observation *seen, struct step *step)
 {
+    double *const row = step->row;
     const struct ppl_steps *const steps = &dynamics->steps;
     memcpy(row, dynamics->here, steps->width * sizeof *row);
     ppl_row_act(steps, action, row);
+    ppl_dynamics_expect_real(dynamics, row, NULL);
+    ppl_dynamics_refine(dynamics, row, step->refinements);
+    memcpy(step->expected, row, steps->width * sizeof *row);
     for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
         const bool is_read = !isnan(seen->values[sensor]);
         ppl_row_arrive(steps, sensor, is_read ? seen->values[sensor] : guess(dynamics, sensor, row),
                        row);
         row[ppl_field_of(sensor, PPL_IS_KNOWN)] = is_read && !dynamics->outputs[sensor].is_guess;
     }
+    ppl_row_mark_stops(steps, row);
     const uint32_t length = dynamics->episode_steps + 1;
     ppl_row_arrive(steps, steps->sensors, seen->episode_end && length != dynamics->longest_episode,
                    row);
@@ -154,18 +227,24 @@ static void fill_row(const struct ppl_dynamics *dynamics, uint32_t action,
     }
 }
 
-double ppl_dynamics_predict(const struct ppl_dynamics *dynamics, uint32_t action,
-                            const ppl_observation *seen)
+static double miss_of(const struct step *step, uint32_t sensor, const double *values)
 {
-    double row[PPL_MOST_COLUMNS];
-    fill_row(dynamics, action, seen, row);
+    return values[sensor] - step->expected[ppl_field_of(sensor, PPL_NEXT)];
+}
+
+static double probability_of(const struct ppl_dynamics *dynamics, const struct step *step,
+                             const double *values)
+{
     double log_probability = 0;
     for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++) {
         const struct ppl_output *const output = dynamics->outputs + sensor;
-        if (isnan(seen->values[sensor]))
+        if (isnan(values[sensor]))
             continue;
-        const double p = output->tree ? ppl_tree_density(output->tree, &dynamics->steps, row)
-                                      : ppl_pool_probability(output->pools + action, row);
+        const double p =
+            output->tree
+                ? ppl_tree_density(output->tree, miss_of(step, sensor, values),
+                                   step->refinements[sensor].variance)
+                : ppl_pool_probability(output->pools + (size_t)step->row[PPL_ACTION], step->row);
         /* A discrete guess may have been wrong, and then any level may follow. */
         const bool is_unsure = output->is_guess && output->pools;
         log_probability += log(is_unsure ? 0.8 * p + 0.2 / dynamics->steps.levels[sensor] : p);
@@ -173,21 +252,35 @@ double ppl_dynamics_predict(const struct ppl_dynamics *dynamics, uint32_t action
     return exp(ppl_clip(log_probability, -690, 690));
 }
 
-/* A real draw lies twice as far from a reading, in squares, as their mean does. */
-static void judge(struct ppl_dynamics *dynamics, uint32_t sensor, const double *row)
+double ppl_dynamics_predict(const struct ppl_dynamics *dynamics, uint32_t action,
+                            const ppl_observation *seen)
 {
+    struct step step;
+    fill_step(dynamics, action, seen, &step);
+    return probability_of(dynamics, &step, seen->values);
+}
+
+/* A real draw lies twice as far from a reading, in squares, as their mean does. */
+static void judge(struct ppl_dynamics *dynamics, uint32_t sensor, const struct step *step)
+{
+    const double *const row = step->row;
     const struct ppl_steps *const steps = &dynamics->steps;
     struct ppl_output *const output = dynamics->outputs + sensor;
     const uint32_t next = ppl_field_of(sensor, PPL_NEXT);
     const double *const earlier =
         ppl_steps_row(steps, ppl_draw_below(&dynamics->random, steps->count));
-    const double miss = row[next] - guess(dynamics, sensor, row);
+    const double miss = row[next] - step->expected[next];
     const double gap = row[next] - earlier[next];
     output->error =
         KEPT * output->error +
         (output->tree ? 2 * miss * miss
                       : 1 - ppl_pool_probability(output->pools + (size_t)row[PPL_ACTION], row));
     output->spread = KEPT * output->spread + (output->tree ? gap * gap : gap != 0);
+    if (output->tree) {
+        const struct ppl_refinement *const refinement = step->refinements + sensor;
+        output->tree_error = KEPT * output->tree_error + fabs(row[next] - refinement->of_tree);
+        output->joint_error = KEPT * output->joint_error + fabs(row[next] - refinement->joint);
+    }
 }
 
 static void review_noise(struct ppl_dynamics *dynamics)
@@ -204,44 +297,72 @@ static void review_noise(struct ppl_dynamics *dynamics)
         recount_novelty(dynamics);
 }
 
-void ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action, const ppl_observation *seen)
+static enum ppl_due learn_output(struct ppl_dynamics *dynamics, uint32_t index,
+                                 const struct step *step, const double *values)
+{
+    const struct ppl_steps *const steps = &dynamics->steps;
+    struct ppl_output *const output = dynamics->outputs + index;
+    if (output->tree && index < steps->sensors)
+        ppl_tree_calibrate(output->tree, miss_of(step, index, values),
+                           step->refinements[index].variance);
+    if (step->row[ppl_field_of(index, PPL_IS_KNOWN)] == 0)
+        return PPL_DUE_NOTHING;
+    if (index < steps->sensors && steps->count > 0)
+        judge(dynamics, index, step);
+    if (output->tree)
+        return ppl_tree_learn(output->tree, steps, step->row);
+    return ppl_pool_learn(output->pools + (size_t)step->row[PPL_ACTION], step->row)
+               ? PPL_DUE_ALL
+               : PPL_DUE_NOTHING;
+}
+
+static void fit(struct ppl_dynamics *dynamics, const enum ppl_due *due, uint32_t action)
+{
+    const struct ppl_steps *const steps = &dynamics->steps;
+    bool are_stops_marked = false;
+    for (uint32_t index = 0; index < steps->outputs; index++) {
+        struct ppl_output *const output = dynamics->outputs + index;
+        if (due[index] == PPL_DUE_NOTHING)
+            continue;
+        for (uint32_t i = 0; output->tree && !are_stops_marked && i < steps->count; i++)
+            ppl_row_mark_stops(steps, ppl_steps_row(steps, i));
+        are_stops_marked |= output->tree != NULL;
+        if (output->pools)
+            ppl_pool_fit(output->pools + action, steps, &dynamics->room->pool, &dynamics->random);
+        else if (due[index] == PPL_DUE_ALL)
+            ppl_tree_fit(output->tree, steps, &dynamics->room->tree);
+        else
+            ppl_tree_fit_leaf(output->tree, steps, ppl_steps_row(steps, steps->count - 1),
+                              &dynamics->room->tree);
+    }
+}
+
+double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
+                          const ppl_observation *seen)
 {
     struct ppl_steps *const steps = &dynamics->steps;
-    double row[PPL_MOST_COLUMNS];
-    fill_row(dynamics, action, seen, row);
+    struct step step;
+    double *const row = step.row;
+    fill_step(dynamics, action, seen, &step);
+    const double probability = probability_of(dynamics, &step, seen->values);
     if (steps->count >= (dynamics->adapts ? ADAPTING_STEPS : PPL_MOST_STEPS)) {
         ppl_steps_thin(steps, !dynamics->adapts);
         recount(dynamics);
     }
 
-    bool is_due[PPL_MOST_OUTPUTS];
-    for (uint32_t index = 0; index < steps->outputs; index++) {
-        struct ppl_output *const output = dynamics->outputs + index;
-        const bool is_known = row[ppl_field_of(index, PPL_IS_KNOWN)] != 0;
-        const bool is_missing = index < steps->sensors && isnan(seen->values[index]);
-        if (is_known && index < steps->sensors && steps->count > 0)
-            judge(dynamics, index, row);
-        if (output->tree && is_missing)
-            ppl_tree_miss(output->tree);
-        is_due[index] = output->tree ? !is_missing && ppl_tree_learn(output->tree, steps, row)
-                                     : is_known && ppl_pool_learn(output->pools + action, row);
-    }
+    enum ppl_due due[PPL_MOST_OUTPUTS];
+    for (uint32_t index = 0; index < steps->outputs; index++)
+        due[index] = learn_output(dynamics, index, &step, seen->values);
     ppl_novelty_learn(&dynamics->novelty, row);
     ppl_steps_add(steps, row);
-
-    for (uint32_t index = 0; index < steps->outputs; index++) {
-        struct ppl_output *const output = dynamics->outputs + index;
-        if (is_due[index] && output->tree)
-            ppl_tree_fit(output->tree, steps, &dynamics->room->tree);
-        else if (is_due[index])
-            ppl_pool_fit(output->pools + action, steps, &dynamics->room->pool, &dynamics->random);
-    }
+    fit(dynamics, due, action);
     if (steps->count % NOISE_REVIEW == 0)
         review_noise(dynamics);
     ppl_row_move_on(steps, row);
     memcpy(dynamics->here, row, steps->width * sizeof *row);
     note_readings(dynamics, seen->values);
     dynamics->episode_steps += dynamics->episode_steps < UINT32_MAX - 1;
+    return probability;
 }
 
 void ppl_dynamics_transfer(struct ppl_dynamics *dynamics, ppl_archive *archive)
@@ -256,6 +377,8 @@ void ppl_dynamics_transfer(struct ppl_dynamics *dynamics, ppl_archive *archive)
         ppl_archive_bool(archive, &output->is_guess);
         ppl_archive_real(archive, &output->error, -1, INFINITY);
         ppl_archive_real(archive, &output->spread, 0, INFINITY);
+        ppl_archive_real(archive, &output->tree_error, 0, INFINITY);
+        ppl_archive_real(archive, &output->joint_error, 0, INFINITY);
         if (output->tree)
             ppl_tree_transfer(output->tree, steps->width, archive);
         for (uint32_t action = 0; output->pools && action < steps->actions; action++)

@@ -17,6 +17,8 @@ struct ppl_output {
     bool has_read, is_guess;     /* ever; and whether its present value stands in for a reading */
     /* Of late: how far a reading lay from a draw of its predictor, and from an earlier reading. */
     double error, spread;
+    /* Of late: the errors of a real one's tree alone, and of that with the nearby steps. */
+    double tree_error, joint_error;
 };
 
 struct ppl_dynamics {
@@ -59,14 +61,32 @@ void ppl_dynamics_release(struct ppl_dynamics *dynamics);
 
 void ppl_dynamics_begin(struct ppl_dynamics *dynamics, const double *values);
 
+/*
+ * Fills in a row's likeliest real readings, and adds their gain to bits unless that is NULL. If one
+ * would pass its stop, all are predicted again in the light of that.
+ */
+void ppl_dynamics_expect_real(const struct ppl_dynamics *dynamics, double *row, double *bits);
+
+/* What the trees and the nearby steps together make of a real sensor's next value. */
+struct ppl_refinement {
+    double of_tree, joint;
+    double variance; /* of whichever has done better of late */
+};
+
+/* Improves the readings that ppl_dynamics_expect_real gave, and says how. */
+void ppl_dynamics_refine(const struct ppl_dynamics *dynamics, double *row,
+                         struct ppl_refinement *refinements);
+
 /* Takes all the memory that learning from an action can need. */
 ppl_status ppl_dynamics_reserve(struct ppl_dynamics *dynamics, uint32_t action, ppl_error *error);
 
 /* The probability of the readings that are not missing, or their density if any is real. */
 double ppl_dynamics_predict(const struct ppl_dynamics *dynamics, uint32_t action,
                             const ppl_observation *seen);
-void ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
-                        const ppl_observation *seen);
+
+/* Learns from a step, and returns what ppl_dynamics_predict would have. */
+double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
+                          const ppl_observation *seen);
 
 void ppl_dynamics_transfer(struct ppl_dynamics *dynamics, ppl_archive *archive);
 

@@ -6,15 +6,15 @@
 /* A real reading is at its goal within this part of its range. */
 #define GOAL_TOLERANCE 0.02
 
-/* Noise teaches nothing, so it has no gain. */
-void ppl_imagine(const struct ppl_dynamics *dynamics, uint32_t action, double *row, double *bits)
+/* Fills in all but the real sensors. Noise teaches nothing, so it has no gain. */
+static void expect_rest(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
+                        double *bits)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
-    ppl_row_act(steps, action, row);
-    if (bits)
-        *bits = ppl_novelty_bits(&dynamics->novelty, row);
     for (uint32_t index = 0; index < steps->outputs; index++) {
         const struct ppl_output *const output = dynamics->outputs + index;
+        if (output->tree && index < steps->sensors)
+            continue;
         double *const gain = ppl_is_noise(dynamics, index) ? NULL : bits;
         double next = row[ppl_field_of(index, PPL_VALUE)];
         if (output->tree) {
@@ -27,21 +27,49 @@ void ppl_imagine(const struct ppl_dynamics *dynamics, uint32_t action, double *r
     }
 }
 
+void ppl_imagine(const struct ppl_dynamics *dynamics, uint32_t action, double *row, double *bits)
+{
+    const struct ppl_steps *const steps = &dynamics->steps;
+    ppl_row_act(steps, action, row);
+    if (bits)
+        *bits = ppl_novelty_bits(&dynamics->novelty, row);
+    ppl_dynamics_expect_real(dynamics, row, bits);
+    expect_rest(dynamics, action, row, bits);
+}
+
+void ppl_imagine_closely(const struct ppl_dynamics *dynamics, uint32_t action, double *row)
+{
+    struct ppl_refinement refinements[PPL_MAX_SENSORS];
+    ppl_row_act(&dynamics->steps, action, row);
+    ppl_dynamics_expect_real(dynamics, row, NULL);
+    ppl_dynamics_refine(dynamics, row, refinements);
+    expect_rest(dynamics, action, row, NULL);
+}
+
+/* The sd of a real sensor's tree, less what the nearby steps take from its errors. */
+static double sd_of(const struct ppl_output *output, const double *row)
+{
+    const double share =
+        output->joint_error < output->tree_error ? output->joint_error / output->tree_error : 1;
+    return share * sqrt(ppl_tree_variance(output->tree, row, true));
+}
+
 void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
                      ppl_random *random)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
     const gsl_rng rng = ppl_random_as_gsl(random);
     ppl_row_act(steps, action, row);
-    for (uint32_t index = 0; index < steps->outputs; index++) {
+    ppl_dynamics_expect_real(dynamics, row, NULL);
+    for (uint32_t index = 0; index <= steps->sensors; index++) {
         const struct ppl_output *const output = dynamics->outputs + index;
-        double next = row[ppl_field_of(index, PPL_VALUE)];
-        if (output->tree)
-            next += ppl_tree_expect(output->tree, steps, row, NULL) +
-                    gsl_ran_gaussian(&rng, ppl_tree_sd(output->tree, row));
-        else
-            next = fmod(next + ppl_pool_draw(output->pools + action, row, random),
-                        steps->levels[index]);
+        const double *const field = row + ppl_field_of(index, PPL_VALUE);
+        double next =
+            output->tree
+                ? field[PPL_NEXT] + gsl_ran_gaussian(&rng, sd_of(output, row))
+                : fmod(field[PPL_VALUE] + ppl_pool_draw(output->pools + action, row, random),
+                       steps->levels[index]);
+        ppl_steps_stop(steps, index, &next);
         ppl_row_arrive(steps, index, next, row);
     }
 }

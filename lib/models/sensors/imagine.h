@@ -7,7 +7,10 @@
 /* Fills a row with the likeliest step from its start. Bits, unless NULL, is given the gain. */
 void ppl_imagine(const struct ppl_dynamics *dynamics, uint32_t action, double *row, double *bits);
 
-/* The same with a step drawn at random. */
+/* The same, more exactly and a hundred times as slowly. */
+void ppl_imagine_closely(const struct ppl_dynamics *dynamics, uint32_t action, double *row);
+
+/* The same with a step drawn at random, but for its reward. */
 void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
                      ppl_random *random);
 

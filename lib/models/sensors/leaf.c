@@ -109,6 +109,7 @@ void ppl_leaf_transfer(struct ppl_leaf *leaf, uint32_t width, ppl_archive *archi
         }
     }
     ppl_archive_real(archive, &leaf->count, 0, 1e18);
+    ppl_archive_real(archive, &leaf->fitted, 0, PPL_MOST_STEPS);
     ppl_archive_real(archive, &leaf->jumps, 0, 1e50);
     for (uint32_t i = 0; i <= leaf->size; i++)
         for (uint32_t j = i; j <= leaf->size; j++)

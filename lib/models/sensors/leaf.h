@@ -4,7 +4,7 @@
 
 #include "models/sensors/steps.h"
 
-enum { PPL_LEAF_TERMS = 14, PPL_TERM_DEGREE = 3 };
+enum { PPL_LEAF_TERMS = 16, PPL_TERM_DEGREE = 4 };
 
 /* Changes are in units of a usual one. No noise is taken to be less than this. */
 #define PPL_LEAST_NOISE 1e-3
@@ -23,8 +23,8 @@ struct ppl_term {
 struct ppl_leaf {
     uint32_t size; /* the first term is the constant 1 */
     struct ppl_term terms[PPL_LEAF_TERMS];
-    double count;
-    double jumps; /* the sum of squares of what was clipped from outliers */
+    double count, fitted; /* its rows, and how many its terms were chosen from */
+    double jumps;         /* the sum of squares of what was clipped from outliers */
     double root[PPL_LEAF_TERMS + 1][PPL_LEAF_TERMS + 1]; /* R, upper triangular */
 
     /* Set by ppl_leaf_solve. */

@@ -53,25 +53,34 @@ ppl_status ppl_sensors_expect(const ppl_model *model, const double *values, uint
     double row[PPL_MOST_COLUMNS];
     PPL_TRY(start_row(model, values, row, error));
     PPL_TRY(ppl_check_action(&model->info, action, error));
-    ppl_imagine(dynamics_of(model), action, row, NULL);
+    ppl_imagine_closely(dynamics_of(model), action, row);
     for (uint32_t sensor = 0; sensor < model->info.sensor_count; sensor++)
         next[sensor] = row[ppl_field_of(sensor, PPL_NEXT)];
     return PPL_OK;
 }
 
-/* Along the likeliest path if random is NULL. A path stays where its episode ends. */
-static void walk(const struct ppl_dynamics *dynamics, size_t count, const uint32_t *actions,
-                 double *row, ppl_random *random)
+enum way { CLOSELY, ROUGHLY, AT_RANDOM };
+
+/* Gives the values at the end of a path, which stays where its episode ends. */
+static void walk(const struct ppl_dynamics *dynamics, const double *start, size_t count,
+                 const uint32_t *actions, enum way way, ppl_random *random, double *values)
 {
+    double row[PPL_MOST_COLUMNS];
+    memcpy(row, start, dynamics->steps.width * sizeof *row);
     for (size_t i = 0; i < count && (i == 0 || !ppl_row_ends(&dynamics->steps, row)); i++) {
-        if (random)
-            ppl_imagine_any(dynamics, actions[i], row, random);
-        else
+        if (way == CLOSELY)
+            ppl_imagine_closely(dynamics, actions[i], row);
+        else if (way == ROUGHLY)
             ppl_imagine(dynamics, actions[i], row, NULL);
+        else
+            ppl_imagine_any(dynamics, actions[i], row, random);
         ppl_row_move_on(&dynamics->steps, row);
     }
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
+        values[sensor] = row[ppl_field_of(sensor, PPL_VALUE)];
 }
 
+/* Random paths follow the trees alone, so their spread is taken about the trees' own path. */
 ppl_status ppl_sensors_forecast(const ppl_model *model, const double *values, size_t count,
                                 const uint32_t *actions, ppl_sensor_forecast *forecasts,
                                 ppl_error *error)
@@ -83,20 +92,20 @@ ppl_status ppl_sensors_forecast(const ppl_model *model, const double *values, si
 
     const struct ppl_dynamics *const dynamics = dynamics_of(model);
     ppl_random random = ppl_random_start(model->setup.seed, PPL_RANDOM_PLANS);
-    for (uint32_t path = 0; path <= FORECAST_PATHS; path++) {
-        double row[PPL_MOST_COLUMNS];
-        memcpy(row, start, sizeof row);
-        walk(dynamics, count, actions, row, path ? &random : NULL);
+    double centre[PPL_MAX_SENSORS];
+    double end[PPL_MAX_SENSORS];
+    walk(dynamics, start, count, actions, CLOSELY, NULL, end);
+    walk(dynamics, start, count, actions, ROUGHLY, NULL, centre);
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
+        forecasts[sensor] =
+            (ppl_sensor_forecast){end[sensor], 0, dynamics->steps.levels[sensor] ? 0 : NAN};
+    for (uint32_t path = 0; path < FORECAST_PATHS; path++) {
+        walk(dynamics, start, count, actions, AT_RANDOM, &random, end);
         for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++) {
             ppl_sensor_forecast *const forecast = forecasts + sensor;
-            const double value = row[ppl_field_of(sensor, PPL_VALUE)];
-            if (path == 0) {
-                *forecast =
-                    (ppl_sensor_forecast){value, 0, dynamics->steps.levels[sensor] ? 0 : NAN};
-                continue;
-            }
-            forecast->sd = hypot(forecast->sd, (value - forecast->value) / sqrt(FORECAST_PATHS));
-            forecast->probability += value == forecast->value ? 1.0 / FORECAST_PATHS : 0;
+            forecast->sd =
+                hypot(forecast->sd, (end[sensor] - centre[sensor]) / sqrt(FORECAST_PATHS));
+            forecast->probability += end[sensor] == forecast->value ? 1.0 / FORECAST_PATHS : 0;
         }
     }
     return PPL_OK;
@@ -112,12 +121,12 @@ static double real_dependence(const struct ppl_steps *steps, const struct ppl_mo
         const double *const other = ppl_steps_row(steps, ppl_hash_key(i + 1) % steps->count);
         double row[PPL_MOST_COLUMNS];
         memcpy(row, ppl_steps_row(steps, i), steps->width * sizeof *row);
+        ppl_row_mark_stops(steps, row);
         const double change = ppl_tree_expect(tree, steps, row, NULL);
         const uint32_t target = ppl_field_of(tree->output, PPL_CHANGE);
         spread += fabs(row[target] - other[target]);
-        const uint32_t first = on == PPL_NONE ? 0 : ppl_field_of(on, PPL_VALUE);
-        memcpy(row + first, other + first,
-               (on == PPL_NONE ? PPL_FIRST_FIELD : PPL_FIELDS) * sizeof *row);
+        const uint32_t first = ppl_field_of(on, PPL_VALUE);
+        memcpy(row + first, other + first, PPL_STOP * sizeof *row);
         moved += fabs(ppl_tree_expect(tree, steps, row, NULL) - change);
     }
     return ppl_clip(moved / spread, 0, 1);

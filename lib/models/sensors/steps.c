@@ -45,6 +45,10 @@ void ppl_steps_inputs(const struct ppl_steps *steps, uint32_t output, struct ppl
         offer(inputs, PPL_LAST_ACTION);
     for (uint32_t sensor = 0; steps->recalls && sensor < steps->sensors; sensor++)
         offer(inputs, ppl_field_of(sensor, PPL_LAST_CHANGE));
+    inputs->smooth = inputs->count;
+    for (uint32_t sensor = 0; is_real && sensor < steps->sensors; sensor++)
+        if (sensor != output && (steps->lowest[sensor].is_stop || steps->highest[sensor].is_stop))
+            offer(inputs, ppl_field_of(sensor, PPL_STOP));
 }
 
 uint32_t ppl_steps_select(const struct ppl_steps *steps, uint32_t output, uint32_t action,
@@ -84,6 +88,14 @@ void ppl_row_arrive(const struct ppl_steps *steps, uint32_t output, double next,
     field[PPL_CHANGE] += field[PPL_CHANGE] < 0 ? steps->levels[output] : 0;
 }
 
+void ppl_row_mark_stops(const struct ppl_steps *steps, double *row)
+{
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
+        double next = row[ppl_field_of(sensor, PPL_NEXT)];
+        row[ppl_field_of(sensor, PPL_STOP)] = ppl_steps_stop(steps, sensor, &next);
+    }
+}
+
 void ppl_row_move_on(const struct ppl_steps *steps, double *row)
 {
     row[PPL_LAST_ACTION] = row[PPL_ACTION];
@@ -100,8 +112,25 @@ ppl_status ppl_steps_reserve(struct ppl_steps *steps, uint32_t count, ppl_error 
                           count < PPL_MOST_STEPS ? count : PPL_MOST_STEPS, error);
 }
 
+static void note_arrival(struct ppl_extreme *extreme, double beyond, double change)
+{
+    if (beyond > 0 || (beyond == 0 && extreme->change == 0))
+        *extreme = (struct ppl_extreme){change, false};
+    else if (beyond == 0 && change != 0 && change != extreme->change)
+        extreme->is_stop = true;
+}
+
 void ppl_steps_add(struct ppl_steps *steps, const double *row)
 {
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
+        const uint32_t next = ppl_field_of(sensor, PPL_NEXT);
+        const bool tells = !steps->levels[sensor] && row[ppl_field_of(sensor, PPL_IS_KNOWN)] != 0;
+        const double change = tells ? row[ppl_field_of(sensor, PPL_CHANGE)] : 0;
+        note_arrival(steps->lowest + sensor, steps->count ? steps->low[next] - row[next] : 1,
+                     change);
+        note_arrival(steps->highest + sensor, steps->count ? row[next] - steps->high[next] : 1,
+                     change);
+    }
     for (uint32_t column = 0; column < steps->width; column++) {
         if (steps->count == 0 || row[column] < steps->low[column])
             steps->low[column] = row[column];

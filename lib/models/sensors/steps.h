@@ -19,11 +19,25 @@ enum { PPL_MOST_STEPS = 4096, PPL_MOST_OUTPUTS = PPL_MAX_SENSORS + 2, PPL_FLAGGE
 enum { PPL_ACTION, PPL_LAST_ACTION, PPL_ACTION_FLAGS };
 
 /* Then come these, for each output. A discrete one's change is modulo its levels. */
-enum ppl_field { PPL_VALUE, PPL_CHANGE, PPL_NEXT, PPL_LAST_CHANGE, PPL_IS_KNOWN, PPL_FIELDS };
+enum ppl_field {
+    PPL_VALUE,
+    PPL_CHANGE,
+    PPL_NEXT,
+    PPL_LAST_CHANGE,
+    PPL_IS_KNOWN,
+    PPL_STOP, /* -1 or 1 if it arrives at its lower or upper stop, else 0 */
+    PPL_FIELDS
+};
 
 enum {
     PPL_FIRST_FIELD = PPL_ACTION_FLAGS + PPL_FLAGGED_ACTIONS,
     PPL_MOST_COLUMNS = PPL_FIRST_FIELD + PPL_FIELDS * PPL_MOST_OUTPUTS
+};
+
+/* A real sensor has a stop if it has come to exactly its extreme by two different changes. */
+struct ppl_extreme {
+    double change; /* the first, or 0 */
+    bool is_stop;
 };
 
 struct ppl_steps {
@@ -34,11 +48,13 @@ struct ppl_steps {
     uint32_t count;
     size_t capacity;
     double low[PPL_MOST_COLUMNS], high[PPL_MOST_COLUMNS]; /* of each column, over those rows */
+    struct ppl_extreme lowest[PPL_MOST_OUTPUTS], highest[PPL_MOST_OUTPUTS];
 };
 
 /* The columns that an output may be predicted from. */
 struct ppl_inputs {
     uint32_t count;
+    uint32_t smooth; /* the first of them, which terms may use; the rest are only for cuts */
     uint16_t columns[PPL_MOST_COLUMNS];
 };
 
@@ -69,6 +85,17 @@ static inline double ppl_clip(double value, double low, double high)
     return value > high ? high : value >= low ? value : low;
 }
 
+/* Clips a next value to an output's stops, and gives the field PPL_STOP for it. */
+static inline double ppl_steps_stop(const struct ppl_steps *steps, uint32_t output, double *next)
+{
+    const uint32_t column = ppl_field_of(output, PPL_NEXT);
+    const int side = (steps->highest[output].is_stop && *next >= steps->high[column]) -
+                     (steps->lowest[output].is_stop && *next <= steps->low[column]);
+    if (side)
+        *next = side > 0 ? steps->high[column] : steps->low[column];
+    return side;
+}
+
 void ppl_steps_start(struct ppl_steps *steps, const ppl_body_info *info, bool recalls);
 
 void ppl_steps_inputs(const struct ppl_steps *steps, uint32_t output, struct ppl_inputs *inputs);
@@ -81,6 +108,9 @@ uint32_t ppl_steps_select(const struct ppl_steps *steps, uint32_t output, uint32
 void ppl_row_begin(const struct ppl_steps *steps, const double *values, double *row);
 void ppl_row_act(const struct ppl_steps *steps, uint32_t action, double *row);
 void ppl_row_arrive(const struct ppl_steps *steps, uint32_t output, double next, double *row);
+
+/* Sets the stops of a full row from its next values. */
+void ppl_row_mark_stops(const struct ppl_steps *steps, double *row);
 
 /* Makes a full row the start of the step after it. */
 void ppl_row_move_on(const struct ppl_steps *steps, double *row);

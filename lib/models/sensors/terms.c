@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Rows come from paths, and so are far from independent. Each term needs this many. */
-enum { ROWS_PER_TERM = 4 };
+enum { ROWS_PER_TERM = 3 };
 /* A candidate is passed over once the chosen terms hold all but this part of it. */
 #define LEAST_NEW 1e-6
 
@@ -54,7 +54,7 @@ static void sample(struct ppl_terms_room *room, const struct ppl_inputs *inputs,
         room->residual[i] = changes[i * count / room->rows];
     }
     room->inputs = 0;
-    for (uint32_t input = 0; input < inputs->count; input++) {
+    for (uint32_t input = 0; input < inputs->smooth; input++) {
         double *const x = room->columns[room->inputs];
         double low = INFINITY;
         double high = -INFINITY;
@@ -169,7 +169,7 @@ double ppl_terms_choose(struct ppl_leaf *leaf, const struct ppl_inputs *inputs, 
         add_stem(room, (struct ppl_term){1, {room->factors[i]}}, room->columns[i], i);
 
     double cost = log(count) / 2;
-    while (room->chosen < PPL_LEAF_TERMS && room->chosen * ROWS_PER_TERM < room->rows) {
+    while (room->chosen < PPL_LEAF_TERMS && room->chosen * ROWS_PER_TERM <= room->rows) {
         const struct candidate best = best_candidate(room);
         if (!best.stem)
             break;

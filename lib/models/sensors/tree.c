@@ -21,7 +21,9 @@
 /* What a step leaves of the ladder's counts. */
 #define KEPT 0.995
 
-/* A fit is due when the news are this part of the rows. */
+/* A leaf is fitted again when it has grown this much, and all when the news are a part of the rows.
+ */
+#define LEAF_GROWTH 1.5
 enum { FIT_GROWTH = 4, OUTLIER_NEWS = 8, MIDDLE_RUNG = 6 };
 
 void ppl_tree_start(struct ppl_model_tree *tree, uint32_t output)
@@ -33,20 +35,12 @@ void ppl_tree_start(struct ppl_model_tree *tree, uint32_t output)
             tree->ladder[before][rung] = rung == MIDDLE_RUNG ? 1 : 0.1;
 }
 
-static uint32_t leaf_of(const struct ppl_model_tree *tree, const double *row)
-{
-    const struct ppl_tree_node *node = tree->nodes;
-    while (node->below)
-        node = tree->nodes + node->below + (row[node->column] > node->cut);
-    return node->leaf;
-}
-
 double ppl_tree_expect(const struct ppl_model_tree *tree, const struct ppl_steps *steps,
                        const double *row, double *bits)
 {
     if (tree->leaf_count == 0)
         return 0;
-    const struct ppl_leaf *const leaf = tree->leaves + leaf_of(tree, row);
+    const struct ppl_leaf *const leaf = tree->leaves + ppl_tree_leaf(tree, row);
     if (bits)
         *bits += log2(1 + ppl_leaf_leverage(leaf, row) * leaf->variance /
                               (leaf->variance + RESOLUTION * RESOLUTION)) /
@@ -57,24 +51,22 @@ double ppl_tree_expect(const struct ppl_model_tree *tree, const struct ppl_steps
                     steps->high[column] + margin);
 }
 
-double ppl_tree_sd(const struct ppl_model_tree *tree, const double *row)
+double ppl_tree_variance(const struct ppl_model_tree *tree, const double *row, bool with_jumps)
 {
     if (tree->leaf_count == 0)
         return 0;
-    const struct ppl_leaf *const leaf = tree->leaves + leaf_of(tree, row);
-    return tree->unit * sqrt(leaf->variance * (1 + ppl_leaf_leverage(leaf, row)) +
-                             leaf->jumps / (leaf->count + 1));
+    const struct ppl_leaf *const leaf = tree->leaves + ppl_tree_leaf(tree, row);
+    return tree->unit * tree->unit *
+           (leaf->variance * (1 + ppl_leaf_leverage(leaf, row)) +
+            (with_jumps ? leaf->jumps / (leaf->count + 1) : 0));
 }
 
 /* Gives each rung's part of the density, in usual changes, and returns their sum. */
-static double weigh_rungs(const struct ppl_model_tree *tree, const struct ppl_steps *steps,
-                          const double *row, double *parts)
+static double weigh_rungs(const struct ppl_model_tree *tree, double miss, double variance,
+                          double *parts)
 {
-    const struct ppl_leaf *const leaf = tree->leaves + leaf_of(tree, row);
-    const double change = row[ppl_field_of(tree->output, PPL_CHANGE)];
-    const double error =
-        ppl_clip(fabs(change - ppl_tree_expect(tree, steps, row, NULL)) / tree->unit, 0, 1e50);
-    double sd = sqrt(leaf->variance * (1 + ppl_leaf_leverage(leaf, row))) * pow(3, -MIDDLE_RUNG);
+    const double error = ppl_clip(fabs(miss) / tree->unit, 0, 1e50);
+    double sd = ppl_clip(sqrt(variance) / tree->unit, PPL_LEAST_NOISE, 1e50) * pow(3, -MIDDLE_RUNG);
     double counts = 0;
     double sum = 0;
     for (uint32_t rung = 0; rung < PPL_RUNGS; rung++) {
@@ -91,33 +83,44 @@ static double weigh_rungs(const struct ppl_model_tree *tree, const struct ppl_st
 }
 
 /* A sensor that has never changed has no scale to give a density in, so it counts as 1. */
-double ppl_tree_density(const struct ppl_model_tree *tree, const struct ppl_steps *steps,
-                        const double *row)
+double ppl_tree_density(const struct ppl_model_tree *tree, double miss, double variance)
 {
     double parts[PPL_RUNGS];
-    return tree->leaf_count ? weigh_rungs(tree, steps, row, parts) / tree->unit : 1;
+    return tree->leaf_count ? weigh_rungs(tree, miss, variance, parts) / tree->unit : 1;
 }
 
-bool ppl_tree_learn(struct ppl_model_tree *tree, const struct ppl_steps *steps, const double *row)
+void ppl_tree_calibrate(struct ppl_model_tree *tree, double miss, double variance)
 {
-    const double *const field = row + ppl_field_of(tree->output, PPL_VALUE);
-    if (tree->leaf_count == 0)
-        return field[PPL_IS_KNOWN] != 0 && field[PPL_CHANGE] != 0;
-
+    if (isnan(miss))
+        tree->rung = PPL_RUNGS;
+    if (isnan(miss) || tree->leaf_count == 0)
+        return;
     double parts[PPL_RUNGS];
-    const double sum = weigh_rungs(tree, steps, row, parts);
+    const double sum = weigh_rungs(tree, miss, variance, parts);
     double *const counts = tree->ladder[tree->rung];
     tree->rung = 0;
     for (uint32_t rung = 0; rung < PPL_RUNGS; rung++) {
         counts[rung] = fmax(KEPT * counts[rung] + parts[rung] / sum, 0.01);
         tree->rung = parts[rung] > parts[tree->rung] ? rung : tree->rung;
     }
-    if (field[PPL_IS_KNOWN] == 0)
-        return false;
+}
+
+enum ppl_due ppl_tree_learn(struct ppl_model_tree *tree, const struct ppl_steps *steps,
+                            const double *row)
+{
+    double change = row[ppl_field_of(tree->output, PPL_CHANGE)];
+    if (tree->leaf_count == 0)
+        return change != 0 ? PPL_DUE_ALL : PPL_DUE_NOTHING;
+
+    struct ppl_leaf *const leaf = tree->leaves + ppl_tree_leaf(tree, row);
+    const double mean = ppl_leaf_mean(leaf, row);
+    change /= tree->unit;
     const bool is_outlier =
-        ppl_leaf_learn(tree->leaves + leaf_of(tree, row), row, field[PPL_CHANGE] / tree->unit);
+        ppl_leaf_learn(leaf, row, ppl_tree_is_stopped(tree, row, change - mean) ? mean : change);
     tree->news += is_outlier ? OUTLIER_NEWS : 1;
-    return tree->news * FIT_GROWTH >= steps->count;
+    if (tree->news * FIT_GROWTH >= steps->count)
+        return PPL_DUE_ALL;
+    return leaf->count > LEAF_GROWTH * leaf->fitted + 2 ? PPL_DUE_LEAF : PPL_DUE_NOTHING;
 }
 
 void ppl_tree_transfer(struct ppl_model_tree *tree, uint32_t width, ppl_archive *archive)

@@ -27,27 +27,42 @@ struct ppl_model_tree {
     double ladder[PPL_RUNGS + 1][PPL_RUNGS];
 };
 
+/* What is to be fitted again. */
+enum ppl_due { PPL_DUE_NOTHING, PPL_DUE_LEAF, PPL_DUE_ALL };
+
+static inline uint32_t ppl_tree_leaf(const struct ppl_model_tree *tree, const double *row)
+{
+    const struct ppl_tree_node *node = tree->nodes;
+    while (node->below)
+        node = tree->nodes + node->below + (row[node->column] > node->cut);
+    return node->leaf;
+}
+
 void ppl_tree_start(struct ppl_model_tree *tree, uint32_t output);
 
 /* The usual change from a row. It adds the expected gain to bits, unless that is NULL. */
 double ppl_tree_expect(const struct ppl_model_tree *tree, const struct ppl_steps *steps,
                        const double *row, double *bits);
 
-/* The density of the change in a row. */
-double ppl_tree_density(const struct ppl_model_tree *tree, const struct ppl_steps *steps,
-                        const double *row);
+/* The squared error that it expects at a row. */
+double ppl_tree_variance(const struct ppl_model_tree *tree, const double *row, bool with_jumps);
 
-/* The root of the mean squared error that it expects at a row, jumps included. */
-double ppl_tree_sd(const struct ppl_model_tree *tree, const double *row);
+/* The density of a reading that missed its prediction by this much. */
+double ppl_tree_density(const struct ppl_model_tree *tree, double miss, double variance);
 
-/* Learns from a row with a reading, which may have started from a guess. Tells if a fit is due. */
-bool ppl_tree_learn(struct ppl_model_tree *tree, const struct ppl_steps *steps, const double *row);
+/* Learns the sizes of its errors from the same. A miss is NaN if the reading is missing. */
+void ppl_tree_calibrate(struct ppl_model_tree *tree, double miss, double variance);
 
-/* Notes that a reading is missing. */
-static inline void ppl_tree_miss(struct ppl_model_tree *tree)
+/* Whether a row fell short of a prediction only because it met a stop, and so says nothing of it.
+ */
+static inline bool ppl_tree_is_stopped(const struct ppl_model_tree *tree, const double *row,
+                                       double error)
 {
-    tree->rung = PPL_RUNGS;
+    return row[ppl_field_of(tree->output, PPL_STOP)] * error < 0;
 }
+
+enum ppl_due ppl_tree_learn(struct ppl_model_tree *tree, const struct ppl_steps *steps,
+                            const double *row);
 
 void ppl_tree_transfer(struct ppl_model_tree *tree, uint32_t width, ppl_archive *archive);
 

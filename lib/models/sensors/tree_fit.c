@@ -14,8 +14,8 @@
 
 enum {
     BINS = 32,      /* between which cuts are tried; deeper cuts are finer */
-    LEAST_ROWS = 6, /* in a leaf */
-    TRIES = 2,      /* of inputs to cut a leaf by */
+    LEAST_ROWS = 6, /* in a leaf, but for one of rows at a stop */
+    TRIES = 2,      /* of inputs to cut a leaf by, before one that ignores its outliers */
     PASSES = 3      /* of fitting and then dropping outliers */
 };
 
@@ -43,8 +43,11 @@ static void measure_errors(const struct growth *growth, const struct part *part,
                            const struct ppl_leaf *leaf)
 {
     const double *const *const rows = growth->room->rows + part->first;
-    for (uint32_t i = 0; i < part->count; i++)
-        growth->room->errors[i] = change_of(growth, rows[i]) - ppl_leaf_mean(leaf, rows[i]);
+    for (uint32_t i = 0; i < part->count; i++) {
+        const double error = change_of(growth, rows[i]) - ppl_leaf_mean(leaf, rows[i]);
+        growth->room->is_stopped[i] = ppl_tree_is_stopped(growth->tree, rows[i], error);
+        growth->room->errors[i] = growth->room->is_stopped[i] ? 0 : error;
+    }
 }
 
 /* From the median error, which outliers do not move. */
@@ -61,7 +64,7 @@ static uint32_t keep_within(const struct growth *growth, const struct part *part
     struct ppl_tree_room *const room = growth->room;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < part->count; i++) {
-        if (bar < INFINITY && fabs(room->errors[i]) > bar)
+        if (bar < INFINITY && (fabs(room->errors[i]) > bar || room->is_stopped[i]))
             continue;
         room->kept[kept] = room->rows[part->first + i];
         room->changes[kept] = change_of(growth, room->kept[kept]);
@@ -75,7 +78,7 @@ static void fit_leaf(const struct growth *growth, struct part *part, struct ppl_
     struct ppl_tree_room *const room = growth->room;
     uint32_t kept = keep_within(growth, part, INFINITY);
     double bar = INFINITY;
-    for (uint32_t pass = 0, fitted = 0; pass < PASSES && kept != fitted; pass++) {
+    for (uint32_t pass = 0, fitted = 0; pass < PASSES && kept != fitted && kept > 0; pass++) {
         part->cost =
             ppl_terms_choose(leaf, &growth->inputs, kept, room->kept, room->changes, &room->terms);
         ppl_leaf_clear(leaf);
@@ -87,13 +90,17 @@ static void fit_leaf(const struct growth *growth, struct part *part, struct ppl_
         kept = keep_within(growth, part, bar);
     }
 
+    uint32_t outliers = 0;
+    for (uint32_t i = 0; i < part->count; i++)
+        outliers += fabs(room->errors[i]) > bar;
+    leaf->fitted = part->count;
     part->squares = 0;
-    part->cost += kept * (log(leaf->variance) + 1) / 2;
+    part->cost += (part->count - outliers) * (log(leaf->variance) + 1) / 2;
     for (uint32_t i = 0; i < part->count; i++) {
         const double square = room->errors[i] * room->errors[i];
         part->squares += square;
         if (fabs(room->errors[i]) > bar)
-            part->cost += log((double)part->count / (part->count - kept)) + 1 + log(1 + square);
+            part->cost += log((double)part->count / outliers) + 1 + log(1 + square);
     }
 }
 
@@ -119,8 +126,10 @@ struct cut {
     double cost; /* of the errors on its two sides */
 };
 
-static struct cut best_cut_of(const struct growth *growth, const struct part *part, uint32_t column)
+static struct cut best_cut_of(const struct growth *growth, const struct part *part, uint32_t input)
 {
+    const uint32_t column = growth->inputs.columns[input];
+    const double least = input < growth->inputs.smooth ? LEAST_ROWS : 1;
     const double *const *const rows = growth->room->rows + part->first;
     double low = INFINITY;
     double high = -INFINITY;
@@ -147,7 +156,7 @@ static struct cut best_cut_of(const struct growth *growth, const struct part *pa
     for (uint32_t bin = 0; bin + 1 < BINS; bin++) {
         add_moments(&below, bins[bin], 1);
         add_moments(&above, bins[bin], -1);
-        if (bins[bin].count == 0 || below.count < LEAST_ROWS || above.count < LEAST_ROWS)
+        if (bins[bin].count == 0 || below.count < least || above.count < least)
             continue;
         const double cost = spread_cost(below) + spread_cost(above);
         if (cost < best.cost)
@@ -161,8 +170,9 @@ static void find_cuts(const struct growth *growth, const struct part *part, stru
 {
     for (uint32_t i = 0; i < TRIES; i++)
         cuts[i] = (struct cut){.cost = INFINITY};
-    for (uint32_t input = 0; input < growth->inputs.count; input++) {
-        struct cut cut = best_cut_of(growth, part, growth->inputs.columns[input]);
+    /* The stops come first, and so win ties. */
+    for (uint32_t input = growth->inputs.count; input-- > 0;) {
+        struct cut cut = best_cut_of(growth, part, input);
         for (uint32_t i = 0; i < TRIES; i++) {
             const struct cut held = cuts[i];
             if (cut.cost < held.cost - 1e-6) {
@@ -225,52 +235,87 @@ static bool grow(struct growth *growth)
     if (part->squares == 0)
         return false;
 
-    struct cut cuts[TRIES];
+    struct ppl_tree_room *const room = growth->room;
+    struct cut cuts[TRIES + 1];
+    struct cut calm[TRIES];
     measure_errors(growth, part, growth->tree->leaves + worst);
     find_cuts(growth, part, cuts);
+    const double bar = find_bar(room, part->count);
+    for (uint32_t i = 0; i < part->count; i++)
+        room->errors[i] = fabs(room->errors[i]) > bar ? 0 : room->errors[i];
+    find_cuts(growth, part, calm);
+    cuts[TRIES] = calm[0].at == cuts[0].at ? (struct cut){.cost = INFINITY} : calm[0];
     const bool is_exact = part->squares < part->count * PPL_LEAST_NOISE * PPL_LEAST_NOISE;
-    for (uint32_t i = 0; i < TRIES && cuts[i].cost < INFINITY && !is_exact; i++)
-        if (try_cut(growth, worst, cuts[i]))
+    for (uint32_t i = 0; i <= TRIES && !is_exact; i++)
+        if (cuts[i].cost < INFINITY && try_cut(growth, worst, cuts[i]))
             return true;
     part->squares = 0;
     return true;
 }
 
-/* A leaf still counts the places of its outliers as tried, and their size in its sd. */
-static void add_outliers(const struct growth *growth, const struct part *part,
+/* A leaf still counts the places of the rows that it left out as tried, and jumps in its sd. */
+static void add_left_out(const struct growth *growth, const struct part *part,
                          struct ppl_leaf *leaf)
 {
     struct ppl_tree_room *const room = growth->room;
     measure_errors(growth, part, leaf);
     const double bar = find_bar(room, part->count);
     const double *const *const rows = room->rows + part->first;
-    for (uint32_t i = 0; i < part->count; i++)
-        if (fabs(room->errors[i]) > bar)
+    for (uint32_t i = 0; i < part->count; i++) {
+        if (room->is_stopped[i])
+            ppl_leaf_learn(leaf, rows[i], ppl_leaf_mean(leaf, rows[i]));
+        else if (fabs(room->errors[i]) > bar)
             ppl_leaf_learn(leaf, rows[i], change_of(growth, rows[i]));
+    }
+}
+
+/* Fits a leaf to the first rows in the room, and cuts it for as long as that pays. */
+static void regrow(struct ppl_model_tree *tree, const struct ppl_steps *steps, uint32_t leaf,
+                   uint32_t count, struct ppl_tree_room *room)
+{
+    struct growth growth = {tree, room, .target = ppl_field_of(tree->output, PPL_CHANGE)};
+    ppl_steps_inputs(steps, tree->output, &growth.inputs);
+    struct part *const part = growth.parts + leaf;
+    part->count = count;
+    for (uint32_t node = 0; node < 2 * tree->leaf_count - 1; node++)
+        part->node = !tree->nodes[node].below && tree->nodes[node].leaf == leaf ? node : part->node;
+    fit_leaf(&growth, part, tree->leaves + leaf);
+    while (tree->leaf_count < PPL_TREE_LEAVES && grow(&growth))
+        continue;
+    for (uint32_t i = 0; i < tree->leaf_count; i++)
+        if (growth.parts[i].count > 0)
+            add_left_out(&growth, growth.parts + i, tree->leaves + i);
+}
+
+void ppl_tree_fit_leaf(struct ppl_model_tree *tree, const struct ppl_steps *steps,
+                       const double *row, struct ppl_tree_room *room)
+{
+    const uint32_t leaf = ppl_tree_leaf(tree, row);
+    const uint32_t known = ppl_steps_select(steps, tree->output, PPL_NONE, room->rows);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < known; i++)
+        if (ppl_tree_leaf(tree, room->rows[i]) == leaf)
+            room->rows[count++] = room->rows[i];
+    if (count > 0)
+        regrow(tree, steps, leaf, count, room);
 }
 
 void ppl_tree_fit(struct ppl_model_tree *tree, const struct ppl_steps *steps,
                   struct ppl_tree_room *room)
 {
-    struct growth growth = {tree, room, .target = ppl_field_of(tree->output, PPL_CHANGE)};
+    const uint32_t target = ppl_field_of(tree->output, PPL_CHANGE);
     const uint32_t count = ppl_steps_select(steps, tree->output, PPL_NONE, room->rows);
     uint32_t moved = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (fabs(room->rows[i][growth.target]) >= 1 / PPL_LARGEST_READING)
-            room->sorted[moved++] = fabs(room->rows[i][growth.target]);
+        if (fabs(room->rows[i][target]) >= 1 / PPL_LARGEST_READING)
+            room->sorted[moved++] = fabs(room->rows[i][target]);
     tree->news = 0;
     if (moved == 0)
         return;
 
     /* A usual change is the upper quartile of those that are not nil, which jumps do not move. */
     tree->unit = gsl_stats_select(room->sorted, 1, moved, moved * 3 / 4);
-    ppl_steps_inputs(steps, tree->output, &growth.inputs);
     tree->leaf_count = 1;
     tree->nodes[0] = (struct ppl_tree_node){0};
-    growth.parts[0].count = count;
-    fit_leaf(&growth, growth.parts, tree->leaves);
-    while (tree->leaf_count < PPL_TREE_LEAVES && grow(&growth))
-        continue;
-    for (uint32_t leaf = 0; leaf < tree->leaf_count; leaf++)
-        add_outliers(&growth, growth.parts + leaf, tree->leaves + leaf);
+    regrow(tree, steps, 0, count, room);
 }

@@ -140,15 +140,15 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     if (model->dynamics.episodes == 0)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
     PPL_TRY(ppl_dynamics_reserve(&model->dynamics, action, error));
-    const double own = *probability = ppl_dynamics_predict(&model->dynamics, action, seen);
-    if (model->table) {
-        double table = 0;
+    double table = 0;
+    if (model->table)
         PPL_TRY(model->table->type.observe(model->table->self, action, seen, &table, error));
+    const double own = *probability = ppl_dynamics_learn(&model->dynamics, action, seen);
+    if (model->table) {
         *probability = mix(model, seen, own, table);
         if (count_missing(model, seen) == 0)
             weigh(model, own, table);
     }
-    ppl_dynamics_learn(&model->dynamics, action, seen);
     model->plan_steps =
         action == model->plan.actions[0] && model->plan_steps ? model->plan_steps - 1 : 0;
     ppl_plan_advance(&model->plan);
