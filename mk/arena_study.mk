@@ -12,6 +12,6 @@ $(ARENA_STUDY): $(call objects_of,$(call sources_in,bench/arena_study) bench/har
 
 .PHONY: arena-study
 arena-study: $(ARENA_STUDY) ## Compare PIG with random actions in the arenas, over RUNS runs
-	@$< $(RUNS)
+	@$< $(RUNS) "$(ONLY)"
 
 check: $$(if $$(call only,tests/worlds/test_arena_study.sh),$(ARENA_STUDY))

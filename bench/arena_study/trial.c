@@ -15,7 +15,7 @@ enum { TRACE_PROBABILITY, TRACE_PREDICTED, TRACE_ACTUAL, MOST_TRACED = 16 };
 struct trial {
     ppl_body *body;
     ppl_agent *agent;
-    bool trapped;
+    bool has_trap, trapped;
     double predicted_bits, actual_bits;
     double *measures;
 };
@@ -106,7 +106,8 @@ static ppl_status watch(void *user, const ppl_step *step, ppl_error *error)
     trial->actual_bits += trace[TRACE_ACTUAL];
 
     ppl_place place;
-    const bool trapped = ppl_body_locate(trial->body, &place) && place.x > TRAP_MOUTH;
+    const bool trapped =
+        trial->has_trap && ppl_body_locate(trial->body, &place) && place.x > TRAP_MOUTH;
     trial->measures[TRAP_ENTRIES] += trapped && !trial->trapped;
     trial->measures[TRAP_PERCENT] += trapped * 100.0 / STEPS;
     trial->trapped = trapped;
@@ -164,7 +165,8 @@ void run_trial(const struct setup *setup, const char *strategy, const ppl_model 
     const ppl_seed seed = {.study = 1, .run = run};
     const ppl_setting settings[] = {
         {"strategy", strategy}, {"prior", setup->prior}, {"memory", setup->memory}, {NULL, NULL}};
-    struct trial trial = {.measures = measures};
+    struct trial trial = {.has_trap = strcmp(setup->arena, "arena:trap") == 0,
+                          .measures = measures};
     memset(measures, 0, MEASURES * sizeof *measures);
     must(ppl_body_open(setup->arena, setup->senses, seed, NULL, &trial.body, &why));
     must(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(trial.body), settings, seed,
