@@ -31,6 +31,8 @@ test_the_means_are_those_of_the_logs_second_half() {
     expect_between "$(jq -s '.[0].reward_per_step / .[1][0]' m.json logged.json)" 0.999999999 1.000000001
     expect_between "$(jq -s '.[0].return_per_episode / .[1][1]' m.json logged.json)" 0.999999999 1.000000001
     expect_equal "$(ppl-pig --replay m.csv --json | earned)" "$(earned <m.json)"
+    awk -F, -v OFS=, 'NR == 1 { while ($(++at) != "reward"); } NR == 3 { $at = "(2)" } 1' m.csv >edited.csv
+    expect_failure 2 "line 3" ppl-pig --replay edited.csv
     expect_equal "$(ppl-pig --json | earned)" '[null,null,null]'
     episodes | grep -c '^Reward: \|^Return: ' | grep -qx 2
 }

@@ -49,8 +49,11 @@ ppl_status ppl_replay_find_extras(ppl_replay *replay, uint32_t width, ppl_error 
     static const char *const HEADINGS[PPL_EXTRAS] = {"reward", "ended", "state_name", "next_name",
                                                      "action_name"};
     uint32_t *const at = replay->extras.at;
+    /* Another program's file may start with the same columns, and mean other things by these. */
+    const bool is_explorers =
+        replay->is_own_log && ppl_replay_column_called(replay, "predicted_bits") != PPL_NONE;
     for (size_t i = 0; i < PPL_EXTRAS; i++)
-        at[i] = replay->is_own_log ? ppl_replay_column_called(replay, HEADINGS[i]) : PPL_NONE;
+        at[i] = is_explorers ? ppl_replay_column_called(replay, HEADINGS[i]) : PPL_NONE;
     if (!replay->info.states)
         at[PPL_STATE_NAME] = at[PPL_NEXT_NAME] = PPL_NONE;
     if (!replay->action || *replay->action->at != ppl_replay_column_called(replay, "action"))
@@ -67,17 +70,24 @@ ppl_status ppl_replay_find_extras(ppl_replay *replay, uint32_t width, ppl_error 
     return PPL_OK;
 }
 
-/* An empty cell, or one that holds no number, is 0. */
-static double number_at(const ppl_csv *csv, uint32_t at)
+/* A cell that is absent or empty is 0. */
+static ppl_status read_number(const ppl_replay *replay, enum ppl_extra extra, double *number,
+                              ppl_error *error)
 {
-    const double number = at < csv->width ? ppl_csv_classify(csv, csv->fields[at]).number : 0;
-    return isfinite(number) ? number : 0;
+    *number = 0;
+    if (replay->extras.at[extra] < replay->csv->width)
+        PPL_TRY(ppl_csv_real(replay->csv, replay->extras.at[extra], number, error));
+    *number = isnan(*number) ? 0 : *number;
+    return PPL_OK;
 }
 
-void ppl_replay_read_extras(const ppl_replay *replay, ppl_observation *after)
+ppl_status ppl_replay_read_extras(const ppl_replay *replay, ppl_observation *after,
+                                  ppl_error *error)
 {
-    after->reward = number_at(replay->csv, replay->extras.at[PPL_REWARD]);
-    after->episode_end = number_at(replay->csv, replay->extras.at[PPL_ENDED]) != 0;
+    double ended = 0;
+    PPL_TRY(read_number(replay, PPL_ENDED, &ended, error));
+    after->episode_end = ended != 0;
+    return read_number(replay, PPL_REWARD, &after->reward, error);
 }
 
 static const char *logged_name(const ppl_replay *replay, uint32_t item)

@@ -273,7 +273,8 @@ ppl_status ppl_replay_read_event(ppl_replay *replay, ppl_error *error);
 /* Finds their columns, and has each row read as far as those, or else to width. */
 ppl_status ppl_replay_find_extras(ppl_replay *replay, uint32_t width, ppl_error *error);
 /* Completes the outcome of the pending step. */
-void ppl_replay_read_extras(const ppl_replay *replay, ppl_observation *after);
+ppl_status ppl_replay_read_extras(const ppl_replay *replay, ppl_observation *after,
+                                  ppl_error *error);
 
 /* doubts.c: refuses, or adds notices of, what the survey found amiss. */
 ppl_status ppl_replay_doubt_rows(ppl_replay *replay, ppl_error *error);

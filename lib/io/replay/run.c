@@ -47,7 +47,7 @@ static ppl_status teach(ppl_replay *replay, ppl_agent *agent, const ppl_run_opti
     double best_bits = 0;
     const ppl_observation before = observation_of(replay, event->from);
     ppl_observation after = observation_of(replay, event->to);
-    ppl_replay_read_extras(replay, &after);
+    PPL_TRY(ppl_replay_read_extras(replay, &after, error));
     PPL_TRY(ppl_explorer_pig_bits(agent, replay->gains, &best_bits, error));
     PPL_TRY(ppl_agent_observe(agent, event->from->action, &after, error));
     ppl_replay_judge(replay);
