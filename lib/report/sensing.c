@@ -85,8 +85,8 @@ static double size_of(const ppl_sensor *sensor, double difference)
 ppl_status ppl_sensing_row(struct series *series, const struct rows *rows)
 {
     struct sensing *const found = series->sensing;
-    double before[PPL_MAX_SENSORS];
-    double after[PPL_MAX_SENSORS];
+    double before[PPL_MAX_SENSORS] = {0};
+    double after[PPL_MAX_SENSORS] = {0};
     PPL_TRY(ppl_sensor_columns_read(rows->csv, &found->columns, false, before, rows->error));
     PPL_TRY(ppl_sensor_columns_read(rows->csv, &found->columns, true, after, rows->error));
     if (rows->run == series->shown_run)
