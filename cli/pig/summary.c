@@ -127,6 +127,9 @@ static void print_table(const ppl_results *results)
                mean_text(results, i, "missing_bits", 0), mean_text(results, i, "loss_bits", 0),
                mean_text(results, i, "states_seen", 0),
                ppl_results_number(results, i, "ns_per_step"));
+    for (size_t i = 0; i < ppl_results_variants(results); i++)
+        print_family(results, i, lasting_text("RMS error, %s: ", fact(results, i, "variant")),
+                     PPL_SENSOR_ERROR, false);
     print_outcomes(results);
     if (!isnan(ppl_results_embodiment(results)))
         printf("\nEmbodiment index: %.3f\n", ppl_results_embodiment(results));

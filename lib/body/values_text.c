@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static ppl_status parse_range(const char *text, const char *dots, ppl_sensor *sensor,
                               ppl_error *error)
@@ -30,7 +31,7 @@ ppl_status ppl_sensor_parse(const char *text, ppl_sensor *sensor, char *name, pp
     const char *const kind = colon ? colon + 1 : "";
     const char *const dots = strstr(kind, "..");
     const bool is_discrete = *kind && !kind[strspn(kind, "0123456789")];
-    if (!colon || !(is_discrete || dots || strcmp(kind, "real") == 0))
+    if (!colon || !(is_discrete || dots || strcasecmp(kind, "real") == 0))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "the sensor \"%.80s\" should be NAME:LEVELS, NAME:LOW..HIGH or NAME:real",
                         text);

@@ -11,6 +11,7 @@
 #include <ppl/csv.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #define PPL_SENSOR_HEADING "sensor:"
 #define PPL_NEXT_HEADING "next:"
@@ -24,7 +25,7 @@ struct ppl_sensor_columns {
 
 static inline bool ppl_heading_starts(const ppl_csv *csv, uint32_t at, const char *start)
 {
-    return ppl_csv_name(csv, at) && strncmp(ppl_csv_name(csv, at), start, strlen(start)) == 0;
+    return ppl_csv_name(csv, at) && strncasecmp(ppl_csv_name(csv, at), start, strlen(start)) == 0;
 }
 
 static inline ppl_status ppl_sensor_columns_find(const ppl_csv *csv,

@@ -86,6 +86,8 @@ while read -r number request action; do
 done
 END
     replays_alike 'exec:bash body.sh'
+    sed '1s/.*/\U&/' live.csv >upper.csv
+    expect_equal "$(ppl-pig --replay upper.csv --json | jq '.sensor_error | length')" 2
     grep -q '"sensor:=x,""y"":-9..9","next:=x,""y"""' live.csv
 }
 

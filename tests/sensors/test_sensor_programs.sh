@@ -46,6 +46,21 @@ test_errors_survive_a_resume_and_a_merge() {
         "$("${study[@]}" --runs 2 | jq -c '[.sensor_error, .sensor_error_ci95]')"
 }
 
+test_a_resumed_run_goes_on_to_the_bit() {
+    local study=(ppl-pig --body arena --model sensors)
+    "${study[@]}" --steps 60 --save half.ppl --log resumed.csv >/dev/null
+    ppl-pig --resume half.ppl --until 120 --log resumed.csv >/dev/null
+    "${study[@]}" --steps 120 --log whole.csv >/dev/null
+    cmp resumed.csv whole.csv
+}
+
+test_what_needs_states_is_refused_before_any_step() {
+    write_cart
+    expect_failure 2 '"x" is real-valued' ppl-pig --body "$CART" --export cart.mdp --log cart.csv
+    expect_failure 2 '--horizon needs a list' ppl-pig --body "$CART" --horizon 2
+    [[ ! -s cart.csv ]] || fail "steps were taken"
+}
+
 test_the_figures_show_the_sensors() {
     need_program gnuplot
     write_cart

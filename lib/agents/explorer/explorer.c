@@ -178,18 +178,13 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     return PPL_OK;
 }
 
-/* Saves where the body is, for a model such as the counts that leaves this to its owner. */
 static void transfer_place(struct ppl_explorer *explorer, ppl_archive *archive)
 {
     const ppl_view *const view = &explorer->now.view;
-    uint32_t here = view->here < view->slots ? view->here : 0;
-    ppl_archive_index(archive, &here, view->slots ? view->slots : 1);
+    ppl_model_transfer_place(explorer->model, archive);
+    if (ppl_archive_is_reading(archive))
+        look(explorer, PPL_OK);
     ppl_archive_index(archive, &explorer->now.start, view->slots ? view->slots : 1);
-    if (view->slots && view->here == PPL_NONE && !ppl_model_is_hidden(explorer->model)) {
-        const ppl_observation seen = ppl_view_observation(view, here);
-        ppl_archive_fail(archive, look(explorer, ppl_model_begin(explorer->model, &seen, NULL)),
-                         "the model cannot begin");
-    }
     if (ppl_archive_is_reading(archive) && view->owner->type.view && view->here >= view->slots)
         explorer->owner = NULL;
 }

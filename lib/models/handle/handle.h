@@ -69,6 +69,9 @@ static inline uint32_t ppl_view_slot(const ppl_view *view, uint32_t state)
 /* What is observed in a slot that is not hidden. */
 ppl_observation ppl_view_observation(const ppl_view *view, uint32_t slot);
 
+/* Saves where the body is, for a model such as the counts that leaves this to its owner. */
+void ppl_model_transfer_place(ppl_model *model, ppl_archive *archive);
+
 /* Refuses an action, or an observation, that the model's body could not have. */
 ppl_status ppl_model_check_step(const ppl_model *model, uint32_t action,
                                 const ppl_observation *seen, ppl_error *error);

@@ -152,6 +152,18 @@ void ppl_model_transfer(ppl_model *model, ppl_archive *archive)
     transfer(model, archive);
 }
 
+void ppl_model_transfer_place(ppl_model *model, ppl_archive *archive)
+{
+    ppl_view view;
+    ppl_model_fill_view(model, &view);
+    uint32_t here = view.here < view.slots ? view.here : 0;
+    ppl_archive_index(archive, &here, view.slots ? view.slots : 1);
+    if (view.slots && view.here == PPL_NONE && !ppl_model_is_hidden(model)) {
+        const ppl_observation seen = ppl_view_observation(&view, here);
+        ppl_archive_fail(archive, ppl_model_begin(model, &seen, NULL), "the model cannot begin");
+    }
+}
+
 static ppl_status load(ppl_model *model, const ppl_archive *writer, ppl_error *error)
 {
     size_t size = 0;

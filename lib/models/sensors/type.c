@@ -215,6 +215,8 @@ static void transfer(void *self, ppl_archive *archive)
     ppl_dynamics_transfer(&model->dynamics, archive);
     if (model->table) {
         ppl_model_transfer(model->table, archive);
+        if (ppl_archive_status(archive, NULL) == PPL_OK)
+            ppl_model_transfer_place(model->table, archive);
         ppl_archive_real(archive, &model->table_weight, 0, 1);
         ppl_archive_real(archive, &model->table_lead, -1e4, 1e4);
         ppl_archive_u64(archive, &model->step_count);
