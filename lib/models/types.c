@@ -3,13 +3,14 @@
 #include "base/registry.h"
 #include "base/sized.h"
 #include "models/counts/type.h"
+#include "models/graph/type.h"
 #include "models/hidden/type.h"
 #include "models/history/type.h"
 #include "models/mixture/type.h"
 #include "models/sensors/type.h"
 
 static const ppl_model_type *const MODELS[] = {&ppl_counts_type,  &ppl_history_type,
-                                               &ppl_hidden_type,  &ppl_mixture_type,
+                                               &ppl_hidden_type, &ppl_graph_type,  &ppl_mixture_type,
                                                &ppl_sensors_type, NULL};
 static const ppl_registry LIBRARY = {.size = sizeof LIBRARY, .models = MODELS};
 

@@ -1,0 +1,224 @@
+#include "models/graph/search.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define WORK_A_STEP 5000.0 /* at full effort: more mends a map in fewer actions, and more time */
+#define WORK_A_READING 4e5 /* graphs times steps: a long reading has a narrower beam */
+#define MARGIN_BITS 1.0    /* a change of reading loses the live beam's rivals, so it must pay */
+#define TRIAL_NOISE 0.04   /* what is tried now and then in a world that has seemed exact */
+#define NOISE_TRIALS 0.25
+#define TRUST_TRIALS 0.5
+#define FORGET_TRIALS 0.5
+#define WIDE_SPAN 1e-7
+#define NARROW_SPAN 1e-5
+#define NARROW 16.0     /* the width that mends a suggested graph */
+#define LAG 40.0        /* the steps read afresh after a change of reading, to find rivals again */
+#define MINE_EVERY 1.05 /* times the history's length */
+
+enum { FIRST_REVISION = 20, LEAST_WIDTH = 4 };
+
+/* How the work is shared among the revisions. */
+#define SHARE_ALL 1.0
+#define SHARE_END 0.5
+
+bool ppl_graph_search_create(ppl_graph_search *search, ppl_graph_shape shape, ppl_random random)
+{
+    search->shape = shape;
+    search->revision = PPL_REVISE_NOTHING;
+    search->editor.random = random;
+    search->editor.scratch = calloc(ppl_graph_editor_length(&shape), sizeof(uint32_t));
+    search->history = calloc(PPL_GRAPH_HISTORY, sizeof *search->history);
+    search->records = calloc(PPL_GRAPH_WORDS, sizeof *search->records);
+    if (!search->editor.scratch || !search->history || !search->records ||
+        !ppl_beam_create(&search->live, &search->shape) ||
+        !ppl_beam_create(&search->second, &search->shape) ||
+        !ppl_reading_create(&search->held, &search->shape, search->history) ||
+        !ppl_reading_create(&search->rival, &search->shape, search->history) ||
+        !ppl_reading_create(&search->spare, &search->shape, search->history))
+        return false;
+    ppl_graph_add_plain_rules(&search->held.prior.rules, shape.actions);
+    search->live.prior.rules = search->held.prior.rules;
+    search->live.prior.noise = PPL_GRAPH_EXACT;
+    search->live.span = WIDE_SPAN;
+    search->live.width = PPL_GRAPH_WIDTH;
+    ppl_beam_restart(&search->live);
+    return true;
+}
+
+void ppl_graph_search_release(ppl_graph_search *search)
+{
+    ppl_beam_release(&search->live);
+    ppl_beam_release(&search->second);
+    ppl_reading_release(&search->held);
+    ppl_reading_release(&search->rival);
+    ppl_reading_release(&search->spare);
+    free(search->editor.scratch);
+    free(search->history);
+    free(search->records);
+}
+
+static bool chance(ppl_graph_search *search, double probability)
+{
+    return ppl_draw_uniform(&search->editor.random) < probability;
+}
+
+/* Gives a beam the prior that the held reading has taught, and that reading's first steps. */
+static void restart(ppl_graph_search *search, ppl_beam *beam, uint32_t steps)
+{
+    const ppl_reading *const held = &search->held;
+    beam->prior.rules = held->prior.rules;
+    beam->prior.noise = ppl_graph_noise(held->graph);
+    beam->span = WIDE_SPAN;
+    ppl_graph_copy_tally(&search->shape, beam->prior.lent, held->graph->tally);
+    const ppl_graph *const graph = ppl_beam_restart(beam);
+    for (uint32_t t = 0; t < steps; t++)
+        ppl_beam_force(beam, search->history[t], ppl_reading_move(held, graph, t));
+    search->editor.work += 0.5 * steps;
+}
+
+static void read_on(ppl_graph_search *search, ppl_beam *beam)
+{
+    search->editor.work += ppl_beam_read(beam, search->history[beam->steps]);
+}
+
+static void take_reading(ppl_graph_search *search, const ppl_beam *beam, ppl_reading *reading,
+                         bool mine)
+{
+    reading->steps = beam->steps;
+    ppl_beam_trace(beam, reading->path);
+    ppl_reading_vote(reading);
+    if (mine)
+        search->editor.work += ppl_graph_mine(reading, search->records);
+    search->editor.work += ppl_reading_score(reading);
+}
+
+static bool suits(const ppl_beam *beam, const ppl_reading *reading)
+{
+    return ppl_graph_is_noisy(beam->prior.noise) ==
+           ppl_graph_is_noisy(ppl_graph_noise(reading->graph));
+}
+
+/* Keeps the better of the two beams' readings. Returns whether that saved bits. */
+static bool judge(ppl_graph_search *search)
+{
+    ppl_reading *const held = &search->held, *const rival = &search->rival;
+    const uint32_t steps = search->live.steps;
+    const bool due = steps > search->mined_at * MINE_EVERY + 5;
+    search->mined_at = due ? steps : search->mined_at;
+    take_reading(search, &search->live, held, due);
+    const double bits = held->bits;
+    bool stale = due && ppl_graph_simplify(&search->editor, held, &search->spare);
+
+    if (search->revision != PPL_REVISE_NOTHING) {
+        const bool afresh = search->revision <= PPL_REVISE_END;
+        rival->prior.rules = held->prior.rules;
+        take_reading(search, &search->second, rival, afresh);
+        const bool simplified = (afresh || rival->bits < held->bits - MARGIN_BITS) &&
+                                ppl_graph_simplify(&search->editor, rival, &search->spare);
+        const bool whole = afresh && !simplified && suits(&search->second, rival);
+        /* A whole new beam wins a tie, since its prior is newer and its rivals are too. */
+        const double margin = whole && search->revision == PPL_REVISE_ALL ? -1e-6 : MARGIN_BITS;
+        if (rival->bits < held->bits - margin) {
+            const ppl_reading beaten = *held;
+            *held = *rival;
+            *rival = beaten;
+            stale = !whole;
+            if (whole) {
+                const ppl_beam old = search->live;
+                search->live = search->second;
+                search->second = old;
+                search->live.width = old.width;
+                search->live.steady = false;
+            }
+        }
+    }
+    if (stale || !suits(&search->live, held)) {
+        restart(search, &search->live, steps > LAG ? steps - (uint32_t)LAG : 0);
+        while (search->live.steps < steps)
+            read_on(search, &search->live);
+        search->live.steady = false;
+    }
+    return held->bits < bits - MARGIN_BITS;
+}
+
+/* Sets the second beam going. Returns false if the revision has nothing to work on. */
+static bool propose(ppl_graph_search *search, ppl_revision revision)
+{
+    ppl_beam *const beam = &search->second;
+    const ppl_reading *const held = &search->held;
+    if ((revision == PPL_REVISE_SPLIT && !ppl_graph_split(&search->editor, held, &search->rival)) ||
+        (revision == PPL_REVISE_MERGE && !ppl_graph_merge(&search->editor, held, &search->rival)))
+        return false;
+
+    const double back = revision == PPL_REVISE_END ? ppl_draw_uniform(&search->editor.random) : 1;
+    const uint32_t unread = (uint32_t)ceil(held->steps * back * back);
+    restart(search, beam, held->steps - unread);
+    beam->width = (uint32_t)fmin(fmax(WORK_A_READING / (unread + 1), NARROW), PPL_GRAPH_WIDTH);
+    if (revision <= PPL_REVISE_PART) {
+        if (!ppl_graph_is_noisy(beam->prior.noise) && chance(search, NOISE_TRIALS))
+            beam->prior.noise = TRIAL_NOISE;
+        if (chance(search, TRUST_TRIALS))
+            ppl_graph_trust_walks(&search->shape, &beam->prior);
+        if (revision == PPL_REVISE_ALL && chance(search, FORGET_TRIALS))
+            ppl_graph_forget_all_but_walks(&search->shape, &beam->prior);
+    }
+    if (revision >= PPL_REVISE_PART) {
+        const bool partly = revision == PPL_REVISE_PART;
+        ppl_graph_suggest(&search->editor, partly ? held : &search->rival, partly, beam->graphs[0]);
+        beam->width = (uint32_t)NARROW;
+        beam->span = NARROW_SPAN;
+        beam->prior.noise = fmax(beam->prior.noise, PPL_GRAPH_MENDING);
+    }
+    return true;
+}
+
+static void pay(ppl_graph_search *search)
+{
+    const uint32_t revision = search->revision;
+    const double share = revision == PPL_REVISE_ALL   ? SHARE_ALL
+                         : revision == PPL_REVISE_END ? SHARE_END
+                                                      : 1;
+    if (revision != PPL_REVISE_NOTHING)
+        search->spent[revision] += search->editor.work / share;
+    search->credit -= search->editor.work;
+    search->editor.work = 0;
+}
+
+/* Starts the revision that has had least of its share. One that cannot start misses a turn. */
+static void start_next(ppl_graph_search *search)
+{
+    uint32_t tried = 0;
+    do {
+        search->revision = PPL_REVISE_ALL;
+        for (uint32_t i = 0; i < PPL_REVISE_NOTHING; i++)
+            if (!(tried >> i & 1) && search->spent[i] < search->spent[search->revision])
+                search->revision = i;
+        tried |= 1U << search->revision;
+        search->spent[search->revision] += 10.0 * search->held.steps;
+    } while (!propose(search, (ppl_revision)search->revision));
+}
+
+bool ppl_graph_search_step(ppl_graph_search *search, ppl_graph_step step, double effort)
+{
+    ppl_beam *const live = &search->live;
+    const bool remembered = live->steps < PPL_GRAPH_HISTORY;
+    if (remembered)
+        search->history[live->steps] = step;
+    live->width = (uint32_t)fmax(effort * PPL_GRAPH_WIDTH, LEAST_WIDTH);
+    ppl_beam_read(live, step);
+    if (!remembered || live->steps < FIRST_REVISION)
+        return false;
+
+    bool improved = false;
+    for (search->credit += effort * WORK_A_STEP; search->credit > 0; pay(search)) {
+        if (search->revision != PPL_REVISE_NOTHING && search->second.steps < live->steps) {
+            read_on(search, &search->second);
+        } else {
+            improved |= judge(search);
+            pay(search);
+            start_next(search);
+        }
+    }
+    return improved;
+}

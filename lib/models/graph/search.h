@@ -1,0 +1,42 @@
+/*
+ * The search for the graph. One beam follows the robot. Meanwhile a second reads the history
+ * again in one of several ways, a little at each step, and replaces the first if it does better.
+ */
+#ifndef PPL_GRAPH_SEARCH_H
+#define PPL_GRAPH_SEARCH_H
+
+#include "models/graph/edits.h"
+#include "models/graph/walks.h"
+
+typedef enum ppl_revision {
+    PPL_REVISE_ALL,    /* from nothing */
+    PPL_REVISE_END,    /* from some step on */
+    PPL_REVISE_PART,   /* with most of the graph suggested */
+    PPL_REVISE_SPLIT,  /* with all of it suggested, after a split */
+    PPL_REVISE_MERGE,  /* or after a merge */
+    PPL_REVISE_NOTHING /* before the first */
+} ppl_revision;
+
+typedef struct ppl_graph_search {
+    ppl_graph_shape shape;
+    ppl_graph_step *history; /* [live.steps] */
+    ppl_beam live, second;
+
+    uint32_t revision; /* that the second beam is making */
+    uint32_t mined_at; /* the steps there were when the rules were last mined */
+    double credit;     /* work that may still be done */
+    double spent[PPL_REVISE_NOTHING];
+    ppl_graph_editor editor;
+
+    ppl_reading held, rival, spare; /* only the rules of held last from step to step */
+    ppl_walk_record *records;
+} ppl_graph_search;
+
+/* Takes all the memory that a zeroed search will need. Release it even if this returns false. */
+bool ppl_graph_search_create(ppl_graph_search *search, ppl_graph_shape shape, ppl_random random);
+void ppl_graph_search_release(ppl_graph_search *search);
+
+/* Takes in a step, with an effort from 0 to 1. Returns whether it found a better reading. */
+bool ppl_graph_search_step(ppl_graph_search *search, ppl_graph_step step, double effort);
+
+#endif
