@@ -17,10 +17,10 @@
 #define LEAST_RIVAL 1e-3
 #define RIVALS 24.0
 #define HALF_TEST 0.5 /* where only one of two graphs knows the edge */
-#define FRONTIER 0.15 /* an untried edge: more is faster, until doubts pile up and the map is lost */
-#define CAUTION 0.15  /* times that where no rules are known, so that new edges raise most doubt */
+#define FRONTIER 0.2 /* an untried edge: more is faster, until doubts pile up and the map is lost */
+#define CAUTION 0.11  /* times that where no rules are known, so that new edges raise most doubt */
 #define PATIENCE 30.0 /* the idle steps that double it, since noise raises doubts without end */
-#define RETEST 0.02   /* an edge used once, against an untried one */
+#define RETEST 0.1    /* an edge used once, against an untried one */
 #define WANDER 30.0   /* steps of that, and then as many at random */
 #define DISTANCE 0.12 /* hyperbolic, so that a far frontier still draws the robot */
 

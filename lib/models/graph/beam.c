@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { TWINS = 512 /* a power of two, over twice the width */, SWEEP_GAP = 1 << 14 };
+enum { TWINS = 1024 /* a power of two, over twice the width */, SWEEP_GAP = 1 << 14 };
 
 bool ppl_beam_create(ppl_beam *beam, const ppl_graph_shape *shape)
 {

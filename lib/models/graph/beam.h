@@ -5,7 +5,7 @@
 #include "models/graph/prior.h"
 
 enum {
-    PPL_GRAPH_WIDTH = 200,       /* the most graphs in a beam */
+    PPL_GRAPH_WIDTH = 400,       /* the most graphs in a beam */
     PPL_GRAPH_HISTORY = 1 << 16, /* the most steps that are kept to be read again */
     PPL_GRAPH_LINKS = 1 << 19
 };

@@ -9,6 +9,7 @@
 
 #define WRONG_EDGE 0.15    /* the probability that an edge used once is wrong */
 #define SIMPLIFY_WORK 60e3 /* the most for one call, so that no step is held up */
+#define SPLIT_EARLIER 0.4 /* the probability of copying one more state, in case the error is older */
 #define FIRM_USES 3        /* an edge used more often than this is suggested firmly */
 
 enum { SHORTLIST = 3, LONGEST_SPLIT = 8, MERGE_DRAWS = 12 };
@@ -228,7 +229,7 @@ bool ppl_graph_simplify(ppl_graph_editor *editor, ppl_reading *reading, ppl_read
     return changed;
 }
 
-/* Draws two steps at which one edge led to different states. Returns false if there are none. */
+/* Draws two steps at which one edge led to different states or looks. Returns false if there are none. */
 static bool draw_conflict(ppl_graph_editor *editor, const ppl_reading *reading, uint32_t *times)
 {
     const uint32_t actions = reading->graph->shape->actions;
@@ -239,7 +240,9 @@ static bool draw_conflict(ppl_graph_editor *editor, const ppl_reading *reading, 
             continue;
         uint32_t *const before =
             &latest[reading->path[t - 1].state * actions + reading->history[t].action];
-        if (*before && reading->path[*before].state != reading->path[t].state &&
+        if (*before &&
+            (reading->path[*before].state != reading->path[t].state ||
+             reading->history[*before].look != reading->history[t].look) &&
             ppl_draw_below(&editor->random, ++conflicts) == 0) {
             const uint32_t side = ppl_draw_below(&editor->random, 2);
             times[side] = t;
@@ -268,7 +271,8 @@ bool ppl_graph_split(ppl_graph_editor *editor, const ppl_reading *from, ppl_read
     while (shared < LONGEST_SPLIT && shared < t && shared < u &&
            same_edge(from, t - shared, u - shared))
         shared++;
-    shared += ppl_draw_uniform(&editor->random) < 0.3;
+    while (ppl_draw_uniform(&editor->random) < SPLIT_EARLIER)
+        shared++;
     if (shared >= t || states + shared > from->graph->shape->capacity)
         return false;
 

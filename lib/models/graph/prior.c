@@ -23,14 +23,17 @@
 #define STAY_STRENGTH 30.0 /* k for staying put in one look: less lets small wrong maps thrive */
 #define JOIN_DECAY 0.98    /* joins grow likelier as the map fills, so old ones are forgotten */
 #define CHANGE 0.01        /* times e, the least probability of redrawing a much used edge */
+#define RARE_FAULT_BITS 5.0
 #define NOISE_FLOOR 0.015  /* fewer faults than this are put down to a wrong map */
 
 /*
  * States are merged more easily than split. So the search leans to new states while it has few,
- * and away from them under noise, which would otherwise be explained by ever more.
+ * the more so the less their look tells. It leans away from them under noise, which would otherwise
+ * be explained by ever more.
  */
-#define LEAN_EARLY 1.4
+#define LEAN_EARLY 1.2
 #define LEAN_NOISY 0.75
+#define LEAN_LIMIT 0.8 /* a new state never rivals a known edge, or a wall would seem a corridor */
 #define FEW_STATES 64
 
 /* The odds of a tally. Those of the walks come last, two for each: ending elsewhere, and here. */
@@ -280,6 +283,15 @@ static void offer_arrival(const ppl_graph *graph, const ppl_graph_prior *prior, 
         offer(moves, move, probability * sighting(graph, prior, look, move));
 }
 
+/* The factor on a new state, given the probability of its look and of the whole move. */
+static double lean(const ppl_graph *graph, const ppl_graph_prior *prior, double look, double move)
+{
+    if (ppl_graph_is_noisy(prior->noise))
+        return LEAN_NOISY;
+    const double factor = graph->states <= FEW_STATES ? 1 + LEAN_EARLY * look * look : 1;
+    return fmin(factor, LEAN_LIMIT / move);
+}
+
 static void offer_draws(const ppl_graph *graph, const ppl_graph_prior *prior, ppl_graph_step step,
                         ppl_graph_move move, ppl_graph_moves *moves)
 {
@@ -294,14 +306,13 @@ static void offer_draws(const ppl_graph *graph, const ppl_graph_prior *prior, pp
     }
 
     const urn rest = fill_urn(graph, prior, step, &found);
-    move.weight *= found.rest / rest.total *
-                   ppl_graph_look_probability(graph, prior, graph->nodes[graph->here].look, step);
+    const double usual =
+        ppl_graph_look_probability(graph, prior, graph->nodes[graph->here].look, step);
+    const double fresh = found.rest / rest.total * usual;
+    move.weight *= fresh;
     move.state = (uint16_t)(graph->states + 1);
-    const double lean = ppl_graph_is_noisy(prior->noise) ? LEAN_NOISY
-                        : graph->states <= FEW_STATES    ? LEAN_EARLY
-                                                         : 1;
     if (graph->states < graph->shape->capacity)
-        offer(moves, move, lean);
+        offer(moves, move, lean(graph, prior, usual, fresh));
     if (move.weight * fmax(rest.weight[0], rest.weight[1]) <= moves->cutoff)
         return;
     for (move.state = 1; move.state <= graph->states; move.state++)
@@ -437,11 +448,22 @@ void ppl_graph_predict(const ppl_graph *graph, const ppl_graph_prior *prior, uin
     }
 }
 
-double ppl_graph_noise(const ppl_graph *graph)
+static ppl_odds faults(const ppl_graph *graph)
 {
     const ppl_odds slipped = graph->tally.odds[SLIPPED], misread = graph->tally.odds[MISREAD];
-    const double noise = (slipped.hits + misread.hits) / (slipped.tries + misread.tries + 20);
+    return (ppl_odds){slipped.hits + misread.hits, slipped.tries + misread.tries + 20};
+}
+
+double ppl_graph_noise(const ppl_graph *graph)
+{
+    const double noise = faults(graph).hits / faults(graph).tries;
     return noise > NOISE_FLOOR ? fmin(noise, 0.25) : PPL_GRAPH_EXACT;
+}
+
+double ppl_graph_rare_fault_bits(const ppl_graph *graph)
+{
+    const ppl_odds met = faults(graph);
+    return RARE_FAULT_BITS * met.hits * fmax(1 - met.hits / met.tries / (NOISE_FLOOR / 2), 0);
 }
 
 double ppl_graph_most_hits(uint32_t odds, double tries)

@@ -74,6 +74,9 @@ double ppl_graph_look_probability(const ppl_graph *graph, const ppl_graph_prior 
 /* The rate of slips and false looks that a graph has met, or PPL_GRAPH_EXACT if they are rare. */
 double ppl_graph_noise(const ppl_graph *graph);
 
+/* Bits to add for faults too rare to be noise, since a world is seldom only nearly exact. */
+double ppl_graph_rare_fault_bits(const ppl_graph *graph);
+
 /* The most hits that one of a tally's odds can have. */
 double ppl_graph_most_hits(uint32_t odds, double tries);
 

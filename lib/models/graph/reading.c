@@ -96,5 +96,6 @@ double ppl_reading_score(ppl_reading *reading)
             product = 1;
         }
     }
+    reading->bits += ppl_graph_rare_fault_bits(graph);
     return 0.5 * reading->steps + 2.0 * graph->edges;
 }

@@ -3,23 +3,24 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define WORK_A_STEP 5000.0 /* at full effort: more mends a map in fewer actions, and more time */
-#define WORK_A_READING 4e5 /* graphs times steps: a long reading has a narrower beam */
+#define READINGS_A_STEP 10.0 /* work for each step of history: more saves actions, and costs time */
+#define WORK_A_STEP 12e3 /* the most, so that a step's cost does not grow with the run */
+#define WORK_A_READING 2e5 /* graphs times steps: a long reading has a narrower beam */
 #define MARGIN_BITS 1.0    /* a change of reading loses the live beam's rivals, so it must pay */
 #define TRIAL_NOISE 0.04   /* what is tried now and then in a world that has seemed exact */
-#define NOISE_TRIALS 0.25
-#define TRUST_TRIALS 0.5
+#define NOISE_TRIALS 0.35
+#define TRUST_TRIALS 0.7
 #define FORGET_TRIALS 0.5
 #define WIDE_SPAN 1e-7
 #define NARROW_SPAN 1e-5
 #define NARROW 16.0     /* the width that mends a suggested graph */
-#define LAG 40.0        /* the steps read afresh after a change of reading, to find rivals again */
+#define LAG 30.0        /* the steps read afresh after a change of reading, to find rivals again */
 #define MINE_EVERY 1.05 /* times the history's length */
 
 enum { FIRST_REVISION = 20, LEAST_WIDTH = 4 };
 
 /* How the work is shared among the revisions. */
-#define SHARE_ALL 1.0
+#define SHARE_ALL 0.7
 #define SHARE_END 0.5
 
 bool ppl_graph_search_create(ppl_graph_search *search, ppl_graph_shape shape, ppl_random random)
@@ -99,6 +100,16 @@ static bool suits(const ppl_beam *beam, const ppl_reading *reading)
            ppl_graph_is_noisy(ppl_graph_noise(reading->graph));
 }
 
+/* Whether the reading has found rules that the beam lacks. */
+static bool lags_behind(const ppl_beam *beam, const ppl_reading *reading)
+{
+    const ppl_graph_rules *const old = &beam->prior.rules, *const now = &reading->prior.rules;
+    for (uint32_t a = 0; a < reading->graph->shape->actions; a++)
+        if ((now->inverse[a] && !old->inverse[a]) || now->count[a] > old->count[a])
+            return true;
+    return false;
+}
+
 /* Keeps the better of the two beams' readings. Returns whether that saved bits. */
 static bool judge(ppl_graph_search *search)
 {
@@ -133,7 +144,7 @@ static bool judge(ppl_graph_search *search)
             }
         }
     }
-    if (stale || !suits(&search->live, held)) {
+    if (stale || !suits(&search->live, held) || lags_behind(&search->live, held)) {
         restart(search, &search->live, steps > LAG ? steps - (uint32_t)LAG : 0);
         while (search->live.steps < steps)
             read_on(search, &search->live);
@@ -211,7 +222,8 @@ bool ppl_graph_search_step(ppl_graph_search *search, ppl_graph_step step, double
         return false;
 
     bool improved = false;
-    for (search->credit += effort * WORK_A_STEP; search->credit > 0; pay(search)) {
+    search->credit += effort * fmin(READINGS_A_STEP * live->steps, WORK_A_STEP);
+    for (; search->credit > 0; pay(search)) {
         if (search->revision != PPL_REVISE_NOTHING && search->second.steps < live->steps) {
             read_on(search, &search->second);
         } else {

@@ -14,8 +14,8 @@
 #define LOSS_STEPS 500.0 /* over which the two are compared */
 #define PROMISING 0.85   /* the graphs' loss against the counts', for the search to go on */
 #define TOO_NOISY 0.15
-#define GRACE 1000.0 /* steps before they must show promise */
-#define QUIET 300.0  /* steps with nothing learned, after which effort falls as their square */
+#define GRACE 500.0 /* over the steps so far, how much those two are relaxed */
+#define QUIET 150.0  /* steps with nothing learned, after which effort falls as their square */
 #define LEAST_EFFORT 0.002
 
 enum { DEFAULT_STATES = 2048, MOST_STATES = 8192, STREAM = PPL_RANDOM_USER - 1 };
@@ -106,8 +106,9 @@ static double predict(const void *self, uint32_t action, const ppl_observation *
 
 static bool is_promising(const ppl_graph_model *model)
 {
-    return (double)model->steps < GRACE || (model->graph_loss < PROMISING * model->counts_loss &&
-                                            model->search.live.prior.noise < TOO_NOISY);
+    const double grace = GRACE / (double)model->steps;
+    return model->graph_loss < (PROMISING + grace) * model->counts_loss &&
+           model->search.live.prior.noise < TOO_NOISY + grace / 4;
 }
 
 static uint32_t one_more(uint32_t count)
