@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SETTINGS(...) ((const ppl_setting[]){__VA_ARGS__, {NULL, NULL}})
-
 enum { MOST = 100, ACTIONS = 4 };
 
 /* A deterministic world, but for a chance that it shows a look at random. */
@@ -24,7 +22,8 @@ struct world {
 
 static struct world room(uint32_t width, uint32_t height, uint32_t looks, uint64_t seed)
 {
-    struct world world = {width * height, looks, .random = ppl_random_start((ppl_seed){seed, 0}, 0)};
+    struct world world = {width * height, looks,
+                          .random = ppl_random_start((ppl_seed){seed, 0}, 0)};
     for (uint32_t s = 0; s < world.states; s++) {
         world.look[s] = ppl_draw_below(&world.random, looks);
         world.next[s][0] = s >= width ? s - width : s;
@@ -55,13 +54,14 @@ static ppl_observation showing(struct world *world, uint32_t look)
 static ppl_observation sense(struct world *world)
 {
     const bool astray = ppl_draw_uniform(&world->random) < world->noise;
-    return showing(world,
-                   astray ? ppl_draw_below(&world->random, world->looks) : world->look[world->here]);
+    return showing(world, astray ? ppl_draw_below(&world->random, world->looks)
+                                 : world->look[world->here]);
 }
 
 static ppl_status open_model(const struct world *world, const char *spec, ppl_model **model)
 {
-    const ppl_body_info info = {sizeof info, world->labelled ? 0 : world->looks, ACTIONS, 0, 0};
+    const ppl_body_info info = {
+        .size = sizeof info, .states = world->labelled ? 0 : world->looks, .actions = ACTIONS};
     const ppl_model_setup setup = {.size = sizeof setup, .info = &info, .spec = spec};
     return ppl_model_open(&setup, model, &why);
 }
@@ -315,7 +315,7 @@ TEST(running_out_of_memory_loses_nothing)
 TEST(its_limits_are_named)
 {
     ppl_model *model = NULL;
-    const ppl_body_info info = {sizeof info, 4, 17, 0, 0};
+    const ppl_body_info info = {.size = sizeof info, .states = 4, .actions = 17};
     ppl_model_setup setup = {.size = sizeof setup, .info = &info, .spec = "graph"};
     assert_refused(ppl_model_open(&setup, &model, &why), PPL_E_LIMIT, "at most 16 actions");
     setup.spec = "graph:0";
@@ -329,7 +329,8 @@ TEST(plan_maps_the_room_of_the_cscg_paper)
     assert_ok(ppl_body_open(shared_path("data/aliased/cscg-room.pomdp"), NULL, (ppl_seed){0}, NULL,
                             &body, &why));
     assert_ok(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(body),
-                            SETTINGS({"model", "graph"}), (ppl_seed){0}, &agent, &why));
+                            (const ppl_setting[]){{"model", "graph"}, {NULL, NULL}}, (ppl_seed){0},
+                            &agent, &why));
     const ppl_run_options options = {.size = sizeof options, .steps = 1000};
     assert_ok(ppl_run(agent, body, &options, &why));
     const ppl_view view = view_of(ppl_agent_model(agent));

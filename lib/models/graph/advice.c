@@ -17,7 +17,9 @@
 #define LEAST_RIVAL 1e-3
 #define RIVALS 24.0
 #define HALF_TEST 0.5 /* where only one of two graphs knows the edge */
-#define FRONTIER 0.2 /* an untried edge: more is faster, until doubts pile up and the map is lost */
+#define FRONTIER                                                                                   \
+    0.2               /* an untried edge: more is faster, until doubts pile up and the map is lost \
+                       */
 #define CAUTION 0.11  /* times that where no rules are known, so that new edges raise most doubt */
 #define PATIENCE 30.0 /* the idle steps that double it, since noise raises doubts without end */
 #define RETEST 0.1    /* an edge used once, against an untried one */

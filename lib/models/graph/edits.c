@@ -9,8 +9,9 @@
 
 #define WRONG_EDGE 0.15    /* the probability that an edge used once is wrong */
 #define SIMPLIFY_WORK 60e3 /* the most for one call, so that no step is held up */
-#define SPLIT_EARLIER 0.4 /* the probability of copying one more state, in case the error is older */
-#define FIRM_USES 3        /* an edge used more often than this is suggested firmly */
+#define SPLIT_EARLIER                                                                              \
+    0.4             /* the probability of copying one more state, in case the error is older */
+#define FIRM_USES 3 /* an edge used more often than this is suggested firmly */
 
 enum { SHORTLIST = 3, LONGEST_SPLIT = 8, MERGE_DRAWS = 12 };
 
@@ -229,7 +230,8 @@ bool ppl_graph_simplify(ppl_graph_editor *editor, ppl_reading *reading, ppl_read
     return changed;
 }
 
-/* Draws two steps at which one edge led to different states or looks. Returns false if there are none. */
+/* Draws two steps at which one edge led to different states or looks. Returns false if there are
+ * none. */
 static bool draw_conflict(ppl_graph_editor *editor, const ppl_reading *reading, uint32_t *times)
 {
     const uint32_t actions = reading->graph->shape->actions;
@@ -279,8 +281,9 @@ bool ppl_graph_split(ppl_graph_editor *editor, const ppl_reading *from, ppl_read
     ppl_reading_copy(to, from);
     const uint32_t entry = t - shared;
     for (uint32_t v = 1; v < from->steps; v++)
-        for (uint32_t i = 0; i < shared && v + i < from->steps && same_edge(from, v + i, entry + i) &&
-                             from->path[v + i].state == from->path[entry + i].state;
+        for (uint32_t i = 0;
+             i < shared && v + i < from->steps && same_edge(from, v + i, entry + i) &&
+             from->path[v + i].state == from->path[entry + i].state;
              i++)
             to->path[v + i].state = (uint16_t)(states + 1 + i);
     ppl_reading_vote(to);

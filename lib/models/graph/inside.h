@@ -29,7 +29,7 @@ typedef struct ppl_graph_model {
     ppl_model *counts; /* predicts what the graphs cannot, and numbers the labels */
     uint32_t latest;   /* observation */
 
-    uint32_t named;                       /* the looks that stand for one observation each */
+    uint32_t named;                        /* the looks that stand for one observation each */
     uint32_t observation[PPL_GRAPH_LOOKS]; /* [named] */
 
     uint64_t steps;

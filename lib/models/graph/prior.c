@@ -17,14 +17,14 @@
 #include <math.h>
 #include <string.h>
 
-#define LENT_SHARE 0.7     /* how much a lent count weighs: more learns faster, and errs longer */
-#define LENT_TRIES 30.0    /* the most that they add up to */
-#define LOOK_STRENGTH 4.0  /* k for the look that follows a look */
-#define STAY_STRENGTH 30.0 /* k for staying put in one look: less lets small wrong maps thrive */
-#define JOIN_DECAY 0.98    /* joins grow likelier as the map fills, so old ones are forgotten */
-#define CHANGE 0.01        /* times e, the least probability of redrawing a much used edge */
-#define RARE_FAULT_BITS 5.0
-#define NOISE_FLOOR 0.015  /* fewer faults than this are put down to a wrong map */
+#define LENT_SHARE 0.7      /* how much a lent count weighs: more learns faster, and errs longer */
+#define LENT_TRIES 30.0     /* the most that they add up to */
+#define LOOK_STRENGTH 4.0   /* k for the look that follows a look */
+#define STAY_STRENGTH 30.0  /* k for staying put in one look: less lets small wrong maps thrive */
+#define JOIN_DECAY 0.98     /* joins grow likelier as the map fills, so old ones are forgotten */
+#define CHANGE 0.01         /* times e, the least probability of redrawing a much used edge */
+#define RARE_FAULT_BITS 5.0 /* more makes a split pay sooner, and noise be noticed later */
+#define NOISE_FLOOR 0.015   /* fewer faults than this are put down to a wrong map */
 
 /*
  * States are merged more easily than split. So the search leans to new states while it has few,
@@ -33,7 +33,9 @@
  */
 #define LEAN_EARLY 1.2
 #define LEAN_NOISY 0.75
-#define LEAN_LIMIT 0.8 /* a new state never rivals a known edge, or a wall would seem a corridor */
+#define LEAN_LIMIT                                                                                 \
+    0.8 /* a new state never rivals a known edge, or a wall would seem a corridor                  \
+         */
 #define FEW_STATES 64
 
 /* The odds of a tally. Those of the walks come last, two for each: ending elsewhere, and here. */
@@ -93,7 +95,8 @@ static double estimate(const ppl_graph *graph, const ppl_graph_prior *prior, int
                        double strength)
 {
     const ppl_odds own = graph->tally.odds[odds], lent = prior->lent.odds[odds];
-    const double share = lent.tries * LENT_SHARE > LENT_TRIES ? LENT_TRIES / lent.tries : LENT_SHARE;
+    const double share =
+        lent.tries * LENT_SHARE > LENT_TRIES ? LENT_TRIES / lent.tries : LENT_SHARE;
     return (own.hits + share * lent.hits + start * strength) /
            (own.tries + share * lent.tries + strength);
 }

@@ -1,3 +1,4 @@
+/* From a path to its graph and its bits. */
 #include "models/graph/reading.h"
 
 #include <math.h>

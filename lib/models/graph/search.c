@@ -1,27 +1,34 @@
+/*
+ * Revisions take turns by the work that each has had. One begins with a proposal, reads on until it
+ * has caught up with the robot, and is then judged by the bits of its reading.
+ */
 #include "models/graph/search.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#define READINGS_A_STEP 10.0 /* work for each step of history: more saves actions, and costs time */
+/* Work is counted in moves, and never by the clock, so that a run can be repeated. */
+#define WORK_A_MEMORY                                                                              \
+    10.0                 /* a step's work for each step of history: more saves actions, not time */
 #define WORK_A_STEP 12e3 /* the most, so that a step's cost does not grow with the run */
 #define WORK_A_READING 2e5 /* graphs times steps: a long reading has a narrower beam */
-#define MARGIN_BITS 1.0    /* a change of reading loses the live beam's rivals, so it must pay */
-#define TRIAL_NOISE 0.04   /* what is tried now and then in a world that has seemed exact */
-#define NOISE_TRIALS 0.35
-#define TRUST_TRIALS 0.7
-#define FORGET_TRIALS 0.5
+#define SHARE_ALL 0.7      /* of the work, where each of the other revisions has 1 */
+#define SHARE_END 0.5
+
 #define WIDE_SPAN 1e-7
-#define NARROW_SPAN 1e-5
-#define NARROW 16.0     /* the width that mends a suggested graph */
-#define LAG 30.0        /* the steps read afresh after a change of reading, to find rivals again */
+#define NARROW_SPAN 1e-5 /* with NARROW, the beam that mends a suggested graph */
+#define NARROW 16.0
+#define MARGIN_BITS 1.0 /* a change of reading loses the live beam's rivals, so it must pay */
+#define LAG 30.0 /* steps then read afresh: more finds more rivals, which take actions to test */
 #define MINE_EVERY 1.05 /* times the history's length */
 
-enum { FIRST_REVISION = 20, LEAST_WIDTH = 4 };
+/* A reading teaches a prior that favours it. These shares of revisions depart from that prior. */
+#define NOISE_TRIALS 0.35 /* by assuming TRIAL_NOISE in a world that has seemed exact */
+#define TRUST_TRIALS 0.7
+#define FORGET_TRIALS 0.5
+#define TRIAL_NOISE 0.04
 
-/* How the work is shared among the revisions. */
-#define SHARE_ALL 0.7
-#define SHARE_END 0.5
+enum { FIRST_REVISION = 20, LEAST_WIDTH = 4 };
 
 bool ppl_graph_search_create(ppl_graph_search *search, ppl_graph_shape shape, ppl_random random)
 {
@@ -222,7 +229,7 @@ bool ppl_graph_search_step(ppl_graph_search *search, ppl_graph_step step, double
         return false;
 
     bool improved = false;
-    search->credit += effort * fmin(READINGS_A_STEP * live->steps, WORK_A_STEP);
+    search->credit += effort * fmin(WORK_A_MEMORY * live->steps, WORK_A_STEP);
     for (; search->credit > 0; pay(search)) {
         if (search->revision != PPL_REVISE_NOTHING && search->second.steps < live->steps) {
             read_on(search, &search->second);

@@ -48,7 +48,8 @@ static void transfer_u32(ppl_archive *archive, uint32_t *field, uint32_t min, ui
         *field = value;
 }
 
-static void transfer_tally(ppl_archive *archive, const ppl_graph_shape *shape, ppl_graph_tally tally)
+static void transfer_tally(ppl_archive *archive, const ppl_graph_shape *shape,
+                           ppl_graph_tally tally)
 {
     for (uint32_t i = 0; i < shape->odds; i++) {
         double tries = tally.odds[i].tries, hits = tally.odds[i].hits;

@@ -15,7 +15,7 @@
 #define PROMISING 0.85   /* the graphs' loss against the counts', for the search to go on */
 #define TOO_NOISY 0.15
 #define GRACE 500.0 /* over the steps so far, how much those two are relaxed */
-#define QUIET 150.0  /* steps with nothing learned, after which effort falls as their square */
+#define QUIET 150.0 /* steps with nothing learned, after which effort falls as their square */
 #define LEAST_EFFORT 0.002
 
 enum { DEFAULT_STATES = 2048, MOST_STATES = 8192, STREAM = PPL_RANDOM_USER - 1 };
@@ -221,7 +221,8 @@ static void measure(const void *self, double *values)
 const ppl_model_type ppl_graph_type = {
     .size = sizeof ppl_graph_type,
     .name = "graph",
-    .summary = "a map of a world with little noise whose places look alike; graph:N caps its states",
+    .summary =
+        "a map of a world with little noise whose places look alike; graph:N caps its states",
     .create = create,
     .destroy = destroy,
     .begin = begin,

@@ -25,7 +25,8 @@ static ppl_graph_walk spell(uint32_t word, uint32_t letters)
     return walk;
 }
 
-/* How many words are tried. Even lengths add little to the odd one below, at many times the cost. */
+/* How many words are tried. Even lengths add little to the odd one below, at many times the cost.
+ */
 static uint32_t count_words(uint32_t actions)
 {
     const uint32_t longest = actions <= 3 ? 5 : actions <= 10 ? 3 : 2;
