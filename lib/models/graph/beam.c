@@ -167,7 +167,7 @@ double ppl_beam_read(ppl_beam *beam, ppl_graph_step step)
     for (uint32_t i = 0; i < moves.count; i++)
         children[moves.list[i].parent]++;
     const uint32_t touched = beam->count > moves.count ? beam->count : moves.count;
-    ppl_graph *spare[PPL_GRAPH_WIDTH];
+    ppl_graph **const spare = beam->spare;
     uint32_t spares = 0;
     for (uint32_t i = touched; i-- > 0;) {
         parents[i] = beam->graphs[i];

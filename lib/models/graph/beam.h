@@ -36,6 +36,7 @@ typedef struct ppl_beam {
     uint32_t links, sweep_at;
 
     ppl_graph *block;
+    ppl_graph *spare[PPL_GRAPH_WIDTH]; /* during a step */
     ppl_graph_move *moves;
     uint32_t *renumbered; /* [PPL_GRAPH_LINKS] */
 } ppl_beam;

@@ -264,7 +264,7 @@ static bool same_edge(const ppl_reading *reading, uint32_t t, uint32_t u)
 
 bool ppl_graph_split(ppl_graph_editor *editor, const ppl_reading *from, ppl_reading *to)
 {
-    uint32_t times[2];
+    uint32_t times[2] = {0};
     if (!draw_conflict(editor, from, times))
         return false;
     /* The two paths ran together for some states, of which one path needs copies. */

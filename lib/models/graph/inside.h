@@ -41,6 +41,9 @@ typedef struct ppl_graph_model {
     ppl_graph_outlook outlook;
 } ppl_graph_model;
 
+/* Whether the graphs beat the counts, or may yet. */
+bool ppl_graph_is_promising(const ppl_graph_model *model);
+
 /* Works out the outlook. Left is the state that the latest step began in, or 0 to do all rows. */
 void ppl_graph_look_ahead(ppl_graph_model *model, uint32_t left);
 

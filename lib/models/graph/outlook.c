@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+#define PROMISING 0.85 /* the graphs' loss against the counts', for the search to go on */
+#define TOO_NOISY 0.15
+#define GRACE 500.0 /* over the steps so far, how much those two are relaxed */
+
 enum { PREDICTORS = 32 }; /* the graphs that predict: the rest add time, and little weight */
 
 /*
@@ -26,6 +30,13 @@ static void predict(const ppl_beam *beam, uint32_t action, double *looks, double
     }
     const double astray = 2 * beam->prior.noise * (met - 1) / met;
     *bits = fmax(entropy + astray * log2(astray / (met - 1)) + (1 - astray) * log2(1 - astray), 0);
+}
+
+bool ppl_graph_is_promising(const ppl_graph_model *model)
+{
+    const double grace = GRACE / ((double)model->steps + 1);
+    return model->graph_loss <= (PROMISING + grace) * model->counts_loss &&
+           model->search.live.prior.noise < TOO_NOISY + grace / 4;
 }
 
 /* Ties are broken by a hash of the step and the random stream, which a load can work out again. */
@@ -107,7 +118,11 @@ void ppl_graph_look_ahead(ppl_graph_model *model, uint32_t left)
     const ppl_beam *const beam = &model->search.live;
     for (uint32_t a = 0; a < model->search.shape.actions; a++)
         predict(beam, a, outlook->looks[a], &outlook->bits[a]);
-    ppl_graph_advise(&outlook->adviser, beam, model->idle, outlook->values);
+    /* A map that predicts nothing is no guide, and could lead the robot round in circles. */
+    if (ppl_graph_is_promising(model))
+        ppl_graph_advise(&outlook->adviser, beam, model->idle, outlook->values);
+    else
+        memset(outlook->values, 0, sizeof outlook->values);
     outlook->advice = best_action(model);
     show_rows(outlook, beam, left);
     show_belief(outlook, beam);

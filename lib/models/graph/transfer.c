@@ -176,8 +176,8 @@ static void transfer_looks(ppl_archive *archive, ppl_graph_model *model)
 /* The counts do not save where they are. */
 static void resume(ppl_archive *archive, ppl_graph_model *model)
 {
-    ppl_view view;
-    ppl_model_fill_view(model->counts, &view);
+    ppl_view view = {.size = sizeof view};
+    ppl_model_view(model->counts, &view);
     const uint32_t slot = ppl_view_slot(&view, model->latest);
     require(archive, slot < view.slots);
     if (!whole(archive))

@@ -12,10 +12,7 @@
 
 #define SWITCH 1e-3      /* the least share of the graphs, and of the counts, in a prediction */
 #define LOSS_STEPS 500.0 /* over which the two are compared */
-#define PROMISING 0.85   /* the graphs' loss against the counts', for the search to go on */
-#define TOO_NOISY 0.15
-#define GRACE 500.0 /* over the steps so far, how much those two are relaxed */
-#define QUIET 150.0 /* steps with nothing learned, after which effort falls as their square */
+#define QUIET 150.0      /* steps with nothing learned, after which effort falls as their square */
 #define LEAST_EFFORT 0.002
 
 enum { DEFAULT_STATES = 2048, MOST_STATES = 8192, STREAM = PPL_RANDOM_USER - 1 };
@@ -104,13 +101,6 @@ static double predict(const void *self, uint32_t action, const ppl_observation *
            (1 - model->trust) * by_counts;
 }
 
-static bool is_promising(const ppl_graph_model *model)
-{
-    const double grace = GRACE / (double)model->steps;
-    return model->graph_loss < (PROMISING + grace) * model->counts_loss &&
-           model->search.live.prior.noise < TOO_NOISY + grace / 4;
-}
-
 static uint32_t one_more(uint32_t count)
 {
     return count + (count < UINT32_MAX);
@@ -135,8 +125,9 @@ static void take_step(ppl_graph_model *model, uint32_t action, const ppl_observa
                            !ppl_graph_is_noisy(search->live.prior.noise);
     model->steps++;
     model->idle = resized ? 0 : one_more(model->idle);
-    model->quiet =
-        (improved || resized || surprised) && is_promising(model) ? 0 : one_more(model->quiet);
+    model->quiet = (improved || resized || surprised) && ppl_graph_is_promising(model)
+                       ? 0
+                       : one_more(model->quiet);
     ppl_graph_look_ahead(model, left);
 }
 
