@@ -15,6 +15,7 @@
 #define SHARE_ALL 0.7      /* of the work, where each of the other revisions has 1 */
 #define SHARE_END 0.5
 
+#define LIVE_ARCS 1e6 /* in all the live beam, whose copying would otherwise hold up a step */
 #define WIDE_SPAN 1e-7
 #define NARROW_SPAN 1e-5 /* with NARROW, the beam that mends a suggested graph */
 #define NARROW 16.0
@@ -223,7 +224,8 @@ bool ppl_graph_search_step(ppl_graph_search *search, ppl_graph_step step, double
     const bool remembered = live->steps < PPL_GRAPH_HISTORY;
     if (remembered)
         search->history[live->steps] = step;
-    live->width = (uint32_t)fmax(effort * PPL_GRAPH_WIDTH, LEAST_WIDTH);
+    const double fitting = LIVE_ARCS / ((live->graphs[0]->states + 1.0) * search->shape.actions);
+    live->width = (uint32_t)fmax(fmin(effort * PPL_GRAPH_WIDTH, fitting), LEAST_WIDTH);
     ppl_beam_read(live, step);
     if (!remembered || live->steps < FIRST_REVISION)
         return false;
