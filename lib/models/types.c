@@ -9,9 +9,13 @@
 #include "models/mixture/type.h"
 #include "models/sensors/type.h"
 
-static const ppl_model_type *const MODELS[] = {&ppl_counts_type,  &ppl_history_type,
-                                               &ppl_hidden_type, &ppl_graph_type,  &ppl_mixture_type,
-                                               &ppl_sensors_type, NULL};
+static const ppl_model_type *const MODELS[] = {&ppl_counts_type,
+                                               &ppl_history_type,
+                                               &ppl_hidden_type,
+                                               &ppl_graph_type,
+                                               &ppl_mixture_type,
+                                               &ppl_sensors_type,
+                                               NULL};
 static const ppl_registry LIBRARY = {.size = sizeof LIBRARY, .models = MODELS};
 
 const ppl_model_type *ppl_registry_model_at(const ppl_registry *registry, uint32_t index)
