@@ -250,7 +250,9 @@ static ppl_status open_maze(const char *argument, const ppl_setting *settings, p
     if (config.has_robot)
         return open_for_robot(width, height, &config, seed, body, error);
     if (config.robot.slip > 0 || config.robot.noise > 0)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "slip and noise need robot set to walls");
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "the setting \"%s\" does not apply to a maze unless robot is walls",
+                        ppl_settings_value(settings, "slip") ? "slip" : "noise");
 
     struct maze *const maze = ppl_world_new(sizeof *maze, NULL, seed);
     if (!maze)

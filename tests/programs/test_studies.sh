@@ -79,7 +79,7 @@ test_mistakes_get_status_2_and_the_valid_choices() {
     expect_failure 2 "whole number" ppl-pig --seed -1
     expect_failure 2 "unexpected" ppl-pig maze
     expect_failure 2 "twice" ppl-pig --strategy vi,vi
-    expect_failure 2 'slip and noise need robot' ppl-pig --slip 0.1
+    expect_failure 2 '"slip" does not apply' ppl-pig --slip 0.1
     expect_failure 2 "--trials times --runs" ppl-learn --trials 10000000 --runs 100
     expect_failure 2 "context, dirichlet-q" ppl-learn --agent q
     expect_failure 2 "option of --agent dirichlet-q" ppl-learn --gain 3
