@@ -107,6 +107,10 @@ struct ppl_model_type {
 
     /* Plans without a view: returns an action, or PPL_NONE to leave that to the view's planners. */
     uint32_t (*advise)(void *self, const ppl_quest *quest);
+
+    /* Where rewards are evidence of the state: an action's mean in a slot; NaN until one is paid.
+     */
+    double (*reward)(const void *self, uint32_t slot, uint32_t action);
 };
 
 /** Returns the type at index, among registry's and then the library's, or NULL. Cost: O(types). */

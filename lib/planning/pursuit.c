@@ -6,6 +6,10 @@
  *     predictability  Q = max p(t) (1 + discount V(t))
  *
  * The last is the discounted number of steps for which a guess of the likeliest outcomes is right.
+ *
+ * Where states are hidden, actions are scored under the belief (QMDP). That counts on knowing the
+ * state from the next step on, and so may put off a gamble for ever. Once stalled, some steps
+ * therefore act for one state drawn from the belief (Thompson sampling), which tests the promise.
  */
 #include "planning/pursuit.h"
 
@@ -17,12 +21,17 @@
 enum { MOST_SWEEPS = 1000, ROTATED_PER_STEP = 8 };
 
 #define DISCOUNT 0.99
+/* The share of stalled steps that act for a drawn state. More would be lost on unlikely states. */
+#define DRAWN 0.3
+/* A row of hidden states is read in full if it leaves more than this unlisted. */
+#define MOST_UNLISTED 0.02F
 /* A value has settled when a sweep changes it by less than this share. */
 #define TOLERANCE 1e-4
 
 struct task {
     struct ppl_aim aim;
     double *values;
+    bool is_hidden;
     uint32_t goal_slot; /* unless states are hidden */
 };
 
@@ -33,6 +42,43 @@ static inline double goal_probability(const struct task *task, const ppl_view *v
     return ppl_model_emission(view->owner, slot, task->aim.goal);
 }
 
+static inline double arrival_value(const struct task *task, const ppl_view *view, uint32_t slot)
+{
+    const double g = task->aim.reward ? 0 : goal_probability(task, view, slot);
+    return g + (1 - g) * task->values[slot];
+}
+
+/* The mean value of arriving. Counts of hidden states are rounded, so it goes by probabilities. */
+static double expect_hidden(const struct task *task, const ppl_view *view, const ppl_row *row,
+                            uint32_t slot, uint32_t action)
+{
+    const ppl_model *const owner = view->owner;
+    const bool reads_all = row->rest > MOST_UNLISTED && owner->type.find;
+    double sum = 0;
+    double total = 0;
+    for (uint32_t i = 0; i < (reads_all ? view->slots : row->seen); i++) {
+        const double p = reads_all ? owner->type.find(owner->self, slot, action, i).probability
+                                   : ppl_view_successor(view, row, i).probability;
+        sum += p * arrival_value(task, view, reads_all ? i : ppl_view_successor(view, row, i).slot);
+        total += p;
+    }
+    return total > 0 ? sum / total : 0;
+}
+
+/* The same over the outcomes that a row has had. */
+static inline double expect(const struct task *task, const ppl_view *view, const ppl_row *row,
+                            uint32_t slot, uint32_t action)
+{
+    if (task->is_hidden)
+        return expect_hidden(task, view, row, slot, action);
+    double sum = 0;
+    for (uint32_t i = 0; i < row->seen; i++) {
+        const ppl_successor next = ppl_view_successor(view, row, i);
+        sum += next.count * arrival_value(task, view, next.slot);
+    }
+    return sum / row->tries;
+}
+
 __attribute__((always_inline)) static inline double q_value(const void *context,
                                                             const ppl_view *view,
                                                             const ppl_row *row, uint32_t slot,
@@ -41,23 +87,12 @@ __attribute__((always_inline)) static inline double q_value(const void *context,
     const struct task *const task = context;
     const struct ppl_aim *const aim = &task->aim;
     const double *const values = task->values;
-    double q = 0;
-    if (aim->reward) { /* An action never tried is taken to lead nowhere. */
-        for (uint32_t i = 0; i < row->seen; i++) {
-            const ppl_successor next = ppl_view_successor(view, row, i);
-            q += next.count * values[next.slot];
-        }
+    if (aim->reward) /* An action never tried is taken to lead nowhere. */
         return aim->reward(aim->context, view, slot, action) +
-               DISCOUNT * (row->tries ? q / row->tries : values[slot]);
-    }
-    if (aim->goal != PPL_NONE) {
-        for (uint32_t i = 0; i < row->seen; i++) {
-            const ppl_successor next = ppl_view_successor(view, row, i);
-            const double g = goal_probability(task, view, next.slot);
-            q += next.count * (g + (1 - g) * values[next.slot]);
-        }
-        return row->tries ? DISCOUNT * q / row->tries : 0;
-    }
+               DISCOUNT * (row->tries ? expect(task, view, row, slot, action) : values[slot]);
+    if (aim->goal != PPL_NONE)
+        return row->tries ? DISCOUNT * expect(task, view, row, slot, action) : 0;
+    double q = 0;
     for (uint32_t i = 0; i < row->seen; i++) {
         const ppl_successor next = ppl_view_successor(view, row, i);
         const double right = next.probability * (1 + DISCOUNT * values[next.slot]);
@@ -70,7 +105,7 @@ static ppl_status back_up(const struct task *task, ppl_decision *now, uint32_t s
                           ppl_error *error)
 {
     /* A goal can still be reached in the next episode. */
-    if (now->is_end[slot]) {
+    if (now->is_end && now->is_end[slot]) {
         task->values[slot] = task->aim.goal != PPL_NONE ? task->values[now->start] : 0;
         return PPL_OK;
     }
@@ -124,15 +159,26 @@ static void look_ahead(const struct task *task, ppl_decision *now)
     }
 }
 
+static uint32_t draw_slot(const ppl_decision *now)
+{
+    const ppl_successor *at = now->view.belief;
+    double left = ppl_random_uniform(now->random);
+    while (at + 1 < now->view.belief + now->view.believed && (left -= at->probability) > 0)
+        at++;
+    return at->slot;
+}
+
 ppl_status ppl_pursuit_score(struct ppl_pursuit *pursuit, struct ppl_aim aim, ppl_decision *now,
                              ppl_error *error)
 {
     const bool is_hidden = ppl_model_is_hidden(now->model);
     const struct task task = {
-        aim, pursuit->values,
+        aim, pursuit->values, is_hidden,
         is_hidden || aim.goal == PPL_NONE ? PPL_NONE : ppl_model_slot(now->model, aim.goal)};
-    if (!pursuit->is_solved)
+    if (!pursuit->is_solved) {
         PPL_TRY(solve(&task, now, error));
+        pursuit->cursor = 0;
+    }
     pursuit->is_solved = true;
     for (int i = 0; i < ROTATED_PER_STEP; i++) {
         pursuit->cursor = (pursuit->cursor ? pursuit->cursor : now->view.slots) - 1;
@@ -141,6 +187,8 @@ ppl_status ppl_pursuit_score(struct ppl_pursuit *pursuit, struct ppl_aim aim, pp
     PPL_TRY(back_up(&task, now, now->view.here, error));
     if (!is_hidden && now->view.owner != now->model)
         look_ahead(&task, now);
+    if (aim.is_stalled && now->view.believed > 1 && ppl_random_uniform(now->random) < DRAWN)
+        ppl_back_up(q_value, &task, &now->view, draw_slot(now), now->scores);
     return PPL_OK;
 }
 

@@ -15,12 +15,13 @@ struct ppl_pursuit {
 struct ppl_aim {
     double (*reward)(const void *context, const ppl_view *view, uint32_t slot, uint32_t action);
     const void *context;
-    uint32_t goal; /* an observation, or PPL_NONE */
+    uint32_t goal;   /* an observation, or PPL_NONE */
+    bool is_stalled; /* it has been long since anything was gained */
 };
 
 /*
  * Scores the actions here. The first call solves the whole model, and later ones keep up with it
- * at a constant cost.
+ * at a constant cost. Now's is_end may be NULL.
  */
 ppl_status ppl_pursuit_score(struct ppl_pursuit *pursuit, struct ppl_aim aim, ppl_decision *now,
                              ppl_error *error);

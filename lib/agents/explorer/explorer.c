@@ -132,8 +132,8 @@ static ppl_status choose(void *self, uint32_t *action, ppl_error *error)
     PPL_TRY(check_begun(explorer, error));
     if (explorer->stage.steps_before > 0) {
         bool keeps_exploring = false;
-        PPL_TRY(
-            ppl_stage_choose(&explorer->stage, &explorer->now, action, &keeps_exploring, error));
+        PPL_TRY(ppl_stage_choose(&explorer->stage, &explorer->now, explorer->loss.steps, action,
+                                 &keeps_exploring, error));
         if (!keeps_exploring)
             return PPL_OK;
     }
@@ -153,6 +153,8 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     PPL_TRY(make_room(explorer, error));
 
     explorer->from = now->view.here;
+    if (explorer->stage.venture.part && explorer->stage.then != PPL_NONE)
+        ppl_venture_expect(&explorer->stage.venture, action);
     if (explorer->stage.objective.observe)
         explorer->stage.left = ppl_stage_state(&explorer->stage);
     const double predicted_bits = ppl_view_gain_bits(&now->view, action);

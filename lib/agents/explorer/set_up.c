@@ -80,6 +80,7 @@ static ppl_status make_model(struct ppl_explorer *explorer, ppl_model_setup setu
     const ppl_model *const model = explorer->now.model = explorer->model;
     explorer->stage.observed = ppl_model_observed_part(model);
     ppl_model_fill_view(model, &explorer->now.view);
+    explorer->stage.venture.part = ppl_venture_part(model);
     if (strategy->is_control && (!model->type.view || model->type.emission))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "the strategy %s works only without memory or hidden states",
@@ -166,10 +167,12 @@ ppl_status ppl_explorer_restage(struct ppl_explorer *explorer, const ppl_setting
     struct ppl_stage stage = explorer->stage;
     PPL_TRY(ppl_settings_read(ppl_explorer_settings, settings, &config, error));
     PPL_TRY(ppl_stage_start(&stage, &config.stage, &explorer->model->info, error));
-    if (stage.then != PPL_THEN_STOP)
+    PPL_TRY(ppl_stage_find_quest(&stage, explorer->model, error));
+    if (stage.then != PPL_THEN_STOP && !stage.has_quest)
         PPL_TRY(ppl_model_check_view(explorer->model, error));
     stage.steps_before = stage.steps_before ? stage.steps_before : explorer->loss.steps;
-    stage.has_arrived = stage.pursuit.is_solved = false;
+    stage.has_arrived = stage.pursuit.is_solved = stage.venture.pursuit.is_solved = false;
+    stage.waited = 0;
     stage.objective = (ppl_objective){0};
     explorer->stage = stage;
     return PPL_OK;

@@ -25,6 +25,9 @@ ppl_status ppl_slots_reserve(struct ppl_explorer *explorer, size_t slots, ppl_er
     }
     PPL_TRY(ppl_resize_array(&explorer->scratch, largest, slots, error));
     PPL_TRY(ppl_bfs_reserve(&explorer->stage.search, slots, error));
+    double **const values = &explorer->stage.venture.pursuit.values;
+    if (explorer->stage.venture.part)
+        PPL_TRY(ppl_grow_array(values, sizeof **values, &(size_t){0}, slots, error));
     if (explorer->strategy.reserve)
         PPL_TRY(explorer->strategy.reserve(explorer->strategy_self, slots, error));
     explorer->capacity = slots;
@@ -36,6 +39,7 @@ void ppl_slots_release(struct ppl_explorer *explorer)
     for (const struct ppl_array *array = explorer->arrays; array->address; array++)
         free(items_of(array));
     free(explorer->scratch);
+    free(explorer->stage.venture.pursuit.values);
     ppl_bfs_release(&explorer->stage.search);
 }
 
@@ -85,7 +89,8 @@ ppl_status ppl_slots_follow(struct ppl_explorer *explorer, bool ends_episode, pp
     const bool is_same_owner = view->owner == explorer->owner;
     const bool has_only_grown = is_same_owner && !view->former && view->slots >= explorer->known;
     explorer->owner = NULL; /* until all is in step again */
-    PPL_TRY(ppl_slots_reserve(explorer, view->slots ? view->slots : 1, error));
+    PPL_TRY(ppl_slots_reserve(
+        explorer, (size_t)view->slots + (view->growth ? view->growth : !view->slots), error));
     if (has_only_grown || explorer->known == 0)
         for (uint32_t slot = explorer->known; slot < view->slots; slot++)
             meet(explorer, slot, ends_episode);

@@ -4,6 +4,12 @@
 #include <string.h>
 
 #define DEFAULT_THRESHOLD_BITS 0.01
+/* A pursuit has stalled after waiting so many steps. The usual reward is a mean over the others. */
+#define PATIENCE 20
+#define USUAL_STEPS 256
+/* After this wait for a goal, this share of the steps explores. */
+#define LONG_WAIT 200
+#define DOUBTING 0.3
 
 static ppl_status read_goal(struct ppl_stage *stage, const char *goal, uint32_t states,
                             ppl_error *error)
@@ -81,10 +87,26 @@ uint32_t ppl_stage_state(const struct ppl_stage *stage)
     return ppl_model_state_at(stage->observed, view.here);
 }
 
+/* Notes how long the pursuit has gone without gain, and how well the reward was foreseen. */
+static void keep_watch(struct ppl_stage *stage, const ppl_decision *now, uint32_t from,
+                       uint32_t action, double reward)
+{
+    stage->waited += stage->steps_before > 0 && stage->waited < UINT32_MAX;
+    if (stage->then != PPL_THEN_REWARD)
+        return;
+    stage->waited = reward > stage->usual_reward ? 0 : stage->waited;
+    stage->usual_reward += reward / USUAL_STEPS - stage->usual_reward / USUAL_STEPS;
+    if (stage->venture.part && from != PPL_NONE)
+        ppl_venture_learn(&stage->venture, stage->usual_reward,
+                          stage->rewards[ppl_row_index(&now->view, from, action)].value, reward);
+}
+
 void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t from,
                      uint32_t action, const ppl_observation *seen)
 {
     const ppl_model *const model = now->model;
+    if (stage->then == PPL_THEN_REWARD || stage->then == PPL_THEN_STATE)
+        keep_watch(stage, now, from, action, seen->reward);
     if (stage->tracks_rewards && from != PPL_NONE) {
         struct ppl_mean *const mean = &stage->rewards[ppl_row_index(&now->view, from, action)];
         const double count = (double)++mean->count;
@@ -129,8 +151,21 @@ static ppl_status pursue(struct ppl_stage *stage, struct ppl_aim aim, ppl_decisi
 {
     stage->pursuit.is_solved &= stage->solved_for == stage->then;
     stage->solved_for = stage->then;
+    aim.is_stalled = stage->waited > PATIENCE;
     PPL_TRY(ppl_pursuit_score(&stage->pursuit, aim, now, error));
     *action = ppl_pick_best(now);
+    return PPL_OK;
+}
+
+static ppl_status seek_reward(struct ppl_stage *stage, ppl_decision *now, uint64_t steps,
+                              uint32_t *action, bool *keeps_exploring, ppl_error *error)
+{
+    if (!ppl_venture_is_better(&stage->venture, now))
+        return pursue(stage, (struct ppl_aim){mean_reward, stage, .goal = PPL_NONE}, now, action,
+                      error);
+    PPL_TRY(
+        ppl_venture_choose(&stage->venture, now, steps, stage->waited > PATIENCE, action, error));
+    *keeps_exploring = *action == PPL_NONE;
     return PPL_OK;
 }
 
@@ -142,11 +177,25 @@ static ppl_status seek_goal(struct ppl_stage *stage, ppl_decision *now, uint32_t
     stage->has_arrived |= ppl_model_emission(stage->observed, ppl_stage_state(stage), goal) > 0.5;
     if (stage->has_arrived)
         return PPL_OK;
-    const bool is_met =
-        ppl_model_is_hidden(model) ? goal != PPL_NONE : ppl_model_slot(model, goal) != PPL_NONE;
-    if (is_met)
-        PPL_TRY(pursue(stage, (struct ppl_aim){.goal = goal}, now, action, error));
-    *keeps_exploring = !is_met || now->scores[*action] <= 0;
+
+    /* Where states are hidden, a long wait suggests a wrong model, which exploring may mend. */
+    const ppl_model *const part = stage->venture.part;
+    const bool uses_part = part && ppl_sees_deeper(part, model);
+    const bool doubts = (uses_part || model->info.traits & PPL_BODY_HIDDEN_STATE) &&
+                        stage->waited > LONG_WAIT && ppl_random_uniform(now->random) < DOUBTING;
+    const struct ppl_aim aim = {.goal =
+                                    uses_part ? ppl_model_observation(part, &stage->goal) : goal,
+                                .is_stalled = stage->waited > PATIENCE};
+    const bool is_met = ppl_model_is_hidden(stage->observed) ||
+                        (goal != PPL_NONE && ppl_model_slot(stage->observed, goal) != PPL_NONE);
+    *keeps_exploring = aim.goal == PPL_NONE || !is_met || doubts;
+    if (*keeps_exploring)
+        return PPL_OK;
+    PPL_TRY(uses_part ? ppl_venture_score(&stage->venture, aim, now, error)
+                      : pursue(stage, aim, now, action, error));
+    if (uses_part)
+        *action = ppl_pick_best(now);
+    *keeps_exploring = now->scores[*action] <= 0;
     return PPL_OK;
 }
 
@@ -154,7 +203,8 @@ static ppl_status ask_user(struct ppl_stage *stage, ppl_decision *now, uint32_t 
                            ppl_error *error)
 {
     if (stage->objective.worth)
-        return pursue(stage, (struct ppl_aim){users_reward, stage, PPL_NONE}, now, action, error);
+        return pursue(stage, (struct ppl_aim){users_reward, stage, .goal = PPL_NONE}, now, action,
+                      error);
 
     PPL_TRY(stage->objective.choose(stage->user, stage->observed, ppl_stage_state(stage), action,
                                     error));
@@ -164,8 +214,8 @@ static ppl_status ask_user(struct ppl_stage *stage, ppl_decision *now, uint32_t 
     return PPL_OK;
 }
 
-ppl_status ppl_stage_choose(struct ppl_stage *stage, ppl_decision *now, uint32_t *action,
-                            bool *keeps_exploring, ppl_error *error)
+ppl_status ppl_stage_choose(struct ppl_stage *stage, ppl_decision *now, uint64_t steps,
+                            uint32_t *action, bool *keeps_exploring, ppl_error *error)
 {
     *action = PPL_NONE;
     *keeps_exploring = stage->then == PPL_NONE;
@@ -180,7 +230,7 @@ ppl_status ppl_stage_choose(struct ppl_stage *stage, ppl_decision *now, uint32_t
     }
     switch (stage->then) {
     case PPL_THEN_REWARD:
-        return pursue(stage, (struct ppl_aim){mean_reward, stage, PPL_NONE}, now, action, error);
+        return seek_reward(stage, now, steps, action, keeps_exploring, error);
     case PPL_THEN_STATE:
         return seek_goal(stage, now, action, keeps_exploring, error);
     case PPL_THEN_PREDICTABLE:
@@ -219,6 +269,11 @@ void ppl_stage_transfer(struct ppl_stage *stage, const ppl_view *view, ppl_archi
     ppl_archive_u32(archive, &stage->solved_for);
     ppl_archive_bool(archive, &stage->has_arrived);
     ppl_pursuit_transfer(&stage->pursuit, view->slots, archive);
+    ppl_venture_transfer(&stage->venture, archive);
+    if (ppl_archive_version(archive) >= 2) {
+        ppl_archive_real(archive, &stage->usual_reward, -DBL_MAX, DBL_MAX);
+        ppl_archive_u32(archive, &stage->waited);
+    }
 
     /* Format 1 kept rewards only to pursue them. */
     if (ppl_archive_version(archive) < 2 ? stage->then == PPL_THEN_REWARD : stage->tracks_rewards)

@@ -3,7 +3,7 @@
 #define PPL_EXPLORER_STAGE_H
 
 #include "planning/frontier.h"
-#include "planning/pursuit.h"
+#include "planning/venture.h"
 
 #include <ppl/explorer.h>
 
@@ -42,6 +42,9 @@ struct ppl_stage {
     ppl_bfs search;        /* for an untried action, which puts the second stage off */
 
     struct ppl_pursuit pursuit;
+    struct ppl_venture venture;
+    double usual_reward; /* of late */
+    uint32_t waited;     /* steps since a better one, or since setting out for the goal */
     uint32_t solved_for; /* the value of then */
     bool has_arrived;
     bool tracks_rewards;      /* if the body has any */
@@ -78,8 +81,8 @@ void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t 
                      uint32_t action, const ppl_observation *seen);
 
 /* Chooses for the objective. If that has no way forward yet, exploring goes on instead. */
-ppl_status ppl_stage_choose(struct ppl_stage *stage, ppl_decision *now, uint32_t *action,
-                            bool *keeps_exploring, ppl_error *error);
+ppl_status ppl_stage_choose(struct ppl_stage *stage, ppl_decision *now, uint64_t steps,
+                            uint32_t *action, bool *keeps_exploring, ppl_error *error);
 
 void ppl_stage_transfer(struct ppl_stage *stage, const ppl_view *view, ppl_archive *archive);
 

@@ -66,6 +66,19 @@ static inline uint32_t ppl_view_slot(const ppl_view *view, uint32_t state)
     return state < view->slots ? state : PPL_NONE;
 }
 
+/* Whether a model has learned rewards along with its states, so that objectives need it. */
+static inline bool ppl_knows_rewards(const ppl_model *model)
+{
+    return model->type.reward && !__builtin_isnan(model->type.reward(model->self, 0, 0));
+}
+
+/* Whether a part has clearly more states than a leader whose states are the observations. */
+static inline bool ppl_sees_deeper(const ppl_model *part, const ppl_model *leader)
+{
+    return !ppl_model_is_hidden(leader) &&
+           ppl_model_states_seen(part) > 1.125 * ppl_model_states_seen(leader);
+}
+
 /* What is observed in a slot that is not hidden. */
 ppl_observation ppl_view_observation(const ppl_view *view, uint32_t slot);
 

@@ -13,6 +13,12 @@ static size_t symbol_stride(const struct ppl_hmm *hmm)
     return ((size_t)hmm->symbols + 3) / 4 * 4;
 }
 
+float *ppl_outlook_symbols(const struct ppl_outlook *outlook, const struct ppl_hmm *hmm,
+                           uint32_t state, uint32_t action)
+{
+    return outlook->symbols + ((size_t)state * hmm->actions + action) * symbol_stride(hmm);
+}
+
 static float entropy_of(const float *p, size_t stride)
 {
     ppl_quad sum = {0};
@@ -77,7 +83,7 @@ static void survey_row(struct ppl_outlook *outlook, const struct ppl_hmm *hmm, u
     outlook->rows[at] = row;
     outlook->transitions += row.seen;
 
-    float *const symbols = outlook->symbols + at * symbol_stride(hmm);
+    float *const symbols = ppl_outlook_symbols(outlook, hmm, state, action);
     memset(symbols, 0, symbol_stride(hmm) * sizeof *symbols);
     for (uint32_t symbol = 0; symbol < hmm->symbols; symbol++) {
         const float *const emission = hmm->probabilities + ppl_hmm_emissions(hmm, symbol);

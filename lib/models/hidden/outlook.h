@@ -36,6 +36,10 @@ static inline uint32_t ppl_whole_count(double expected)
     return (uint32_t)fmin(expected + 0.5, UINT32_MAX);
 }
 
+/* P(o | i, a) for each symbol o. */
+float *ppl_outlook_symbols(const struct ppl_outlook *outlook, const struct ppl_hmm *hmm,
+                           uint32_t state, uint32_t action);
+
 /* Works out the rows from a model that has changed. */
 void ppl_outlook_survey(struct ppl_outlook *outlook, const struct ppl_hmm *hmm);
 

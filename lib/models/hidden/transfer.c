@@ -2,6 +2,7 @@
 #include "base/transfer.h"
 #include "models/hidden/hidden.h"
 
+#include <float.h>
 #include <string.h>
 
 /* Far above where a count in single precision stops growing. */
@@ -48,15 +49,24 @@ static void transfer_alphabet(ppl_archive *archive, struct ppl_alphabet *alphabe
 {
     transfer_size(archive, symbols, alphabet->most_symbols);
     ppl_archive_u64(archive, &alphabet->overflows);
-    if (alphabet->labels) {
+    if (alphabet->labels)
         ppl_labels_transfer(alphabet->labels, archive);
-        require(archive, ppl_labels_count(alphabet->labels) == *symbols - 1);
+    const uint32_t observations =
+        alphabet->labels ? ppl_labels_count(alphabet->labels) : alphabet->observations;
+    require(archive, !alphabet->labels || observations < *symbols);
+    ppl_archive_index(archive, &alphabet->levels, alphabet->most_levels + 1);
+    for (uint32_t level = 0; level < alphabet->levels; level++)
+        ppl_archive_real(archive, alphabet->level_reward + level, -DBL_MAX, DBL_MAX);
+    for (uint32_t k = 0; k < *symbols; k++) {
+        ppl_archive_real(archive, &alphabet->reward[k].value, -DBL_MAX, DBL_MAX);
+        ppl_archive_u64(archive, &alphabet->reward[k].count);
     }
     for (uint32_t k = 0; k + 1 < *symbols; k++) {
-        ppl_archive_index(archive, alphabet->observation + k,
-                          alphabet->labels ? *symbols - 1 : alphabet->observations);
+        ppl_archive_index(archive, alphabet->observation + k, observations);
+        ppl_archive_index(archive, alphabet->level + k, alphabet->levels);
         for (uint32_t earlier = 0; earlier < k; earlier++)
-            require(archive, alphabet->observation[earlier] != alphabet->observation[k]);
+            require(archive, alphabet->observation[earlier] != alphabet->observation[k] ||
+                                 alphabet->level[earlier] != alphabet->level[k]);
     }
 }
 
@@ -128,6 +138,12 @@ void ppl_hidden_transfer(void *self, ppl_archive *archive)
     struct ppl_hmm *const champion = &hidden->search.champion;
     const bool is_reading = ppl_archive_is_reading(archive);
     transfer_alphabet(archive, &hidden->alphabet, &champion->symbols);
+    ppl_archive_bool(archive, &hidden->has_been_paid);
+    for (size_t k = 0; k < (size_t)champion->symbols * champion->actions; k++) {
+        ppl_archive_real(archive, &hidden->wages[k].reward, -DBL_MAX, DBL_MAX);
+        ppl_archive_bool(archive, &hidden->wages[k].is_met);
+        ppl_archive_bool(archive, &hidden->wages[k].varies);
+    }
     transfer_window(archive, hidden->window, champion);
     transfer_search(archive, &hidden->search, hidden->window->steps);
     transfer_belief(archive, &hidden->belief, champion->states);

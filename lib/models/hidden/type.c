@@ -18,6 +18,7 @@ static void destroy(void *self)
 {
     struct ppl_hidden *const hidden = self;
     ppl_labels_free(hidden->alphabet.labels);
+    free(hidden->wages);
     free(hidden->tables);
     free(hidden->outlook.rows);
     free(hidden->outlook.bits);
@@ -43,9 +44,11 @@ static ppl_status allocate(struct ppl_hidden *hidden, uint32_t actions, ppl_erro
     hidden->tables = malloc((5 * table + pairs + rows + rows * symbols) * sizeof(float));
     outlook->rows = malloc(rows * sizeof *outlook->rows);
     outlook->bits = calloc(2 * (size_t)actions, sizeof *outlook->bits);
+    hidden->wages = calloc(symbols * actions, sizeof *hidden->wages);
     hidden->window = malloc(sizeof *hidden->window);
     hidden->trellis = malloc(sizeof *hidden->trellis);
-    if (!hidden->tables || !outlook->rows || !outlook->bits || !hidden->window || !hidden->trellis)
+    if (!hidden->wages || !hidden->tables || !outlook->rows || !outlook->bits || !hidden->window ||
+        !hidden->trellis)
         return PPL_OUT_OF_MEMORY(error);
 
     float *const tables = hidden->tables;
@@ -72,7 +75,11 @@ static ppl_status create(const ppl_model_setup *setup, const char *argument, voi
     if (!hidden)
         return PPL_OUT_OF_MEMORY(error);
     const uint32_t bound = hidden->alphabet.observations = setup->info->states;
-    hidden->alphabet.most_symbols = bound && bound < PPL_HMM_SYMBOLS ? bound : PPL_HMM_SYMBOLS;
+    const bool has_rewards = setup->info->traits & PPL_BODY_REWARD;
+    hidden->alphabet.most_levels = has_rewards ? PPL_REWARD_LEVELS : 1;
+    const uint64_t symbols = has_rewards ? (uint64_t)bound * PPL_REWARD_LEVELS + 1 : bound;
+    hidden->alphabet.most_symbols =
+        bound && symbols < PPL_HMM_SYMBOLS ? (uint32_t)symbols : PPL_HMM_SYMBOLS;
     const ppl_status status = allocate(hidden, setup->info->actions, error);
     if (status != PPL_OK) {
         destroy(hidden);
@@ -101,22 +108,68 @@ static uint32_t number_of(const struct ppl_alphabet *alphabet, const ppl_observa
     return alphabet->labels ? ppl_labels_find(alphabet->labels, seen->label) : seen->state;
 }
 
-/* Gives an observation's symbol, and returns its share of that symbol's probability. */
-static double find_symbol(const struct ppl_hidden *hidden, uint32_t observation, uint32_t *symbol)
+/* A reward's level, which is alphabet->levels if it is to have a new one. */
+static uint32_t level_of(const struct ppl_alphabet *alphabet, double reward)
 {
-    const struct ppl_alphabet *const alphabet = &hidden->alphabet;
-    const uint32_t last = hidden->search.champion.symbols - 1;
-    for (*symbol = 0; *symbol < last; ++*symbol)
-        if (alphabet->observation[*symbol] == observation)
-            return 1;
-    /* Each overflow may have been another label, and there is always a new one. */
-    return alphabet->labels ? 1 / ((double)alphabet->overflows + 1)
-                            : 1.0 / (alphabet->observations - last);
+    const double *const known = alphabet->level_reward;
+    uint32_t nearest = 0;
+    for (uint32_t level = 1; level < alphabet->levels; level++)
+        nearest = fabs(known[level] - reward) < fabs(known[nearest] - reward) ? level : nearest;
+    const bool is_new = alphabet->levels < alphabet->most_levels && known[nearest] != reward;
+    return is_new ? alphabet->levels : nearest;
 }
 
-/* An observation that is met for the first time takes the last symbol, if another can follow. */
-static ppl_status meet(struct ppl_hidden *hidden, const ppl_observation *seen, uint32_t symbol,
-                       ppl_error *error)
+static uint32_t symbol_of(const struct ppl_hidden *hidden, const ppl_observation *seen, double news)
+{
+    const struct ppl_alphabet *const alphabet = &hidden->alphabet;
+    const uint32_t observation = number_of(alphabet, seen);
+    const uint32_t level = level_of(alphabet, news);
+    uint32_t symbol = 0;
+    while (symbol + 1 < hidden->search.champion.symbols &&
+           (alphabet->observation[symbol] != observation || alphabet->level[symbol] != level))
+        symbol++;
+    return symbol;
+}
+
+static double expect(const float *values, uint32_t count, const float *weights)
+{
+    float sum = 0;
+    for (uint32_t i = 0; i < count; i++)
+        sum += weights[i] * values[i];
+    return sum;
+}
+
+/* The probability of an observation, whatever the reward, on arriving in count states from first.
+ */
+static double emit(const struct ppl_hidden *hidden, uint32_t observation, uint32_t first,
+                   uint32_t count, const float *weights)
+{
+    const struct ppl_alphabet *const alphabet = &hidden->alphabet;
+    const struct ppl_hmm *const hmm = &hidden->search.champion;
+    const float *const column = hmm->probabilities + first;
+    const uint32_t last = hmm->symbols - 1;
+    double sum = 0;
+    for (uint32_t symbol = 0; symbol < last; symbol++)
+        if (alphabet->observation[symbol] == observation)
+            sum += expect(column + ppl_hmm_emissions(hmm, symbol), count, weights);
+
+    /* Any observation may come with a new reward. Each overflow may have been another label. */
+    const double other = expect(column + ppl_hmm_emissions(hmm, last), count, weights);
+    if (alphabet->labels)
+        return sum > 0 ? sum : other / ((double)alphabet->overflows + 1);
+    if (alphabet->most_levels > 1)
+        return sum + other / alphabet->observations;
+    return sum > 0 ? sum : other / (alphabet->observations - last);
+}
+
+static double emission(const void *self, uint32_t slot, uint32_t observation)
+{
+    return emit(self, observation, slot, 1, &(float){1});
+}
+
+/* What is met for the first time takes the last symbol, if another can follow. */
+static ppl_status meet(struct ppl_hidden *hidden, const ppl_observation *seen, double news,
+                       uint32_t symbol, ppl_error *error)
 {
     struct ppl_alphabet *const alphabet = &hidden->alphabet;
     const uint32_t symbols = hidden->search.champion.symbols;
@@ -130,26 +183,26 @@ static ppl_status meet(struct ppl_hidden *hidden, const ppl_observation *seen, u
     if (alphabet->labels)
         PPL_TRY(
             ppl_labels_add(alphabet->labels, seen->label, alphabet->observation + symbol, error));
+    alphabet->level[symbol] = level_of(alphabet, news);
+    if (alphabet->level[symbol] == alphabet->levels)
+        alphabet->level_reward[alphabet->levels++] = news;
     ppl_search_add_symbol(&hidden->search);
     return PPL_OK;
 }
 
-/* Returns the probability of seen, and gives its symbol and the belief after it. */
+/* Returns the probability of what was observed, and gives that of each state beforehand. */
 static double filter(const struct ppl_hidden *hidden, uint32_t action, const ppl_observation *seen,
-                     uint32_t *symbol, struct ppl_state_belief *after)
+                     float *predicted)
 {
-    float predicted[PPL_HMM_STATES];
-    const double share = find_symbol(hidden, number_of(&hidden->alphabet, seen), symbol);
-    ppl_hmm_predict(&hidden->search.champion, &hidden->belief, action, predicted);
-    return share *
-           ppl_hmm_condition(&hidden->search.champion, predicted, *symbol, LEAST_BELIEF, after);
+    const struct ppl_hmm *const hmm = &hidden->search.champion;
+    ppl_hmm_predict(hmm, &hidden->belief, action, predicted);
+    return emit(hidden, number_of(&hidden->alphabet, seen), 0, hmm->states, predicted);
 }
 
 static double predict(const void *self, uint32_t action, const ppl_observation *seen)
 {
-    uint32_t symbol = 0;
-    struct ppl_state_belief after;
-    return filter(self, action, seen, &symbol, &after);
+    float predicted[PPL_HMM_STATES];
+    return filter(self, action, seen, predicted);
 }
 
 /* Counts the latest steps, and searches on. Returns whether the champion has changed at all. */
@@ -173,17 +226,38 @@ static bool learn(struct ppl_hidden *hidden)
     return is_due || hidden->is_renumbered;
 }
 
+/* That of an action from here, or NULL for the start of an episode. */
+static struct ppl_wage *wage_of(const struct ppl_hidden *hidden, uint32_t action)
+{
+    const uint32_t actions = hidden->search.champion.actions;
+    const uint64_t steps = hidden->window->steps;
+    if (action == actions || steps == 0)
+        return NULL;
+    return hidden->wages +
+           (size_t)hidden->window->symbol[(steps - 1) % PPL_WINDOW_STEPS] * actions + action;
+}
+
 static ppl_status observe(void *self, uint32_t action, const ppl_observation *seen,
                           double *probability, ppl_error *error)
 {
     struct ppl_hidden *const hidden = self;
     const struct ppl_hmm *const champion = &hidden->search.champion;
     const uint32_t symbols = champion->symbols;
-    uint32_t symbol = 0;
+    struct ppl_wage *const wage = wage_of(hidden, action);
+    const bool is_usual = !wage || !wage->is_met || (!wage->varies && wage->reward == seen->reward);
+    const double news = is_usual ? 0 : seen->reward;
+    const uint32_t symbol = symbol_of(hidden, seen, news);
+    float predicted[PPL_HMM_STATES];
     struct ppl_state_belief after;
-    const double predicted = filter(hidden, action, seen, &symbol, &after);
-    PPL_TRY(meet(hidden, seen, symbol, error));
-    *probability = predicted;
+    *probability = filter(hidden, action, seen, predicted);
+    ppl_hmm_condition(champion, predicted, symbol, LEAST_BELIEF, &after);
+    PPL_TRY(meet(hidden, seen, news, symbol, error));
+    if (wage)
+        *wage = (struct ppl_wage){is_usual ? seen->reward : 0, true, !is_usual};
+    hidden->has_been_paid |= seen->reward != 0;
+    struct ppl_mean *const mean = &hidden->alphabet.reward[symbol];
+    const double count = (double)++mean->count;
+    mean->value += news / count - mean->value / count;
     if (action < champion->actions) {
         hidden->predicted_bits = hidden->outlook.bits[action];
         hidden->actual_bits = ppl_outlook_try(&hidden->outlook, champion, action, symbol, &after);
@@ -230,12 +304,19 @@ static void view(const void *self, ppl_view *view)
     view->former = hidden->is_renumbered ? hidden->search.parent : NULL;
 }
 
-static double emission(const void *self, uint32_t slot, uint32_t observation)
+static double reward(const void *self, uint32_t slot, uint32_t action)
 {
-    const struct ppl_hmm *const hmm = &((const struct ppl_hidden *)self)->search.champion;
-    uint32_t symbol = 0;
-    const double share = find_symbol(self, observation, &symbol);
-    return share * hmm->probabilities[ppl_hmm_emissions(hmm, symbol) + slot];
+    const struct ppl_hidden *const hidden = self;
+    const struct ppl_hmm *const hmm = &hidden->search.champion;
+    if (!hidden->has_been_paid)
+        return NAN;
+    const float *const p = ppl_outlook_symbols(&hidden->outlook, hmm, slot, action);
+    double sum = 0;
+    for (uint32_t symbol = 0; symbol < hmm->symbols; symbol++)
+        sum += p[symbol] * hidden->alphabet.reward[symbol].value +
+               hmm->probabilities[ppl_hmm_emissions(hmm, symbol) + slot] *
+                   hidden->wages[(size_t)symbol * hmm->actions + action].reward;
+    return sum;
 }
 
 static const ppl_labels *labels(const void *self)
@@ -295,6 +376,7 @@ const ppl_model_type ppl_hidden_type = {
     .labels = labels,
     .describe = describe,
     .find = find,
+    .reward = reward,
     .latest_gain = latest_gain,
     .transfer = ppl_hidden_transfer,
 };

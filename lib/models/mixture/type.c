@@ -81,7 +81,12 @@ static bool is_awake(const struct mixture *mixture, uint32_t k)
 {
     const uint64_t stint = mixture->reign / STINT_STEPS;
     const bool may_challenge = mixture->calm < CALM_STEPS && (stint & (stint - 1)) == 0;
-    return may_challenge || k == 0 || k == mixture->leader;
+    if (may_challenge || k == 0 || k == mixture->leader)
+        return true;
+    /* Objectives plan on such a part, whichever leads. */
+    const ppl_model *const part = mixture->part[k];
+    return part->type.reward &&
+           (ppl_knows_rewards(part) || ppl_sees_deeper(part, mixture->part[mixture->leader]));
 }
 
 static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)

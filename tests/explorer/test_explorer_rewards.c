@@ -1,0 +1,99 @@
+/* Objectives where states are hidden, against QMDP on the true models of published POMDPs. */
+#include "explorers.h"
+
+#include <string.h>
+
+static double measure(struct trip trip, const char *name)
+{
+    double values[32];
+    ppl_agent_measure(trip.agent, values);
+    size_t i = 0;
+    while (strcmp(ppl_agent_measure_names(trip.agent)[i], name) != 0)
+        i++;
+    return values[i];
+}
+
+/* The mean reward of steps 20,001 to 40,000. */
+static double earned(const char *file, uint64_t runs)
+{
+    ppl_tally tally = {0};
+    for (uint64_t run = 0; run < runs; run++) {
+        const struct trip trip =
+            set_out(shared_path(file), SETTINGS({"then", "reward"}), 100 + run);
+        travel(trip, 40000);
+        ppl_tally_add(&tally, measure(trip, "reward_per_step"));
+        end_trip(trip);
+    }
+    return tally.mean;
+}
+
+static void assert_closes(const char *file, uint64_t runs, double share, double random, double qmdp)
+{
+    assert_between(earned(file, runs), random + share * (qmdp - random), 2 * qmdp);
+}
+
+TEST(rewards_come_near_those_of_the_true_model)
+{
+    assert_closes("data/pomdp/cheese.pomdp", 2, 0.9, 0.010, 0.189);
+    assert_closes("data/pomdp/4x3.pomdp", 2, 0.8, -0.049, 0.115);
+    assert_closes("data/pomdp/hallway.original.pomdp", 5, 0.7, 0.001, 0.031);
+}
+
+TEST(a_state_that_shows_only_in_rewards_is_learned)
+{
+    assert_closes("data/pomdp/loadunload.pomdp", 2, 0.9, 0.052, 0.250);
+    assert_between(earned("data/pomdp/tiger.original.pomdp", 3), 0.5, 1.5);
+}
+
+TEST(a_pursuit_of_hidden_rewards_goes_on_exactly_after_loading)
+{
+    const struct trip trip =
+        set_out(shared_path("data/pomdp/4x3.pomdp"), SETTINGS({"then", "reward"}), 0);
+    const struct trip unbroken =
+        set_out(shared_path("data/pomdp/4x3.pomdp"), SETTINGS({"then", "reward"}), 0);
+    struct trip broken = trip;
+    for (int part = 0; part < 16; part++) {
+        travel(broken, 397);
+        ppl_archive *writer = NULL;
+        ppl_archive *reader = NULL;
+        size_t size = 0;
+        assert_ok(ppl_archive_new_writer(&writer, &why));
+        assert_ok(ppl_agent_save(broken.agent, writer, &why));
+        const void *const bytes = ppl_archive_bytes(writer, &size);
+        assert_ok(ppl_archive_new_reader(size, bytes, &reader, &why));
+        ppl_agent_free(broken.agent);
+        assert_ok(ppl_agent_load(reader, NULL, &broken.agent, &why));
+        ppl_archive_free(reader);
+        ppl_archive_free(writer);
+    }
+    travel(unbroken, steps_taken(broken));
+    assert_true(ppl_explorer_has_switched(broken.agent, NULL));
+    assert_close(measure(broken, "reward_per_step"), measure(unbroken, "reward_per_step"), 0);
+    assert_close(measure(broken, "loss_bits"), measure(unbroken, "loss_bits"), 0);
+    end_trip(broken);
+    end_trip(unbroken);
+}
+
+/* The context trees lead here, and their states are the seven observations. */
+TEST(a_goal_is_sought_on_hidden_states_whichever_part_leads)
+{
+    for (uint64_t run = 0; run < 6; run++) {
+        const struct trip trip = set_out(shared_path("data/pomdp/cheese.pomdp"), NULL, run);
+        travel(trip, 3000);
+        assert_ok(ppl_explorer_redirect(trip.agent, SETTINGS({"goal", "6"}), &why));
+        travel(trip, 12);
+        assert_int_equal(ppl_body_latest(trip.body)->state, 6);
+        end_trip(trip);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rewards_come_near_those_of_the_true_model),
+        cmocka_unit_test(a_state_that_shows_only_in_rewards_is_learned),
+        cmocka_unit_test(a_goal_is_sought_on_hidden_states_whichever_part_leads),
+        cmocka_unit_test(a_pursuit_of_hidden_rewards_goes_on_exactly_after_loading),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
