@@ -60,14 +60,20 @@ ppl_status ppl_sensing_start(struct series *series, const struct report_config *
     return choose_axes(series, config->axes, error);
 }
 
+/* The largest number, which some sensors give for no reading, is more than gnuplot can draw. */
+static double drawable(double value)
+{
+    return fabs(value) < 1e300 ? value : NAN;
+}
+
 /* Whenever the room is full, every other visit is dropped, and the later ones come half as often.
  */
 static void visit(struct sensing *found, uint64_t step, const double *values)
 {
     if (found->rows++ % ((uint64_t)1 << found->thinnings) != 0)
         return;
-    found->visits[found->visit_count++] =
-        (struct visit){values[found->axes[0]], values[found->axes[1]], (double)step};
+    found->visits[found->visit_count++] = (struct visit){
+        drawable(values[found->axes[0]]), drawable(values[found->axes[1]]), (double)step};
     if (found->visit_count < MOST_VISITS)
         return;
     found->visit_count /= 2;
@@ -79,7 +85,7 @@ static void visit(struct sensing *found, uint64_t step, const double *values)
 /* A discrete sensor is right or wrong, however its levels are numbered. */
 static double size_of(const ppl_sensor *sensor, double difference)
 {
-    return sensor->levels && fabs(difference) > 0 ? 1 : fabs(difference);
+    return sensor->levels && fabs(difference) > 0 ? 1 : drawable(fabs(difference));
 }
 
 ppl_status ppl_sensing_row(struct series *series, const struct rows *rows)

@@ -31,6 +31,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         {{NULL, NULL}},
         {{"state", "1"}, {"action", "2"}},
         {{"state", "1,2"}, {"bins", "3"}, {"header", "no"}},
+        {{"state", "1,2,3"}, {"action", "4"}},
+        {{"state", "1,2"}, {"real", "2"}},
         {{"state", "s"}, {"episode", "e"}, {"states", "0"}},
         {{"state", "2"}, {"episode", "1"}, {"interleaved", "yes"}},
     };

@@ -91,6 +91,16 @@ END
     grep -q '"sensor:=x,""y"":-9..9","next:=x,""y"""' live.csv
 }
 
+test_a_log_of_one_discrete_sensor_teaches_the_same_learner() {
+    cat >body.sh <<'END'
+while read -r number request action; do
+    [[ $request == hello ]] && echo "$number ok ppl-body 1 actions=2 traits=simulated sensor=dial:5" ||
+        echo "$number ok values=$( ((number % 9)) && echo $(((number + action) % 5)))"
+done
+END
+    replays_alike 'exec:bash body.sh'
+}
+
 test_a_log_of_the_arena_teaches_the_same_learner() { replays_alike arena:trap --states 16; }
 
 test_the_wall_follower_needs_no_bins() {

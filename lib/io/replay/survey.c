@@ -216,6 +216,13 @@ static void keep_numbers(const ppl_replay *replay, struct ppl_column *column, do
     column->bound = (uint32_t)bound;
 }
 
+/* The label of a body that has only sensors is their values, which can look like one number. */
+static bool has_made_labels(const ppl_replay *replay)
+{
+    return replay->sensors.count == 1 ||
+           (replay->sensors.count > 1 && strchr(ppl_labels_text(replay->columns->labels, 0), ','));
+}
+
 /* A gap would look like an action never tried. Those counted from 1 have that for their name. */
 static ppl_status settle_actions(ppl_replay *replay, ppl_error *error)
 {
@@ -263,7 +270,8 @@ ppl_status ppl_replay_survey(ppl_replay *replay, uint32_t bins, ppl_error *error
         ppl_replay_settle_sensors(replay);
         replay->info.states = 0;
     } else if (replay->info.states == PPL_NONE) {
-        keep_numbers(replay, replay->columns, 0.5);
+        if (!has_made_labels(replay))
+            keep_numbers(replay, replay->columns, 0.5);
         replay->info.states = replay->columns->bound;
     }
     if (replay->action)
