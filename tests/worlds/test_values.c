@@ -59,7 +59,7 @@ TEST(a_body_keeps_copies_and_is_given_a_label)
 
 TEST(many_sensors_still_tell_states_apart)
 {
-    char names[PPL_MAX_SENSORS + 1][8];
+    char names[PPL_MAX_SENSORS + 1][16];
     ppl_sensor sensors[PPL_MAX_SENSORS + 1];
     struct meter meter = {.count = PPL_MAX_SENSORS};
     for (int i = 0; i <= PPL_MAX_SENSORS; i++) {
