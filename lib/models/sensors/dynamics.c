@@ -161,7 +161,7 @@ void ppl_dynamics_refine(const struct ppl_dynamics *dynamics, double *row,
                          struct ppl_refinement *refinements)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
-    const uint64_t telling = UINT64_MAX >> (64 - steps->sensors) & ~dynamics->noise;
+    const uint64_t telling = ppl_telling(dynamics);
     struct ppl_estimate nearby[PPL_MAX_SENSORS];
     ppl_nearby_estimate(steps, telling & ~dynamics->discrete ? telling : 0, row, nearby);
     for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
@@ -346,7 +346,7 @@ double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
     fill_step(dynamics, action, seen, &step);
     const double probability = probability_of(dynamics, &step, seen->values);
     if (steps->count >= (dynamics->adapts ? ADAPTING_STEPS : PPL_MOST_STEPS)) {
-        ppl_steps_thin(steps, !dynamics->adapts);
+        ppl_steps_thin(steps, dynamics->adapts ? 0 : ppl_telling(dynamics));
         recount(dynamics);
     }
 

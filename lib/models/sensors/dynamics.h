@@ -42,6 +42,12 @@ static inline bool ppl_is_noise(const struct ppl_dynamics *dynamics, uint32_t ou
     return output < dynamics->steps.sensors && dynamics->noise >> output & 1;
 }
 
+/* The mask of the sensors that are not noise. */
+static inline uint64_t ppl_telling(const struct ppl_dynamics *dynamics)
+{
+    return UINT64_MAX >> (64 - dynamics->steps.sensors) & ~dynamics->noise;
+}
+
 /* Of an imagined row. */
 static inline bool ppl_row_ends(const struct ppl_steps *steps, const double *row)
 {

@@ -25,8 +25,7 @@ struct ppl_sensors {
 /* Whether states can be listed: every real sensor, if there is any, is noise. */
 static inline bool ppl_sensors_are_discrete(const struct ppl_dynamics *dynamics)
 {
-    const uint64_t all = UINT64_MAX >> (64 - dynamics->steps.sensors);
-    return dynamics->discrete && (all & ~dynamics->discrete & ~dynamics->noise) == 0;
+    return dynamics->discrete && (ppl_telling(dynamics) & ~dynamics->discrete) == 0;
 }
 
 #endif

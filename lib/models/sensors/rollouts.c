@@ -10,9 +10,18 @@
 
 #define GAIN_DISCOUNT 0.99
 #define REWARD_DISCOUNT 0.995
+/* A place's gain is halved by this many visits, or an edge blurred by noise would attract for ever.
+ */
+#define PATIENCE 4.0
 
 /* Gain is sought nearer than reward, and sampled, as it costs more than the step that has it. */
 enum { GAIN_STEPS = 80, GAIN_STRIDE = 2, LONGEST_HOLD = 64 };
+
+/* How often each place has been visited. */
+struct visits {
+    struct ppl_grid grid;
+    uint16_t counts[PPL_PLACES];
+};
 
 static uint32_t horizon_of(const ppl_quest *quest)
 {
@@ -20,7 +29,7 @@ static uint32_t horizon_of(const ppl_quest *quest)
 }
 
 static double roll_out(struct ppl_plan *plan, const struct ppl_dynamics *dynamics,
-                       const double *start, const ppl_quest *quest)
+                       const double *start, const ppl_quest *quest, const struct visits *visits)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
     double row[PPL_MOST_COLUMNS];
@@ -32,6 +41,8 @@ static double roll_out(struct ppl_plan *plan, const struct ppl_dynamics *dynamic
     for (plan->length = 0; plan->length < horizon_of(quest);) {
         const bool samples = quest->seeks == PPL_SEEKS_GAIN && plan->length % GAIN_STRIDE == 0;
         ppl_imagine(dynamics, plan->actions[plan->length++], row, samples ? &bits : NULL);
+        if (samples)
+            bits /= 1 + visits->counts[ppl_steps_place(steps, visits->grid, row)] / PATIENCE;
         ppl_row_move_on(steps, row);
         if (quest->seeks == PPL_SEEKS_GOAL) {
             const double distance = ppl_goal_distance(steps, quest->goal, row);
@@ -82,11 +93,16 @@ void ppl_plan_improve(struct ppl_plan *plan, const struct ppl_dynamics *dynamics
                       const double *start, const ppl_quest *quest, uint32_t tries,
                       ppl_random *random)
 {
-    double best = roll_out(plan, dynamics, start, quest);
+    const struct ppl_steps *const steps = &dynamics->steps;
+    struct visits visits = {.grid = ppl_steps_grid(steps, ppl_telling(dynamics))};
+    for (uint32_t i = 0; i < steps->count; i++)
+        visits.counts[ppl_steps_place(steps, visits.grid, ppl_steps_row(steps, i))]++;
+
+    double best = roll_out(plan, dynamics, start, quest, &visits);
     for (uint32_t i = 0; i < tries; i++) {
         struct ppl_plan other = *plan;
         vary(&other, dynamics->steps.actions, random);
-        const double worth = roll_out(&other, dynamics, start, quest);
+        const double worth = roll_out(&other, dynamics, start, quest, &visits);
         /* An equal takes over, so that it wanders where all is alike. */
         if (worth >= best - 1e-9 * fabs(best)) {
             best = worth;

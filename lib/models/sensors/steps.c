@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* When rows are thinned, a place is an action and one of this many parts of each real range. */
-enum { PLACE_PARTS = 6, PLACE_BITS = 14 };
+/* A grid cuts the real ranges into about this many places in all. */
+enum { PLACES = 512, MOST_PARTS = 16 };
 
 void ppl_steps_start(struct ppl_steps *steps, const ppl_body_info *info, bool recalls)
 {
@@ -151,28 +151,43 @@ void ppl_steps_backfill(struct ppl_steps *steps, uint32_t sensor, double value)
     }
 }
 
-static uint32_t place_of(const struct ppl_steps *steps, const double *row)
+struct ppl_grid ppl_steps_grid(const struct ppl_steps *steps, uint64_t mask)
 {
-    uint64_t hash = (uint64_t)row[PPL_ACTION];
-    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
+    uint32_t reals = 0;
+    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++)
+        reals += mask >> sensor & 1 && steps->levels[sensor] == 0;
+    return (struct ppl_grid){mask,
+                             ppl_clip(round(pow(PLACES, 1.0 / fmax(reals, 1))), 2, MOST_PARTS)};
+}
+
+uint32_t ppl_steps_place(const struct ppl_steps *steps, struct ppl_grid grid, const double *row)
+{
+    uint64_t hash = 0;
+    for (uint64_t rest = grid.mask; rest; rest &= rest - 1) {
+        const uint32_t sensor = (uint32_t)__builtin_ctzll(rest);
         const uint32_t column = ppl_field_of(sensor, PPL_VALUE);
         const double share = (row[column] - steps->low[column]) / ppl_steps_range(steps, column);
-        const double part =
-            steps->levels[sensor] ? row[column] : ppl_clip(share, 0, 1) * PLACE_PARTS;
-        hash = ppl_hash_add(hash, (uint64_t)part);
+        /* The odd stretch keeps the edges off round readings, and the extremes inside. */
+        const double part = steps->levels[sensor]
+                                ? row[column]
+                                : (ppl_clip(share, -1, 2) * 0.9973 + 1.0011) * grid.parts;
+        hash = (hash ^ hash >> 29 ^ (uint32_t)part) * PPL_HASH_GOLDEN + 1;
     }
-    return (uint32_t)(ppl_scramble(hash) >> (64 - PLACE_BITS));
+    return (uint32_t)(ppl_scramble(hash) % PPL_PLACES);
 }
 
 /* Rows are chosen by where they start, never by what followed, so no prediction is biased. */
-void ppl_steps_thin(struct ppl_steps *steps, bool keeps_rare)
+void ppl_steps_thin(struct ppl_steps *steps, uint64_t mask)
 {
-    uint16_t crowd[1 << PLACE_BITS] = {0};
+    const struct ppl_grid grid = ppl_steps_grid(steps, mask);
+    uint16_t crowd[PPL_PLACES] = {0};
     uint16_t newer[PPL_MOST_STEPS];      /* how many later rows share each one's place */
     uint16_t rows[PPL_MOST_STEPS] = {0}; /* how many rows have that number */
     const uint32_t count = steps->count;
     for (uint32_t i = count; i-- > 0;) {
-        newer[i] = keeps_rare ? crowd[place_of(steps, ppl_steps_row(steps, i))]++ : 0;
+        const double *const row = ppl_steps_row(steps, i);
+        const uint32_t place = ppl_steps_place(steps, grid, row) + (uint32_t)row[PPL_ACTION];
+        newer[i] = mask ? crowd[place % PPL_PLACES]++ : 0;
         rows[newer[i]]++;
     }
 

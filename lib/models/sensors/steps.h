@@ -121,8 +121,19 @@ void ppl_steps_add(struct ppl_steps *steps, const double *row);
 /* Puts a sensor's first reading in the rows from before it had any. */
 void ppl_steps_backfill(struct ppl_steps *steps, uint32_t sensor, double value);
 
-/* Forgets a quarter of the rows: the oldest of the most crowded places, or simply the oldest. */
-void ppl_steps_thin(struct ppl_steps *steps, bool keeps_rare);
+/* A coarse grid over the sensors in a mask. Its places are hashed to numbers below PPL_PLACES. */
+struct ppl_grid {
+    uint64_t mask;
+    double parts; /* of each real range */
+};
+
+enum { PPL_PLACES = 16384 };
+
+struct ppl_grid ppl_steps_grid(const struct ppl_steps *steps, uint64_t mask);
+uint32_t ppl_steps_place(const struct ppl_steps *steps, struct ppl_grid grid, const double *row);
+
+/* Forgets a quarter of the rows: the oldest of the most crowded places, or with no mask of all. */
+void ppl_steps_thin(struct ppl_steps *steps, uint64_t mask);
 
 void ppl_row_transfer(const struct ppl_steps *steps, double *row, ppl_archive *archive);
 void ppl_steps_transfer(struct ppl_steps *steps, ppl_archive *archive);
