@@ -197,7 +197,7 @@ static ppl_status add_loss(void *user, const ppl_step *step, ppl_error *error)
 {
     (void)error;
     struct trial *const trial = user;
-    double trace[8];
+    double trace[2 * PPL_MAX_SENSORS];
     ppl_agent_trace(trial->agent, trace);
     trial->reward -= step->progress->steps > 1400 ? log2(trace[0]) / 500 : 0;
     return PPL_OK;

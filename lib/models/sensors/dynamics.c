@@ -1,6 +1,7 @@
 /*
  * The outputs are predicted in turn, so the probability of a step is the product of theirs. A
- * missing reading is replaced by its prediction, and no change to or from it is learned.
+ * missing reading is replaced by its prediction, and no change to or from it is learned. Nor is any
+ * step that starts from one, or from a jump that may be a glitch, unless nearly all steps do.
  */
 #include "models/sensors/dynamics.h"
 
@@ -16,6 +17,10 @@
 #define OVERFIT 4
 /* What a step leaves of the sums of errors. */
 #define KEPT 0.99
+
+/* An error of this many usual changes is a jump. Doubtful steps are used past this share. */
+#define JUMP 4
+#define MOST_DOUBT 0.7
 
 enum {
     NOISE_REVIEW = 16,   /* steps between judgements of what is noise */
@@ -88,9 +93,11 @@ static void recount(struct ppl_dynamics *dynamics)
 static void note_readings(struct ppl_dynamics *dynamics, const double *values)
 {
     bool has_changed = false;
+    dynamics->doubtful = 0;
     for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++) {
         struct ppl_output *const output = dynamics->outputs + sensor;
         output->is_guess = isnan(values[sensor]);
+        dynamics->doubtful |= (uint64_t)output->is_guess << sensor;
         if (output->has_read || output->is_guess)
             continue;
         output->has_read = has_changed = true;
@@ -208,22 +215,24 @@ static void fill_step(const struct ppl_dynamics *dynamics, uint32_t action,
     ppl_row_act(steps, action, row);
     ppl_dynamics_expect_real(dynamics, row, NULL);
     ppl_dynamics_refine(dynamics, row, step->refinements);
+    const bool is_sound = !(dynamics->doubtful & ~dynamics->noise) || dynamics->doubt > MOST_DOUBT;
     memcpy(step->expected, row, steps->width * sizeof *row);
     for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
         const bool is_read = !isnan(seen->values[sensor]);
         ppl_row_arrive(steps, sensor, is_read ? seen->values[sensor] : guess(dynamics, sensor, row),
                        row);
-        row[ppl_field_of(sensor, PPL_IS_KNOWN)] = is_read && !dynamics->outputs[sensor].is_guess;
+        row[ppl_field_of(sensor, PPL_IS_KNOWN)] =
+            is_read && is_sound && !dynamics->outputs[sensor].is_guess;
     }
     ppl_row_mark_stops(steps, row);
     const uint32_t length = dynamics->episode_steps + 1;
     ppl_row_arrive(steps, steps->sensors, seen->episode_end && length != dynamics->longest_episode,
                    row);
     row[ppl_field_of(steps->sensors, PPL_IS_KNOWN)] =
-        !seen->episode_end || length < dynamics->longest_episode;
+        is_sound && (!seen->episode_end || length < dynamics->longest_episode);
     if (steps->outputs > steps->sensors + 1) {
         ppl_row_arrive(steps, steps->sensors + 1, seen->reward, row);
-        row[ppl_field_of(steps->sensors + 1, PPL_IS_KNOWN)] = !isnan(seen->reward);
+        row[ppl_field_of(steps->sensors + 1, PPL_IS_KNOWN)] = is_sound;
     }
 }
 
@@ -337,6 +346,17 @@ static void fit(struct ppl_dynamics *dynamics, const enum ppl_due *due, uint32_t
     }
 }
 
+static void note_jumps(struct ppl_dynamics *dynamics, const struct step *step, const double *values)
+{
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++) {
+        const struct ppl_model_tree *const tree = dynamics->outputs[sensor].tree;
+        if (tree && tree->leaf_count > 0 && fabs(miss_of(step, sensor, values)) > JUMP * tree->unit)
+            dynamics->doubtful |= UINT64_C(1) << sensor;
+    }
+    dynamics->doubt =
+        KEPT * dynamics->doubt + (dynamics->doubtful & ~dynamics->noise ? 1 - KEPT : 0);
+}
+
 double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
                           const ppl_observation *seen)
 {
@@ -361,6 +381,7 @@ double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
     ppl_row_move_on(steps, row);
     memcpy(dynamics->here, row, steps->width * sizeof *row);
     note_readings(dynamics, seen->values);
+    note_jumps(dynamics, &step, seen->values);
     dynamics->episode_steps += dynamics->episode_steps < UINT32_MAX - 1;
     return probability;
 }
@@ -385,6 +406,8 @@ void ppl_dynamics_transfer(struct ppl_dynamics *dynamics, ppl_archive *archive)
             ppl_pool_transfer(output->pools + action, steps, archive);
     }
     ppl_archive_u64(archive, &dynamics->noise);
+    ppl_archive_u64(archive, &dynamics->doubtful);
+    ppl_archive_real(archive, &dynamics->doubt, 0, 2);
     ppl_archive_u32(archive, &dynamics->episodes);
     ppl_archive_u32(archive, &dynamics->episode_steps);
     ppl_archive_u32(archive, &dynamics->longest_episode);

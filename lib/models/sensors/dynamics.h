@@ -33,6 +33,8 @@ struct ppl_dynamics {
         struct ppl_tree_room tree;
     } * room;
 
+    uint64_t doubtful; /* the mask of sensors whose present value is a guess, or has just jumped */
+    double doubt;      /* of late, the share of steps that had any */
     double here[PPL_MOST_COLUMNS]; /* the start of the next step */
     uint32_t episodes, episode_steps, longest_episode;
 };

@@ -107,6 +107,18 @@ static uint32_t count_missing(const struct ppl_sensors *model, const ppl_observa
     return missing;
 }
 
+/* Without numbered states the table gives one chance to all labels not met, which they must share.
+ */
+static double table_share(const struct ppl_sensors *model, const ppl_observation *seen)
+{
+    if (!model->table || ppl_model_observation(model->table, seen) != PPL_NONE)
+        return 1;
+    double states = 1;
+    for (uint32_t sensor = 0; sensor < model->dynamics.steps.sensors; sensor++)
+        states *= model->dynamics.steps.levels[sensor];
+    return 1 / ppl_clip(states - ppl_model_observations(model->table), 1, 1e200);
+}
+
 /* The table cannot leave out a reading, and the sensors can say nothing of a state without any. */
 static double mix(const struct ppl_sensors *model, const ppl_observation *seen, double own,
                   double table)
@@ -122,7 +134,9 @@ static double predict(const void *self, uint32_t action, const ppl_observation *
     const struct ppl_sensors *const model = self;
     const double own = ppl_dynamics_predict(&model->dynamics, action, seen);
     const ppl_model *const table = model->table;
-    return table ? mix(model, seen, own, table->type.predict(table->self, action, seen)) : own;
+    return table ? mix(model, seen, own,
+                       table->type.predict(table->self, action, seen) * table_share(model, seen))
+                 : own;
 }
 
 static void weigh(struct ppl_sensors *model, double own, double table)
@@ -140,14 +154,15 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     if (model->dynamics.episodes == 0)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "no episode has begun");
     PPL_TRY(ppl_dynamics_reserve(&model->dynamics, action, error));
+    const double share = table_share(model, seen);
     double table = 0;
     if (model->table)
         PPL_TRY(model->table->type.observe(model->table->self, action, seen, &table, error));
     const double own = *probability = ppl_dynamics_learn(&model->dynamics, action, seen);
     if (model->table) {
-        *probability = mix(model, seen, own, table);
+        *probability = mix(model, seen, own, table * share);
         if (count_missing(model, seen) == 0)
-            weigh(model, own, table);
+            weigh(model, own, table * share);
     }
     model->plan_steps =
         action == model->plan.actions[0] && model->plan_steps ? model->plan_steps - 1 : 0;
