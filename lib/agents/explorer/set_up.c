@@ -71,7 +71,11 @@ static ppl_status make_model(struct ppl_explorer *explorer, ppl_model_setup setu
                         spec, error));
     char of_sensors[2 * SPEC_SIZE];
     snprintf(of_sensors, sizeof of_sensors, "sensors:%s", spec);
-    const bool wants_sensors = setup.info->sensor_count > 0 && setup.info->states == 0;
+    /* On a body that numbers its states too, a memory other than auto asks for their table alone.
+     */
+    const bool wants_table =
+        strategy->is_control || (config->memory && strcmp(config->memory, "auto") != 0);
+    const bool wants_sensors = setup.info->sensor_count > 0 && !(setup.info->states && wants_table);
     setup.spec = config->model ? config->model : wants_sensors ? of_sensors : spec;
     setup.prior = config->prior;
     setup.adapts = config->adapts;

@@ -5,6 +5,8 @@
 
 /* A real reading is at its goal within this part of its range. */
 #define GOAL_TOLERANCE 0.02
+/* More ends early episodes sooner, to meet the values that only a fresh start can give. */
+#define RESTART_BITS 24
 
 /* Fills in all but the real sensors. Noise teaches nothing, so it has no gain. */
 static void expect_rest(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
@@ -78,7 +80,7 @@ void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, doubl
 double ppl_restart_bits(const struct ppl_dynamics *dynamics)
 {
     const double tries = dynamics->episodes + 1.0;
-    return 2 / (tries * tries);
+    return RESTART_BITS / (tries * tries);
 }
 
 double ppl_goal_distance(const struct ppl_steps *steps, const double *goal, const double *row)

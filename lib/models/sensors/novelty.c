@@ -15,7 +15,9 @@
 #include <stdlib.h>
 
 /* The prior of a set, over that of one with a sensor less. Lower finishes small sets sooner. */
-#define GROWTH_PRIOR 0.4
+#define GROWTH_PRIOR 0.25
+/* The exceptions that an action is expected to have. More seeks them before refining the known. */
+#define EXCEPTIONS 3
 
 enum { MARK_BYTES = 1 << (PPL_NOVELTY_BITS - 3), LARGEST_SET = 3 };
 
@@ -85,7 +87,7 @@ static void choose_sets(struct ppl_novelty *novelty, uint64_t mask)
         total += novelty->priors[s] =
             pow(GROWTH_PRIOR, fmin(__builtin_popcountll(sets[s]), LARGEST_SET + 3));
     for (uint32_t s = 0; s < count; s++)
-        novelty->priors[s] /= total;
+        novelty->priors[s] *= EXCEPTIONS / total;
 }
 
 void ppl_novelty_recount(struct ppl_novelty *novelty, const struct ppl_steps *steps, uint64_t mask)

@@ -12,10 +12,10 @@
 #include <stdlib.h>
 
 /* Lower takes small gains on the way, and higher makes for the large ones. */
-#define GAIN_DISCOUNT 0.8
+#define GAIN_DISCOUNT 0.9
 #define REWARD_DISCOUNT 0.99
 /* No step is taken to gain more, which ends a search early. */
-#define MOST_BITS 1.0
+#define MOST_BITS 2.0
 
 enum { SWEEPS = 256 };
 
@@ -82,7 +82,7 @@ static void expand(struct ppl_search_room *search, const struct ppl_dynamics *dy
         if (quest->seeks == PPL_SEEKS_GAIN && ends)
             worth += ppl_restart_bits(dynamics);
         if (quest->seeks == PPL_SEEKS_GOAL)
-            worth = ppl_goal_distance(steps, quest->goal, row) <= 1;
+            worth = ppl_goal_distance(steps, quest->goal, row) <= 1 ? MOST_BITS : 0;
         if (worth * discount > best->worth)
             *best = (struct target){node, action, worth * discount};
 

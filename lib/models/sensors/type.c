@@ -218,6 +218,19 @@ static const ppl_model *part(const void *self, uint32_t index)
     return index == 0 ? ((const struct ppl_sensors *)self)->table : NULL;
 }
 
+static void latest_gain(const void *self, double *predicted_bits, double *actual_bits)
+{
+    const struct ppl_sensors *const model = self;
+    if (model->table)
+        ppl_model_latest_gain(model->table, predicted_bits, actual_bits);
+}
+
+static ppl_status reveal(void *self, ppl_body *body, ppl_error *error)
+{
+    const struct ppl_sensors *const model = self;
+    return model->table ? ppl_model_reveal(model->table, body, error) : PPL_OK;
+}
+
 static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
 {
     const struct ppl_sensors *const model = self;
@@ -256,7 +269,9 @@ const ppl_model_type ppl_sensors_type = {
     .predict = predict,
     .gain = gain,
     .part = part,
+    .latest_gain = latest_gain,
     .reserve = reserve,
+    .reveal = reveal,
     .transfer = transfer,
     .advise = advise,
 };
