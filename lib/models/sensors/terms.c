@@ -15,17 +15,21 @@ enum { ROWS_PER_TERM = 3 };
 /* A candidate is passed over once the chosen terms hold all but this part of it. */
 #define LEAST_NEW 1e-6
 
-/* In four sums, which makes it three times as fast as GSL's own BLAS. Most of a fit is here. */
-static double dot(uint32_t count, const double *x, const double *y)
+/* Most of a fit is here. In eight sums it is several times as fast as GSL's own BLAS. */
+static double dot(size_t count, const double *x, const double *y)
 {
-    double sums[4] = {0};
-    uint32_t i = 0;
-    for (; i + 4 <= count; i += 4)
-        for (uint32_t lane = 0; lane < 4; lane++)
+    enum { LANES = 8 };
+    double sums[LANES] = {0};
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LANES; lane++)
             sums[lane] += x[i + lane] * y[i + lane];
+    double sum = 0;
     for (; i < count; i++)
-        sums[0] += x[i] * y[i];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        sum += x[i] * y[i];
+    return sum + ((sums[0] + sums[1]) + (sums[2] + sums[3])) +
+           ((sums[4] + sums[5]) + (sums[6] + sums[7]));
 }
 
 static void multiply(uint32_t count, const double *x, const double *y, double *product)

@@ -1,0 +1,129 @@
+/* The model of sensors: its time for a step and, given a number of runs, what it learns in them. */
+#include "../tests/sensors/trials.h"
+#include "harness.h"
+
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics_double.h>
+#include <stdlib.h>
+#include <time.h>
+
+/* Seeds below the first were used to set the model's constants. */
+enum { FIRST_SEED = 1000, MOST_RUNS = 100 };
+
+static double step_ns(struct trial *trial, uint32_t steps)
+{
+    const clock_t start = clock();
+    take_steps(trial, steps);
+    return (double)(clock() - start) / CLOCKS_PER_SEC * 1e9 / steps;
+}
+
+static void run_chain(void *links, uint64_t steps)
+{
+    struct trial trial =
+        start_trial((struct design){CHAIN, .links = *(uint32_t *)links}, FIRST_SEED, NULL);
+    take_steps(&trial, (uint32_t)steps);
+    end_trial(&trial);
+}
+
+static void time_steps(void)
+{
+    heading("The model of sensors: a mean step, planning included", "the first 2,000 steps of 8");
+    struct trial trial = start_trial((struct design){CHAIN, .links = 4}, FIRST_SEED, NULL);
+    const double first = step_ns(&trial, 2000);
+    row("8 real sensors, steps 1 to 2,000", first, 0, "%s", "");
+    row("8 real sensors, to 6,000", step_ns(&trial, 4000), first, "%s", "");
+    row("8 real sensors, to 12,000", step_ns(&trial, 6000), first, "%s", "");
+    end_trial(&trial);
+    trial = start_trial((struct design){.kind = TAXI}, FIRST_SEED, NULL);
+    row("Taxi, 4 discrete sensors", step_ns(&trial, 2000), first, "%s", "");
+    end_trial(&trial);
+    const struct cost most = run_alone(run_chain, &(uint32_t){32}, 1000);
+    row("64 real sensors, to 1,000", most.ns / 1000, first, "%.0f MB", most.peak_mb);
+}
+
+static void print_runs(const char *what, double *values, uint32_t runs)
+{
+    gsl_sort(values, 1, runs);
+    const double median = gsl_stats_median_from_sorted_data(values, 1, runs);
+    printf("%-48s %8.4g  (%.4g to %.4g)\n", what, median, values[0], values[runs - 1]);
+}
+
+static void study_car(uint32_t noisy, uint32_t runs)
+{
+    double tops[MOST_RUNS];
+    double errors[MOST_RUNS];
+    for (uint32_t run = 0; run < runs; run++) {
+        struct trial trial =
+            start_trial((struct design){CAR, .noisy = noisy}, FIRST_SEED + run, NULL);
+        take_steps(&trial, 1000);
+        tops[run] = trial.first_top ? trial.first_top : trial.steps;
+        errors[run] = held_out_errors(&trial, WHOLE_SPACE).worst;
+        end_trial(&trial);
+    }
+    print_runs(named("car, %u noisy: actions to the top", noisy), tops, runs);
+    print_runs(named("car, %u noisy: error after 1,000", noisy), errors, runs);
+}
+
+static void study_swing(const char *name, enum kind kind, uint32_t hold, uint32_t runs)
+{
+    double errors[2][MOST_RUNS];
+    for (uint32_t run = 0; run < runs; run++) {
+        struct trial trial = start_trial((struct design){.kind = kind}, FIRST_SEED + run, NULL);
+        trial.hold = hold;
+        take_steps(&trial, 2000);
+        errors[0][run] = held_out_errors(&trial, ALONG_PATHS).mean;
+        errors[1][run] = held_out_errors(&trial, WHOLE_SPACE).mean;
+        end_trial(&trial);
+    }
+    const char *const actions = hold == 0 ? "plan" : hold == 1 ? "random" : "held";
+    print_runs(named("%s, %s: error along paths", name, actions), errors[0], runs);
+    print_runs(named("%s, %s: error over all values", name, actions), errors[1], runs);
+}
+
+static void study_taxi(uint32_t noisy, uint32_t runs)
+{
+    double steps[MOST_RUNS];
+    for (uint32_t run = 0; run < runs; run++) {
+        struct trial trial = start_trial((struct design){TAXI, .noisy = noisy, .noise_levels = 4},
+                                         FIRST_SEED + run, NULL);
+        steps[run] = solve_taxi(&trial, 4000);
+        end_trial(&trial);
+    }
+    print_runs(named("Taxi, %u noisy: actions to solve", noisy), steps, runs);
+}
+
+static void study_arena(const char *model, const char *name, const char *value, uint32_t runs)
+{
+    double bits[MOST_RUNS];
+    for (uint32_t run = 0; run < runs; run++)
+        bits[run] = arena_loss(model, name, value, FIRST_SEED + run);
+    print_runs(named("arena, %s %s, %s: bits", name, value, model), bits, runs);
+}
+
+static void study(uint32_t runs)
+{
+    static const uint32_t HOLDS[] = {0, 1, 10};
+    printf("Median of %u runs, and their range\n", runs);
+    for (uint32_t noisy = 0; noisy <= 2; noisy += 2) {
+        study_car(noisy, runs);
+        study_taxi(noisy, runs);
+    }
+    for (size_t i = 0; i < 6; i++)
+        study_swing(i < 3 ? "pendulum" : "acrobot", i < 3 ? PENDULUM : ACROBOT, HOLDS[i % 3], runs);
+    for (size_t i = 0; i < 2; i++) {
+        study_arena(i ? "history" : "sensors:mixture", "sensors", "8", runs);
+        study_arena(i ? "history" : "sensors:mixture", "position-grid", "5", runs);
+    }
+}
+
+int main(int count, char **words)
+{
+    uint64_t runs = 0;
+    if (count > 1)
+        must(ppl_parse_whole("runs", words[1], 1, MOST_RUNS, &runs, &why));
+    if (runs)
+        study((uint32_t)runs);
+    else
+        time_steps();
+    return 0;
+}
