@@ -14,6 +14,7 @@ struct ppl_sensors {
     ppl_model *table;
     double table_weight, table_lead;
     uint64_t step_count;
+    bool has_hidden_state;
 
     struct ppl_search_room *search;
     struct ppl_plan plan;

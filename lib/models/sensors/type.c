@@ -57,6 +57,7 @@ static ppl_status fill(struct ppl_sensors *model, const ppl_model_setup *setup, 
     if (ppl_sensors_are_discrete(&model->dynamics))
         PPL_TRY(ppl_model_create(type, &of_table, &model->table, error));
     model->table_weight = 0.5;
+    model->has_hidden_state = info->traits & PPL_BODY_HIDDEN_STATE;
     model->random = ppl_random_start(setup->seed, PPL_RANDOM_PLANS);
     model->bits = calloc(info->actions, sizeof *model->bits);
     model->search = ppl_search_new(info->sensor_count);
@@ -208,7 +209,10 @@ static uint32_t advise(void *self, const ppl_quest *quest)
         return PPL_ARRIVED;
     if (!ppl_sensors_are_discrete(dynamics))
         return follow_plan(model, quest);
-    if (!table_leads(model))
+    /* Rewards may turn on hidden states, which only the table's memory can plan on. */
+    const bool needs_belief =
+        model->has_hidden_state && quest->seeks != PPL_SEEKS_GAIN && model->table;
+    if (needs_belief ? model->table_lead < -TABLE_MARGIN : !table_leads(model))
         ppl_search_route(model->search, dynamics, dynamics->here, quest, 1, &action);
     return action;
 }
