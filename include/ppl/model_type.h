@@ -3,9 +3,9 @@
  *
  * A model follows a body step by step: it predicts the next observation, learns from it, and says
  * what each action would teach. The library's are counts, which ppl_model_new makes;
- * history[:DEPTH], the context trees of ppl/memory.h; hidden, a hidden Markov model; and mixture,
- * which weighs the last two. List your own in a registry, and the explorer's setting model can name
- * it. It is then planned on, scored, exported and saved alike.
+ * history[:DEPTH], the context trees of ppl/memory.h; hidden, a hidden Markov model; graph, an
+ * exact map; and mixture, which weighs the last three. List your own in a registry, and the
+ * explorer's setting model can name it. It is then planned on, scored, exported and saved alike.
  *
  *     const ppl_model_setup setup = {.size = sizeof setup, .info = info, .spec = "history"};
  *     ppl_model_open(&setup, &model, &error);

@@ -6,7 +6,8 @@ figure() { grep -F "| $1 |" study | awk -F ' *[|] *' -v c="$2" '{print $(c + 1) 
 
 test_the_study_finds_a_room() {
     "$BUILD/bench/map-study" 2 1 nowhere '`room`' >study
-    expect_between "$(figure '`room` | `plan`' 4)" 190 5000
+    expect_between "$(figure '`room` | `plan`' 4)" 190 1000
+    expect_between "$(figure '`room` | `random`' 4)" 1000 20000
     expect_between "$(figure '`room` | `plan`' 7)" 48 52
     expect_between "$(figure '`room` | `plan`' 8)" 99.9 100
 }

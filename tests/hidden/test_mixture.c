@@ -56,18 +56,31 @@ TEST(the_hidden_model_sleeps_while_the_trees_know_everything)
 
 TEST(the_hidden_model_sleeps_ever_more_while_it_is_no_better)
 {
-    enum { STINT = 32768 };
+    enum { STINT = 2048, FIRST_DOUBTS = 500 }; /* as stints are where the past is of no use */
     ppl_random random = ppl_random_start((ppl_seed){1, 0}, PPL_RANDOM_WORLD);
     ppl_model *const model = room_model("mixture", COLOURS);
     /* A walk round a ring, in which nothing is hidden. */
-    for (uint32_t t = 1, cell = 0; t < 4 * STINT; t++)
+    uint64_t heard[16];
+    for (uint32_t t = 0, cell = 0; t < 16 * STINT; t++) {
         learn_as_predicted(model, cell = (cell + ppl_draw_below(&random, 2)) % COLOURS);
+        heard[t / STINT] = steps_heard(model);
+    }
     assert_false(ppl_model_is_hidden(model));
-    assert_int_equal(steps_heard(model), 1 + 3 * STINT);
-    for (uint32_t t = 0; t < 11; t++)
-        learn_as_predicted(model, 0);
-    assert_int_equal(steps_heard(model), 1 + 3 * STINT + 1 + 10);
+    assert_in_range(heard[3], 3 * STINT, 3 * STINT + FIRST_DOUBTS);
+    assert_in_range(heard[7] - heard[3], STINT, STINT + 1);
+    assert_in_range(heard[15] - heard[7], STINT, STINT + 1);
     ppl_model_free(model);
+}
+
+TEST(a_body_with_too_many_actions_for_a_graph_goes_without)
+{
+    ppl_model *const few = model_of("mixture", COLOURS, 16);
+    ppl_model *const many = model_of("mixture", COLOURS, 17);
+    assert_non_null(ppl_model_part(few, "graph"));
+    assert_null(ppl_model_part(many, "graph"));
+    assert_ptr_equal(ppl_model_hidden_part(many), ppl_model_part(many, "hidden"));
+    ppl_model_free(few);
+    ppl_model_free(many);
 }
 
 TEST(trees_saved_in_format_1_go_on_as_trees_alone)
@@ -208,6 +221,7 @@ int main(void)
         cmocka_unit_test(it_loses_a_few_bits_at_most_and_a_late_winner_takes_over),
         cmocka_unit_test(the_hidden_model_sleeps_while_the_trees_know_everything),
         cmocka_unit_test(the_hidden_model_sleeps_ever_more_while_it_is_no_better),
+        cmocka_unit_test(a_body_with_too_many_actions_for_a_graph_goes_without),
         cmocka_unit_test(trees_saved_in_format_1_go_on_as_trees_alone),
         cmocka_unit_test(every_strategy_resumes_exactly_whichever_part_leads),
         cmocka_unit_test(a_change_of_leader_allocates_nothing_once_reserved),

@@ -88,4 +88,12 @@ test_a_room_is_drawn_as_a_room_from_a_checkpoint_or_a_log() {
     [[ ! -e f/map.plain.svg ]]
 }
 
+test_a_robot_that_turns_has_four_states_in_a_cell() {
+    need_program dot
+    printf '%s\n' 'S..' '#.#' '#..' >bend.txt
+    quietly ppl-pig --body bend.txt --robot walls --steps 8000 --save walls.ppl
+    quietly ppl-report walls.ppl --most-states 1 --figures f
+    expect_equal "$(shape f/map.walls.csv)" "3 3 24"
+}
+
 run_tests

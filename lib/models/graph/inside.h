@@ -27,7 +27,8 @@ typedef struct ppl_graph_outlook {
 typedef struct ppl_graph_model {
     ppl_graph_search search;
     ppl_model *counts; /* predicts what the graphs cannot, and numbers the labels */
-    uint32_t latest;   /* observation */
+    uint32_t room_states, room_transitions; /* up to which the counts take a step without memory */
+    uint32_t latest;                        /* observation */
 
     uint32_t named;                        /* the looks that stand for one observation each */
     uint32_t observation[PPL_GRAPH_LOOKS]; /* [named] */

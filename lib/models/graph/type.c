@@ -55,13 +55,18 @@ static ppl_status furnish(ppl_graph_model *model, const ppl_model_setup *setup, 
     return ppl_model_create(&ppl_counts_type, &base, &model->counts, error);
 }
 
+bool ppl_graph_takes(const ppl_body_info *info)
+{
+    return info->actions <= PPL_GRAPH_ACTIONS;
+}
+
 static ppl_status create(const ppl_model_setup *setup, const char *argument, void **self,
                          ppl_error *error)
 {
     uint64_t capacity = DEFAULT_STATES;
     if (argument)
         PPL_TRY(ppl_parse_whole("graph", argument, 1, MOST_STATES, &capacity, error));
-    if (setup->info->actions > PPL_GRAPH_ACTIONS)
+    if (!ppl_graph_takes(setup->info))
         return PPL_FAIL(error, PPL_E_LIMIT, "the model graph takes at most %d actions, not %u",
                         PPL_GRAPH_ACTIONS, setup->info->actions);
     ppl_graph_model *const model = calloc(1, sizeof *model);
@@ -161,6 +166,12 @@ static void gain(const void *self, ppl_gains *gains)
     gains->advice = outlook->advice;
 }
 
+uint32_t ppl_graph_advice(const void *self)
+{
+    const ppl_graph_model *const model = self;
+    return ppl_graph_is_promising(model) ? model->outlook.advice : PPL_NONE;
+}
+
 static void view(const void *self, ppl_view *view)
 {
     const ppl_graph_model *const model = self;
@@ -194,19 +205,30 @@ static const ppl_model *part(const void *self, uint32_t index)
 
 static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
 {
-    return ppl_model_reserve(((ppl_graph_model *)self)->counts, states, transitions, error);
+    ppl_graph_model *const model = self;
+    PPL_TRY(
+        ppl_model_reserve(model->counts, one_more(one_more(states)), one_more(transitions), error));
+    model->room_states = states > model->room_states ? states : model->room_states;
+    model->room_transitions =
+        transitions > model->room_transitions ? transitions : model->room_transitions;
+    return PPL_OK;
+}
+
+ppl_status ppl_graph_make_room(void *self, ppl_error *error)
+{
+    const ppl_graph_model *const model = self;
+    ppl_view met = {0};
+    model->counts->type.view(model->counts->self, &met);
+    if (model->room_states && met.slots <= model->room_states &&
+        met.transitions <= model->room_transitions)
+        return PPL_OK;
+    return reserve(self, 2 * met.slots + 8,
+                   (uint32_t)fmin(2 * (double)met.transitions + 64, INT32_MAX), error);
 }
 
 static ppl_status reveal(void *self, ppl_body *body, ppl_error *error)
 {
     return ppl_model_reveal(((ppl_graph_model *)self)->counts, body, error);
-}
-
-static const char *const MEASURES[] = {"hidden_states", NULL};
-
-static void measure(const void *self, double *values)
-{
-    values[0] = ((const ppl_graph_model *)self)->outlook.slots;
 }
 
 const ppl_model_type ppl_graph_type = {
@@ -226,6 +248,4 @@ const ppl_model_type ppl_graph_type = {
     .reserve = reserve,
     .reveal = reveal,
     .transfer = ppl_graph_transfer,
-    .measure_names = MEASURES,
-    .measure = measure,
 };

@@ -6,4 +6,13 @@
 
 extern const ppl_model_type ppl_graph_type;
 
+/* Whether the model can follow such a body. */
+bool ppl_graph_takes(const ppl_body_info *info);
+
+/* Takes the memory that the next step and a begin after it could need, so that neither fails. */
+ppl_status ppl_graph_make_room(void *self, ppl_error *error);
+
+/* The action that begins its best experiment, or PPL_NONE while it shows no promise. */
+uint32_t ppl_graph_advice(const void *self);
+
 #endif

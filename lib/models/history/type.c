@@ -55,6 +55,11 @@ static void gain(const void *self, ppl_gains *gains)
     gains->value_bits = memory->values;
 }
 
+bool ppl_history_is_idle(const void *self)
+{
+    return ((const ppl_memory *)self)->posterior < 0.01;
+}
+
 static const ppl_model *part(const void *self, uint32_t index)
 {
     return index == 0 ? ((const ppl_memory *)self)->model : NULL;

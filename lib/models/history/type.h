@@ -6,4 +6,7 @@
 
 extern const ppl_model_type ppl_history_type;
 
+/* Whether the evidence is clearly for the counts alone, and against every longer context. */
+bool ppl_history_is_idle(const void *self);
+
 #endif

@@ -8,10 +8,14 @@
  *
  * Those weights swing with every run of luck. So states and gains come from a steadier leader: the
  * part with the highest discounted log likelihood, once it is clearly ahead.
+ *
+ * A graph predicts well only after its own experiments. So plan takes its advice from the start,
+ * and for as long as it shows promise, whichever part leads.
  */
 #include "models/mixture/type.h"
 
 #include "base/check.h"
+#include "models/graph/type.h"
 #include "models/handle/handle.h"
 #include "models/hidden/type.h"
 #include "models/history/type.h"
@@ -19,9 +23,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Only the first may fail in a step, so that a failure changes none. It also keeps the labels. */
-static const ppl_model_type *const TYPES[] = {&ppl_history_type, &ppl_hidden_type};
-#define PARTS ((uint32_t)PPL_COUNT_OF(TYPES))
+/* Only the trees may fail in a step, so that a failure changes none. They also keep the labels. */
+enum { TREES, HIDDEN, GRAPH, PARTS };
+static const ppl_model_type *const TYPES[PARTS] = {&ppl_history_type, &ppl_hidden_type,
+                                                   &ppl_graph_type};
 
 /* The steps that a score remembers, and the nats by which it must be ahead to take the lead. */
 #define HORIZON 256
@@ -31,6 +36,9 @@ static const ppl_model_type *const TYPES[] = {&ppl_history_type, &ppl_hidden_typ
 #define CERTAIN 0.98
 /* So too in a long reign, except in its stints 0, 1, 2, 4, 8 and so on, of this many steps each. */
 #define STINT_STEPS 32768
+#define GRAPH_STINT_STEPS 2048 /* its steps are dearer, and it wins early or not at all */
+/* A reign ages this much faster while the trees find the past of no use: nothing seems hidden. */
+#define HASTE 16
 /* So that one step that a part called impossible does not bar it for ever. */
 #define LEAST_PROBABILITY 1e-30
 
@@ -38,7 +46,8 @@ struct mixture {
     ppl_model *part[PARTS];
     double weight[PARTS];
     double score[PARTS];
-    uint32_t parts; /* in use: all, unless it was loaded with fewer */
+    uint32_t
+        parts; /* in use: all, unless the graph cannot take the body or it was loaded with fewer */
     uint64_t steps;
     uint32_t leader;
     uint64_t reign;   /* steps since the lead changed */
@@ -62,12 +71,12 @@ static ppl_status create(const ppl_model_setup *setup, const char *argument, voi
     struct mixture *const mixture = calloc(1, sizeof *mixture);
     if (!mixture)
         return PPL_OUT_OF_MEMORY(error);
-    mixture->parts = PARTS;
+    mixture->parts = ppl_graph_takes(setup->info) ? PARTS : GRAPH;
     ppl_status status = PPL_OK;
-    for (uint32_t k = 0; k < PARTS && status == PPL_OK; k++) {
+    for (uint32_t k = 0; k < mixture->parts && status == PPL_OK; k++) {
         ppl_model_setup of_part = *setup;
         of_part.spec = TYPES[k]->name;
-        mixture->weight[k] = 1.0 / PARTS;
+        mixture->weight[k] = 1.0 / mixture->parts;
         status = ppl_model_create(TYPES[k], &of_part, mixture->part + k, error);
     }
     if (status == PPL_OK)
@@ -79,7 +88,7 @@ static ppl_status create(const ppl_model_setup *setup, const char *argument, voi
 
 static bool is_awake(const struct mixture *mixture, uint32_t k)
 {
-    const uint64_t stint = mixture->reign / STINT_STEPS;
+    const uint64_t stint = mixture->reign / (k == GRAPH ? GRAPH_STINT_STEPS : STINT_STEPS);
     const bool may_challenge = mixture->calm < CALM_STEPS && (stint & (stint - 1)) == 0;
     if (may_challenge || k == 0 || k == mixture->leader)
         return true;
@@ -89,9 +98,15 @@ static bool is_awake(const struct mixture *mixture, uint32_t k)
            (ppl_knows_rewards(part) || ppl_sees_deeper(part, mixture->part[mixture->leader]));
 }
 
+static ppl_status make_room(const struct mixture *mixture, ppl_error *error)
+{
+    return mixture->parts > GRAPH ? ppl_graph_make_room(mixture->part[GRAPH]->self, error) : PPL_OK;
+}
+
 static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)
 {
     const struct mixture *const mixture = self;
+    PPL_TRY(make_room(mixture, error));
     for (uint32_t k = 0; k < mixture->parts; k++)
         if (is_awake(mixture, k))
             PPL_TRY(mixture->part[k]->type.begin(mixture->part[k]->self, seen, error));
@@ -136,7 +151,9 @@ static void weigh(struct mixture *mixture, const double *p)
         mixture->weight[k] = (1 - rate) * mixture->weight[k] / total + rate / mixture->parts;
     mixture->teacher = mixture->leader;
     mixture->calm = p[mixture->leader] < CERTAIN ? 0 : mixture->calm + (mixture->calm < CALM_STEPS);
-    mixture->reign++;
+    const bool is_plain =
+        mixture->leader == TREES && ppl_history_is_idle(mixture->part[TREES]->self);
+    mixture->reign += is_plain ? HASTE : 1;
     if (mixture->score[best] > mixture->score[mixture->leader] + MARGIN) {
         mixture->leader = best;
         mixture->reign = 0;
@@ -148,6 +165,7 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
 {
     struct mixture *const mixture = self;
     double p[PARTS] = {0};
+    PPL_TRY(make_room(mixture, error));
     for (uint32_t k = 0; k < mixture->parts; k++)
         if (is_awake(mixture, k))
             PPL_TRY(
@@ -168,15 +186,23 @@ static void gain(const void *self, ppl_gains *gains)
 {
     const struct mixture *const mixture = self;
     mixture->part[mixture->leader]->type.gain(mixture->part[mixture->leader]->self, gains);
+    if (mixture->parts > GRAPH && mixture->leader != GRAPH && is_awake(mixture, GRAPH))
+        gains->advice = ppl_graph_advice(mixture->part[GRAPH]->self);
 }
 
-/* The leader, and then the others in their order. */
+/* The leader, and then the others by their scores. */
 static const ppl_model *part(const void *self, uint32_t index)
 {
     const struct mixture *const mixture = self;
     if (index >= mixture->parts)
         return NULL;
-    return mixture->part[index == 0 ? mixture->leader : index - (index <= mixture->leader)];
+    if (index == 0)
+        return mixture->part[mixture->leader];
+    uint32_t others[] = {mixture->leader == TREES ? HIDDEN : TREES,
+                         mixture->leader == GRAPH ? HIDDEN : GRAPH};
+    const bool is_reversed =
+        mixture->parts == PARTS && mixture->score[others[1]] > mixture->score[others[0]];
+    return mixture->part[others[(index - 1) ^ is_reversed]];
 }
 
 static const ppl_labels *labels(const void *self)
@@ -200,7 +226,10 @@ static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl
 
 static ppl_status reveal(void *self, ppl_body *body, ppl_error *error)
 {
-    return ppl_model_reveal(((struct mixture *)self)->part[0], body, error);
+    const struct mixture *const mixture = self;
+    for (uint32_t k = 0; k < mixture->parts; k++)
+        PPL_TRY(ppl_model_reveal(mixture->part[k], body, error));
+    return PPL_OK;
 }
 
 static void transfer(void *self, ppl_archive *archive)
@@ -209,7 +238,7 @@ static void transfer(void *self, ppl_archive *archive)
     /* In format 1, memory auto was the trees alone. */
     uint32_t others = ppl_archive_version(archive) > 1 ? mixture->parts - 1 : 0;
     if (ppl_archive_version(archive) > 1)
-        ppl_archive_index(archive, &others, PARTS);
+        ppl_archive_index(archive, &others, mixture->parts);
     if (ppl_archive_is_reading(archive)) {
         mixture->parts = others + 1;
         mixture->weight[0] = 1;
@@ -236,7 +265,7 @@ static void transfer(void *self, ppl_archive *archive)
 const ppl_model_type ppl_mixture_type = {
     .size = sizeof ppl_mixture_type,
     .name = "mixture",
-    .summary = "history and hidden, weighed by how well each has predicted of late",
+    .summary = "history, hidden and graph, weighed by how well each has predicted of late",
     .create = create,
     .destroy = destroy,
     .begin = begin,
