@@ -84,7 +84,7 @@ PPL_API ppl_status ppl_knowledge_export(const ppl_knowledge *known, bool as_pomd
 
 /**
  * As ppl_knowledge_export, for any part of the model. If another part leads, each state gets the
- * rewards, starts and end of the observation that it shows. Cost: as that.
+ * starts, end and any rewards that it lacks from the observation that it shows. Cost: as that.
  */
 PPL_API ppl_status ppl_knowledge_export_part(const ppl_knowledge *known, const ppl_model *part,
                                              bool as_pomdp, FILE *file, ppl_error *error);

@@ -1,12 +1,12 @@
 /*
- * Exporting a part that does not lead. Rewards, starts and ends go by the leader's slots, so they
- * are pooled by the observation that each slot shows, and dealt out again to the part's.
+ * Exporting any part of a model. Rewards, starts and ends go by the leader's slots, so they are
+ * pooled by the observation that each slot shows, and dealt out again to the part's. They start
+ * afresh with each leader, so rewards are taken instead from a part that has learned them itself.
  */
 #include "base/check.h"
 #include "models/knowledge.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct ledger {
     const ppl_model *model;
@@ -37,42 +37,67 @@ static uint32_t pool_of(const ppl_model *observed, const ppl_model *model, uint3
     return ppl_model_slot(observed, ppl_model_shows(model, ppl_model_state_at(model, slot)));
 }
 
-static void pool(const ppl_knowledge *known, const ppl_view *view, struct ledger *pools)
+static void pool_ends(const ppl_knowledge *known, struct ledger *pools)
 {
-    for (uint32_t slot = 0; slot < view->slots; slot++) {
+    const uint32_t slots = ppl_model_states_seen(known->model);
+    for (uint32_t slot = 0; slot < slots; slot++) {
         const uint32_t at = pool_of(pools->model, known->model, slot);
         if (at == PPL_NONE)
             continue;
         pools->is_end[at] |= ppl_knowledge_ends(known, slot);
         pools->starts[at] += known->starts ? known->starts[slot] : 0;
-        for (uint32_t action = 0; known->rewards && action < view->actions; action++) {
-            const ppl_mean more = known->rewards[(size_t)slot * view->actions + action];
-            ppl_mean *const mean = &pools->rewards[(size_t)at * view->actions + action];
-            mean->count += more.count;
-            if (more.count)
-                mean->value +=
-                    (more.value - mean->value) * (double)more.count / (double)mean->count;
-        }
     }
     /* An observation ends episodes only if every slot that shows it does. */
-    for (uint32_t slot = 0; slot < view->slots; slot++) {
+    for (uint32_t slot = 0; slot < slots; slot++) {
         const uint32_t at = pool_of(pools->model, known->model, slot);
         if (at != PPL_NONE)
             pools->is_end[at] &= ppl_knowledge_ends(known, slot);
     }
 }
 
-static void deal(const struct ledger *pools, struct ledger *part)
+/* What an action paid in a slot of the leader, or of a part that knows its own rewards. */
+static ppl_mean reward_in(const ppl_knowledge *known, const ppl_model *model, uint32_t slot,
+                          uint32_t action)
 {
-    const size_t actions = part->model->info.actions;
+    if (ppl_knows_rewards(model))
+        return (ppl_mean){model->type.reward(model->self, slot, action),
+                          ppl_model_read(model, slot, action, 0, NULL).tries};
+    return known->rewards && model == known->model
+               ? known->rewards[(size_t)slot * model->info.actions + action]
+               : (ppl_mean){0};
+}
+
+static void pool_rewards(const ppl_knowledge *known, const ppl_model *source, struct ledger *pools)
+{
+    const uint32_t actions = source->info.actions;
+    for (uint32_t slot = ppl_model_states_seen(source); slot-- > 0;) {
+        const uint32_t at = pool_of(pools->model, source, slot);
+        for (uint32_t action = 0; at != PPL_NONE && action < actions; action++) {
+            const ppl_mean more = reward_in(known, source, slot, action);
+            ppl_mean *const mean = &pools->rewards[(size_t)at * actions + action];
+            mean->count += more.count;
+            if (more.count)
+                mean->value +=
+                    (more.value - mean->value) * (double)more.count / (double)mean->count;
+        }
+    }
+}
+
+/* What the part has of its own goes before what was pooled. */
+static void deal(const ppl_knowledge *known, const struct ledger *pools, struct ledger *part)
+{
+    const uint32_t actions = part->model->info.actions;
     for (uint32_t slot = ppl_model_states_seen(part->model); slot-- > 0;) {
         const uint32_t at = pool_of(pools->model, part->model, slot);
         if (at == PPL_NONE)
             continue;
         part->is_end[slot] = pools->is_end[at];
         part->starts[slot] = pools->starts[at];
-        memcpy(part->rewards + slot * actions, pools->rewards + at * actions,
-               actions * sizeof *part->rewards);
+        for (uint32_t action = 0; action < actions; action++) {
+            const ppl_mean own = reward_in(known, part->model, slot, action);
+            part->rewards[(size_t)slot * actions + action] =
+                own.count ? own : pools->rewards[(size_t)at * actions + action];
+        }
     }
 }
 
@@ -82,7 +107,10 @@ ppl_status ppl_knowledge_export_part(const ppl_knowledge *given, const ppl_model
     ppl_knowledge known;
     ppl_view view;
     PPL_TRY(ppl_knowledge_open(given, &known, &view, error));
-    if (ppl_model_owner(part) == known.model)
+    const ppl_model *const hidden = ppl_model_part(given->model, "hidden");
+    const bool is_paid = hidden && ppl_knows_rewards(hidden);
+    const bool leads = (part = ppl_model_owner(part)) == known.model;
+    if (leads && !is_paid)
         return ppl_knowledge_export(given, as_pomdp, file, error);
 
     struct ledger pools = {.model = ppl_model_observed_part(given->model)};
@@ -90,10 +118,13 @@ ppl_status ppl_knowledge_export_part(const ppl_knowledge *given, const ppl_model
     ppl_status status =
         open_ledger(&pools) && open_ledger(&dealt) ? PPL_OK : PPL_OUT_OF_MEMORY(error);
     if (status == PPL_OK) {
-        pool(&known, &view, &pools);
-        deal(&pools, &dealt);
-        known = (ppl_knowledge){sizeof known, part,         known.names,
-                                dealt.is_end, dealt.starts, dealt.rewards};
+        pool_ends(&known, &pools);
+        pool_rewards(&known, is_paid ? hidden : known.model, &pools);
+        deal(&known, &pools, &dealt);
+        known.model = part;
+        known.is_end = leads ? known.is_end : dealt.is_end;
+        known.starts = leads ? known.starts : dealt.starts;
+        known.rewards = dealt.rewards;
         status = ppl_knowledge_export(&known, as_pomdp, file, error);
     }
     close_ledger(&pools);
