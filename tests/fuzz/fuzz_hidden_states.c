@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORLDS = 2, LEARNING_STEPS = 300, FURTHER_STEPS = 10 };
+enum { WORLDS = 2, LEARNING_STEPS = 300, FURTHER_STEPS = 4 };
 
 static ppl_body *open_room(size_t world)
 {

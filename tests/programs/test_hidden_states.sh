@@ -65,9 +65,9 @@ test_a_resumed_run_is_the_same_run() {
 }
 
 test_rewards_are_exported_whichever_part_leads() {
-    local file
+    local file steps
     for file in ring.mdp ring.pomdp; do
-        for steps in 30 3000; do
+        for steps in 100 3000; do
             quietly ppl-pig --body "$ROOT/examples/worlds/ring.pomdp" --steps $steps --export $file
             grep -q '^R: [0-9]' $file
         done

@@ -57,7 +57,7 @@ static void gain(const void *self, ppl_gains *gains)
 
 bool ppl_history_is_idle(const void *self)
 {
-    return ((const ppl_memory *)self)->posterior < 0.01;
+    return ((const ppl_memory *)self)->posterior < 0.99;
 }
 
 static const ppl_model *part(const void *self, uint32_t index)

@@ -6,7 +6,7 @@
 
 extern const ppl_model_type ppl_history_type;
 
-/* Whether the evidence is clearly for the counts alone, and against every longer context. */
+/* Whether there is no clear evidence that longer contexts predict better than the counts. */
 bool ppl_history_is_idle(const void *self);
 
 #endif
