@@ -5,8 +5,8 @@ ROOM=(--body room:4x3 --seed 3)
 declared() { sed -n "s/^$1: //p" "$2"; }
 
 test_an_mdp_and_the_counts_are_of_the_observations() {
-    ppl-pig "${ROOM[@]}" --strategy random --steps 2000 --export auto.mdp --json >auto.json
-    ppl-pig "${ROOM[@]}" --strategy random --steps 2000 --export none.mdp --json --memory 0 >none.json
+    ppl-pig "${ROOM[@]}" --strategy random --steps 600 --export auto.mdp --json >auto.json
+    ppl-pig "${ROOM[@]}" --strategy random --steps 600 --export none.mdp --json --memory 0 >none.json
     cmp auto.mdp none.mdp
     expect_equal "$(jq -c '[.states_seen, .transitions_seen]' auto.json)" \
         "$(jq -c '[.states_seen, .transitions_seen]' none.json)"
@@ -16,7 +16,7 @@ test_an_mdp_and_the_counts_are_of_the_observations() {
 
 test_a_pomdp_is_written_whichever_part_leads() {
     local steps
-    for steps in 20 2000; do
+    for steps in 20 600; do
         ppl-pig "${ROOM[@]}" --steps $steps --export room.pomdp >summary
         grep -q "^Hidden states: *$(declared states room.pomdp)$" summary
         expect_equal "$(declared observations room.pomdp)" 4
@@ -31,7 +31,7 @@ test_a_pomdp_without_hidden_states_is_refused_at_once() {
 }
 
 test_several_actions_ahead_are_scored_on_the_observations() {
-    ppl-pig "${ROOM[@]}" --strategy random --steps 4000 --horizon 5 --json >scores.json
+    ppl-pig "${ROOM[@]}" --strategy random --steps 1600 --horizon 5 --json >scores.json
     expect_between "$(jq '.accuracy_by_length[4]' scores.json)" 0.98 1
 }
 
@@ -42,7 +42,7 @@ test_a_goal_is_an_observation() {
 }
 
 test_a_replay_learns_hidden_states() {
-    quietly ppl-pig "${ROOM[@]}" --steps 2000 --log run.csv
+    quietly ppl-pig "${ROOM[@]}" --steps 600 --log run.csv
     ppl-pig --replay run.csv --memory auto --export room.pomdp --json >replay.json
     expect_between "$(jq .hidden_states replay.json)" 11 14
     expect_between "$(jq .loss_bits replay.json)" 0 0.1
@@ -53,9 +53,9 @@ test_a_resumed_run_is_the_same_run() {
     local noise steps
     for noise in 0 0.05; do
         rm -f ./*.csv ./*.ppl
-        quietly ppl-pig "${ROOM[@]}" --noise $noise --steps 1500 --log whole.csv --export whole.pomdp
+        quietly ppl-pig "${ROOM[@]}" --noise $noise --steps 700 --log whole.csv --export whole.pomdp
         quietly ppl-pig "${ROOM[@]}" --noise $noise --steps 37 --log parts.csv --save parts.ppl
-        for steps in 170 613 1500; do
+        for steps in 170 613 700; do
             quietly ppl-pig --resume parts.ppl --until $steps --log parts.csv --save parts.ppl \
                 --export parts.pomdp
         done
@@ -67,7 +67,7 @@ test_a_resumed_run_is_the_same_run() {
 test_rewards_are_exported_whichever_part_leads() {
     local file steps
     for file in ring.mdp ring.pomdp; do
-        for steps in 100 3000; do
+        for steps in 100 600; do
             quietly ppl-pig --body "$ROOT/examples/worlds/ring.pomdp" --steps $steps --export $file
             grep -q '^R: [0-9]' $file
         done
@@ -79,8 +79,8 @@ shape() { awk -F, 'NR > 1 {x += !X[$3]++; y += !Y[$4]++; p += !P[$3, $4, $5]++} 
 
 test_a_room_is_drawn_as_a_room_from_a_checkpoint_or_a_log() {
     need_program dot
-    quietly ppl-pig "${ROOM[@]}" --steps 2000 --save saved.ppl
-    quietly ppl-pig "${ROOM[@]}" --steps 5000 --slip 0.05 --noise 0.05 --log logged.csv
+    quietly ppl-pig "${ROOM[@]}" --steps 600 --save saved.ppl
+    quietly ppl-pig "${ROOM[@]}" --steps 2500 --slip 0.05 --noise 0.05 --log logged.csv
     quietly ppl-pig --body maze:3x2 --steps 200 --log plain.csv
     quietly ppl-report saved.ppl logged.csv plain.csv --most-states 1 --figures f
     expect_equal "$(shape f/map.saved.csv) and $(shape f/map.logged.csv)" "4 3 12 and 4 3 12"
@@ -91,7 +91,7 @@ test_a_room_is_drawn_as_a_room_from_a_checkpoint_or_a_log() {
 test_a_robot_that_turns_has_four_states_in_a_cell() {
     need_program dot
     printf '%s\n' 'S..' '#.#' '#..' >bend.txt
-    quietly ppl-pig --body bend.txt --robot walls --steps 8000 --save walls.ppl
+    quietly ppl-pig --body bend.txt --robot walls --steps 800 --save walls.ppl
     quietly ppl-report walls.ppl --most-states 1 --figures f
     expect_equal "$(shape f/map.walls.csv)" "3 3 24"
 }

@@ -46,8 +46,7 @@ struct mixture {
     ppl_model *part[PARTS];
     double weight[PARTS];
     double score[PARTS];
-    uint32_t
-        parts; /* in use: all, unless the graph cannot take the body or it was loaded with fewer */
+    uint32_t parts; /* in use: fewer if the graph cannot take the body, or in format 1 */
     uint64_t steps;
     uint32_t leader;
     uint64_t reign;   /* steps since the lead changed */
@@ -92,10 +91,13 @@ static bool is_awake(const struct mixture *mixture, uint32_t k)
     const bool may_challenge = mixture->calm < CALM_STEPS && (stint & (stint - 1)) == 0;
     if (may_challenge || k == 0 || k == mixture->leader)
         return true;
-    /* Objectives plan on such a part, whichever leads. */
+    /* Objectives plan on such a part, whichever leads. One spare state is often only the start. */
     const ppl_model *const part = mixture->part[k];
+    const ppl_model *const leader = mixture->part[mixture->leader];
     return part->type.reward &&
-           (ppl_knows_rewards(part) || ppl_sees_deeper(part, mixture->part[mixture->leader]));
+           (ppl_knows_rewards(part) ||
+            (ppl_sees_deeper(part, leader) &&
+             ppl_model_states_seen(part) > ppl_model_states_seen(leader) + 1));
 }
 
 static ppl_status make_room(const struct mixture *mixture, ppl_error *error)
