@@ -55,7 +55,7 @@ static inline void ppl_frontier_learn(struct ppl_frontier *frontier, const ppl_d
         ppl_frontier_review(frontier, now, slot);
     /* They begin when the frontier has all but closed, with a fifth of the states still missing. */
     if (frontier->retries ? frontier->open_states == 0 || view->unmet == 0
-                          : view->slots > PPL_SMALL_WORLD && view->unmet >= view->slots / 4 &&
+                          : view->unmet >= view->slots / 4 && view->slots > PPL_SMALL_WORLD &&
                                 frontier->open_states <= view->slots / 16 && row->seen > 1)
         ppl_frontier_set_retries(frontier, now);
 }

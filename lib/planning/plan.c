@@ -42,10 +42,10 @@ struct sight {
  * returns is worth nothing. So where a row has shown many such, they count as leading nowhere, and
  * its own gain fades with their number.
  */
-__attribute__((noinline)) static double open_ended_q(const struct ppl_gain_values *v,
-                                                     const ppl_view *view, const ppl_row *row,
-                                                     uint32_t slot)
+__attribute__((noinline)) static double
+open_ended_q(float *values, float mean, const ppl_view *view, const ppl_row *row, uint32_t slot)
 {
+    const struct ppl_gain_values v = {values, mean, DISCOUNT, PPL_MOST_SUCCESSORS_READ};
     uint32_t fleeting = 0;
     float lasting = 0;
     float sum = 0;
@@ -54,12 +54,12 @@ __attribute__((noinline)) static double open_ended_q(const struct ppl_gain_value
         const bool is_fleeting = ppl_is_fleeting(view, next);
         fleeting += is_fleeting;
         lasting += is_fleeting ? 0 : next.probability;
-        sum += is_fleeting ? 0 : next.probability * v->values[next.slot];
+        sum += is_fleeting ? 0 : next.probability * values[next.slot];
     }
     if (fleeting <= PPL_ROW_LANES)
-        return ppl_gain_q(v, view, row, slot, 0);
+        return ppl_gain_q(&v, view, row, slot, 0);
     const float fade = 1 / (float)row->seen;
-    return row->pig_bits * fade * fade + DISCOUNT * (sum + (1 - lasting) * v->values[slot]);
+    return row->pig_bits * fade * fade + DISCOUNT * (sum + (1 - lasting) * values[slot]);
 }
 
 static inline double q_value(const void *context, const ppl_view *view, const ppl_row *row,
@@ -67,7 +67,7 @@ static inline double q_value(const void *context, const ppl_view *view, const pp
 {
     const struct sight *const sight = context;
     if (__builtin_expect(ppl_row_is_wide(row), 0) && sight->has_labels)
-        return open_ended_q(&sight->gains, view, row, slot);
+        return open_ended_q(sight->gains.values, sight->gains.mean, view, row, slot);
     return ppl_gain_q(&sight->gains, view, row, slot, action);
 }
 

@@ -9,7 +9,7 @@
  *
  * Where states are hidden, actions are scored under the belief (QMDP). That counts on knowing the
  * state from the next step on, and so may put off a gamble for ever. Once stalled, some steps
- * therefore act for one state drawn from the belief (Thompson sampling), which tests the promise.
+ * therefore act for any one of the states believed possible, which puts the promise to the test.
  */
 #include "planning/pursuit.h"
 
@@ -21,7 +21,7 @@
 enum { MOST_SWEEPS = 1000, ROTATED_PER_STEP = 8 };
 
 #define DISCOUNT 0.99
-/* The share of stalled steps that act for a drawn state. More would be lost on unlikely states. */
+/* The share of stalled steps that do so. More would be lost on unlikely states. */
 #define DRAWN 0.3
 /* A row of hidden states is read in full if it leaves more than this unlisted. */
 #define MOST_UNLISTED 0.02F
@@ -159,15 +159,6 @@ static void look_ahead(const struct task *task, ppl_decision *now)
     }
 }
 
-static uint32_t draw_slot(const ppl_decision *now)
-{
-    const ppl_successor *at = now->view.belief;
-    double left = ppl_random_uniform(now->random);
-    while (at + 1 < now->view.belief + now->view.believed && (left -= at->probability) > 0)
-        at++;
-    return at->slot;
-}
-
 ppl_status ppl_pursuit_score(struct ppl_pursuit *pursuit, struct ppl_aim aim, ppl_decision *now,
                              ppl_error *error)
 {
@@ -187,8 +178,10 @@ ppl_status ppl_pursuit_score(struct ppl_pursuit *pursuit, struct ppl_aim aim, pp
     PPL_TRY(back_up(&task, now, now->view.here, error));
     if (!is_hidden && now->view.owner != now->model)
         look_ahead(&task, now);
-    if (aim.is_stalled && now->view.believed > 1 && ppl_random_uniform(now->random) < DRAWN)
-        ppl_back_up(q_value, &task, &now->view, draw_slot(now), now->scores);
+    const ppl_view *const view = &now->view;
+    if (aim.is_stalled && view->believed > 1 && ppl_random_uniform(now->random) < DRAWN)
+        ppl_back_up(q_value, &task, view,
+                    view->belief[ppl_draw_below(now->random, view->believed)].slot, now->scores);
     return PPL_OK;
 }
 

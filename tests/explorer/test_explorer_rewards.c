@@ -1,6 +1,7 @@
 /* Objectives where states are hidden, against QMDP on the true models of published POMDPs. */
 #include "explorers.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static double measure(struct trip trip, const char *name)
@@ -87,12 +88,47 @@ TEST(a_goal_is_sought_on_hidden_states_whichever_part_leads)
     }
 }
 
+TEST(put_down_anywhere_in_an_aliased_room_it_finds_its_place_and_the_goal)
+{
+    enum { SIDE = 5, CELLS = SIDE * SIDE, GOAL = 3 };
+    static const char colours[CELLS + 1] = "01021"
+                                           "20110"
+                                           "10232"
+                                           "02011"
+                                           "11202";
+    FILE *const file = fopen(scratch_path("room.pomdp"), "w");
+    assert_non_null(file);
+    fprintf(file, "discount: 0.9 values: reward states: %d actions: 4 observations: 4\n", CELLS);
+    for (int cell = 0; cell < CELLS; cell++) {
+        const int next[] = {cell - (cell % SIDE > 0), cell + (cell % SIDE < SIDE - 1),
+                            cell - SIDE * (cell >= SIDE), cell + SIDE * (cell < CELLS - SIDE)};
+        for (int action = 0; action < 4; action++)
+            fprintf(file, "T: %d : %d : %d 1\n", action, cell, next[action]);
+        fprintf(file, "O: * : %d : %c 1\n", cell, colours[cell]);
+    }
+    fclose(file);
+
+    const struct trip trip = set_out(scratch_path("room.pomdp"), NULL, 0);
+    travel(trip, 3000);
+    for (int errand = 0; errand < CELLS; errand++) {
+        ppl_observation seen;
+        assert_ok(ppl_body_reset(trip.body, &seen, &why));
+        assert_ok(ppl_agent_begin(trip.agent, &seen, &why));
+        assert_ok(ppl_explorer_redirect(trip.agent, SETTINGS({"goal", "3"}), &why));
+        travel(trip, 4 * SIDE);
+        assert_int_equal(ppl_body_latest(trip.body)->state, GOAL);
+    }
+    assert_in_range(steps_taken(trip) - 3000, CELLS, 7 * CELLS);
+    end_trip(trip);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rewards_come_near_those_of_the_true_model),
         cmocka_unit_test(a_state_that_shows_only_in_rewards_is_learned),
         cmocka_unit_test(a_goal_is_sought_on_hidden_states_whichever_part_leads),
+        cmocka_unit_test(put_down_anywhere_in_an_aliased_room_it_finds_its_place_and_the_goal),
         cmocka_unit_test(a_pursuit_of_hidden_rewards_goes_on_exactly_after_loading),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

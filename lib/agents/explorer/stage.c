@@ -7,9 +7,8 @@
 /* A pursuit has stalled after waiting so many steps. The usual reward is a mean over the others. */
 #define PATIENCE 20
 #define USUAL_STEPS 256
-/* After this wait for a goal, this share of the steps explores. */
-#define LONG_WAIT 200
-#define DOUBTING 0.3
+/* After this wait, half the steps give up on the plan. Less would waste steps on long journeys. */
+#define LONG_WAIT 400.0
 
 static ppl_status read_goal(struct ppl_stage *stage, const char *goal, uint32_t states,
                             ppl_error *error)
@@ -157,9 +156,21 @@ static ppl_status pursue(struct ppl_stage *stage, struct ppl_aim aim, ppl_decisi
     return PPL_OK;
 }
 
+/* Where states are hidden, a long wait suggests a wrong model, which only other actions can mend.
+ */
+static bool doubts(const struct ppl_stage *stage, const ppl_decision *now)
+{
+    return now->model->info.traits & PPL_BODY_HIDDEN_STATE && stage->waited > PATIENCE &&
+           ppl_random_uniform(now->random) < stage->waited / (stage->waited + LONG_WAIT);
+}
+
 static ppl_status seek_reward(struct ppl_stage *stage, ppl_decision *now, uint64_t steps,
                               uint32_t *action, bool *keeps_exploring, ppl_error *error)
 {
+    if (doubts(stage, now)) {
+        *action = ppl_draw_below(now->random, now->view.actions);
+        return PPL_OK;
+    }
     if (!ppl_venture_is_better(&stage->venture, now))
         return pursue(stage, (struct ppl_aim){mean_reward, stage, .goal = PPL_NONE}, now, action,
                       error);
@@ -178,17 +189,14 @@ static ppl_status seek_goal(struct ppl_stage *stage, ppl_decision *now, uint32_t
     if (stage->has_arrived)
         return PPL_OK;
 
-    /* Where states are hidden, a long wait suggests a wrong model, which exploring may mend. */
     const ppl_model *const part = stage->venture.part;
     const bool uses_part = part && ppl_sees_deeper(part, model);
-    const bool doubts = (uses_part || model->info.traits & PPL_BODY_HIDDEN_STATE) &&
-                        stage->waited > LONG_WAIT && ppl_random_uniform(now->random) < DOUBTING;
     const struct ppl_aim aim = {.goal =
                                     uses_part ? ppl_model_observation(part, &stage->goal) : goal,
                                 .is_stalled = stage->waited > PATIENCE};
     const bool is_met = ppl_model_is_hidden(stage->observed) ||
                         (goal != PPL_NONE && ppl_model_slot(stage->observed, goal) != PPL_NONE);
-    *keeps_exploring = aim.goal == PPL_NONE || !is_met || doubts;
+    *keeps_exploring = aim.goal == PPL_NONE || !is_met || doubts(stage, now);
     if (*keeps_exploring)
         return PPL_OK;
     PPL_TRY(uses_part ? ppl_venture_score(&stage->venture, aim, now, error)
