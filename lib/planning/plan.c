@@ -14,8 +14,12 @@
 /* Below vi's, so that stale values fade sooner; the frontier search makes up for the short sight.
  */
 #define DISCOUNT 0.92F
-/* In a small world the rotation goes on while values move by this share, for so many turns. */
+/*
+ * In a small world the rotation goes on, for so many turns, while values move by this share and
+ * these bits. Less would slow the many steps that have little left to learn.
+ */
 #define STALE 0.015F
+#define STALE_BITS 0.01F
 #define MOST_TURNS 8
 /* No value is less, or it would sink into the slow subnormal numbers. */
 #define LEAST_BITS 1e-25F
@@ -31,11 +35,6 @@ static float floored(double value)
 {
     return (float)(value > LEAST_BITS ? value : LEAST_BITS);
 }
-
-struct sight {
-    struct ppl_gain_values gains;
-    bool has_labels; /* so there may be no end of states */
-};
 
 /*
  * Each new label promises a state full of untried actions, but what is learned of one that never
@@ -65,34 +64,45 @@ open_ended_q(float *values, float mean, const ppl_view *view, const ppl_row *row
 static inline double q_value(const void *context, const ppl_view *view, const ppl_row *row,
                              uint32_t slot, uint32_t action)
 {
-    const struct sight *const sight = context;
-    if (__builtin_expect(ppl_row_is_wide(row), 0) && sight->has_labels)
-        return open_ended_q(sight->gains.values, sight->gains.mean, view, row, slot);
-    return ppl_gain_q(&sight->gains, view, row, slot, action);
+    const struct ppl_gain_values *const v = context;
+    if (__builtin_expect(ppl_row_is_wide(row), 0) && view->owner->info.states == 0)
+        return open_ended_q(v->values, v->mean, view, row, slot);
+    return ppl_gain_q(v, view, row, slot, action);
+}
+
+static struct ppl_gain_values values_of(const struct plan *plan)
+{
+    return (struct ppl_gain_values){plan->values, plan->mean, DISCOUNT, PPL_MOST_SUCCESSORS_READ};
 }
 
 /* Backs up the next slot in rotation, and returns whether its value was stale. */
-static inline bool rotate(struct plan *plan, const struct sight *sight, const ppl_decision *now)
+__attribute__((always_inline)) static inline bool rotate(struct plan *plan, const ppl_decision *now)
 {
+    const struct ppl_gain_values v = values_of(plan);
     const ppl_view *const view = &now->view;
     const uint32_t slot = plan->cursor = (plan->cursor ? plan->cursor : view->slots) - 1;
     const float before = plan->values[slot];
     const float value = plan->values[slot] =
         now->is_end[slot] ? plan->values[now->start]
-                          : floored(ppl_back_up(q_value, sight, view, slot, NULL).value);
+                          : floored(ppl_back_up(q_value, &v, view, slot, NULL).value);
     plan->mean += (value - plan->mean) * (2 / (float)(view->slots + 1));
-    return view->slots <= PPL_SMALL_WORLD && fabsf(value - before) > STALE * before;
+    return fabsf(value - before) > STALE * before + STALE_BITS;
+}
+
+__attribute__((noinline)) static void refresh(struct plan *plan, const ppl_decision *now)
+{
+    for (int turn = 2; rotate(plan, now) && turn < MOST_TURNS; turn++)
+        continue;
 }
 
 /* Returns the action with the best score, or PPL_NONE if that is not plain. */
 static inline uint32_t back_up(struct plan *plan, ppl_decision *now)
 {
-    const struct sight sight = {{plan->values, plan->mean, DISCOUNT, PPL_MOST_SUCCESSORS_READ},
-                                now->model->info.states == 0};
-    const struct ppl_backup here = ppl_back_up_here(q_value, &sight, &now->view, now->scores);
+    const struct ppl_gain_values v = values_of(plan);
+    const struct ppl_backup here = ppl_back_up_here(q_value, &v, &now->view, now->scores);
     plan->values[now->view.here] = floored(here.value);
-    for (int turn = 1; rotate(plan, &sight, now) && turn < MOST_TURNS; turn++)
-        continue;
+    if (rotate(plan, now) & (now->view.slots <= PPL_SMALL_WORLD))
+        refresh(plan, now);
     return here.action;
 }
 

@@ -115,7 +115,7 @@ TEST(put_down_anywhere_in_an_aliased_room_it_finds_its_place_and_the_goal)
         assert_ok(ppl_body_reset(trip.body, &seen, &why));
         assert_ok(ppl_agent_begin(trip.agent, &seen, &why));
         assert_ok(ppl_explorer_redirect(trip.agent, SETTINGS({"goal", "3"}), &why));
-        travel(trip, 4 * SIDE);
+        travel(trip, 20);
         assert_int_equal(ppl_body_latest(trip.body)->state, GOAL);
     }
     assert_in_range(steps_taken(trip) - 3000, CELLS, 7 * CELLS);
