@@ -20,7 +20,10 @@ static struct run start(const char *spec, const char *agent)
     const ppl_seed seed = {11, 0};
     struct run run = {.options.size = sizeof run.options};
     must(ppl_body_open(spec, NULL, seed, NULL, &run.body, &why));
-    must(ppl_agent_new(ppl_agent_type_named(agent), ppl_body_describe(run.body), NULL, seed,
+    /* The model of sensors would hide the cost of keeping under its own. */
+    const ppl_body_info *const info = ppl_body_describe(run.body);
+    const ppl_setting table[] = {{"memory", "history"}, {NULL, NULL}};
+    must(ppl_agent_new(ppl_agent_type_named(agent), info, info->sensor_count ? table : NULL, seed,
                        &run.agent, &why));
     return run;
 }

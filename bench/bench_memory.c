@@ -4,6 +4,7 @@
 #include <ppl/explorer.h>
 #include <ppl/prediction.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct run {
     ppl_body *body;
@@ -13,7 +14,8 @@ struct run {
 static struct run start(const char *spec, const char *memory)
 {
     const ppl_seed seed = {1, 0};
-    const ppl_setting settings[] = {{"memory", memory}, {NULL, NULL}};
+    const ppl_setting settings[] = {{strcmp(memory, "mixture") ? "memory" : "model", memory},
+                                    {NULL, NULL}};
     struct run run;
     must(ppl_body_open(spec, NULL, seed, NULL, &run.body, &why));
     must(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(run.body), settings, seed, &run.agent,
@@ -40,7 +42,7 @@ static double run_until(struct run run, uint64_t last)
 static void bench_steps(const char *spec)
 {
     static const uint64_t lengths[] = {50000, 1000000};
-    static const char *const depths[] = {"0", "2", "history", "auto"};
+    static const char *const depths[] = {"0", "2", "history", "mixture"};
     double plain_ns[2] = {0};
     heading(named("Memory in %s", spec), "the same steps with memory 0");
     for (size_t depth = 0; depth < sizeof depths / sizeof *depths; depth++) {

@@ -32,13 +32,14 @@ typedef struct ppl_sensor_forecast {
     double probability; /* of that value; NaN for a real sensor */
 } ppl_sensor_forecast;
 
-/** Gives each sensor's likeliest reading after an action. Cost: O(sensors). */
+/** Gives each sensor's likeliest reading after an action. Cost: O(sensors x steps remembered). */
 PPL_API ppl_status ppl_sensors_expect(const ppl_model *model, const double *values, uint32_t action,
                                       double *next, ppl_error *error);
 
 /**
  * Gives a forecast for each sensor after count actions, or at the end of the episode if that comes
- * first. Its spread is that of 1,024 paths, the same at every call. Cost: O(count x sensors).
+ * first. Its spread is that of 1,024 paths, the same at every call. Cost: count times that of
+ * ppl_sensors_expect, and of the paths.
  */
 PPL_API ppl_status ppl_sensors_forecast(const ppl_model *model, const double *values, size_t count,
                                         const uint32_t *actions, ppl_sensor_forecast *forecasts,

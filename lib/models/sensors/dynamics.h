@@ -25,7 +25,7 @@ struct ppl_dynamics {
     struct ppl_steps steps;
     struct ppl_output outputs[PPL_MOST_OUTPUTS];
     struct ppl_novelty novelty;
-    uint64_t discrete, noise; /* masks of sensors; noise is what nothing predicts */
+    uint64_t all, discrete, noise; /* masks of sensors; noise is what nothing predicts */
     bool adapts;
     ppl_random random;
     union {
@@ -47,7 +47,7 @@ static inline bool ppl_is_noise(const struct ppl_dynamics *dynamics, uint32_t ou
 /* The mask of the sensors that are not noise. */
 static inline uint64_t ppl_telling(const struct ppl_dynamics *dynamics)
 {
-    return UINT64_MAX >> (64 - dynamics->steps.sensors) & ~dynamics->noise;
+    return dynamics->all & ~dynamics->noise;
 }
 
 /* Of an imagined row. */
@@ -69,32 +69,15 @@ void ppl_dynamics_release(struct ppl_dynamics *dynamics);
 
 void ppl_dynamics_begin(struct ppl_dynamics *dynamics, const double *values);
 
-/*
- * Fills in a row's likeliest real readings, and adds their gain to bits unless that is NULL. If one
- * would pass its stop, all are predicted again in the light of that.
- */
-void ppl_dynamics_expect_real(const struct ppl_dynamics *dynamics, double *row, double *bits);
-
-/* What the trees and the nearby steps together make of a real sensor's next value. */
-struct ppl_refinement {
-    double of_tree, joint;
-    double variance; /* of whichever has done better of late */
-};
-
-/* Improves the readings that ppl_dynamics_expect_real gave, and says how. */
-void ppl_dynamics_refine(const struct ppl_dynamics *dynamics, double *row,
-                         struct ppl_refinement *refinements);
-
 /* Takes all the memory that learning from an action can need. */
 ppl_status ppl_dynamics_reserve(struct ppl_dynamics *dynamics, uint32_t action, ppl_error *error);
 
-/* The probability of the readings that are not missing, or their density if any is real. */
-double ppl_dynamics_predict(const struct ppl_dynamics *dynamics, uint32_t action,
-                            const ppl_observation *seen);
+/* Notes which of the readings that here was set from are missing. */
+void ppl_dynamics_note_readings(struct ppl_dynamics *dynamics, const double *values);
 
-/* Learns from a step, and returns what ppl_dynamics_predict would have. */
-double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
-                          const ppl_observation *seen);
+/* These follow any change to the steps but adding one, and any change to the noise. */
+void ppl_dynamics_recount(struct ppl_dynamics *dynamics);
+void ppl_dynamics_recount_novelty(struct ppl_dynamics *dynamics);
 
 void ppl_dynamics_transfer(struct ppl_dynamics *dynamics, ppl_archive *archive);
 

@@ -1,5 +1,7 @@
 #include "models/sensors/imagine.h"
 
+#include "models/sensors/expect.h"
+
 #include <gsl/gsl_randist.h>
 #include <math.h>
 

@@ -245,7 +245,7 @@ static void rank(struct ppl_pool *pool)
 /* Returns the chance that the product gave the row's change. */
 static double count(struct ppl_pool *pool, const double *row)
 {
-    struct opinions opinions;
+    struct opinions opinions = {0};
     consult(pool, row, &opinions);
     const uint32_t symbol = ppl_pool_symbol(pool, change_in(pool, row));
     const bool is_new = symbol == pool->symbols && symbol + 1 < PPL_POOL_SYMBOLS;

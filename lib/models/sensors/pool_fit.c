@@ -72,13 +72,13 @@ static void propose(struct search *search, struct ppl_pool_context context)
     if (context.size == 0)
         return;
     score(search, &context);
-    struct ppl_pool_context *weakest = NULL;
+    struct ppl_pool_context *weakest = search->niches + search->niche_of[context.tests[0].column];
     for (uint32_t t = 0; t < context.size; t++) {
         struct ppl_pool_context *const rival =
             search->niches + search->niche_of[context.tests[t].column];
         if (rival->evidence == context.evidence)
             return;
-        weakest = !weakest || rival->evidence < weakest->evidence ? rival : weakest;
+        weakest = rival->evidence < weakest->evidence ? rival : weakest;
     }
     if (context.evidence > weakest->evidence)
         *weakest = context;

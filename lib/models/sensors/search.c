@@ -98,7 +98,7 @@ static struct target best_edge(const struct ppl_search_room *search, uint32_t ac
 {
     struct target best = {node, 0, -INFINITY};
     for (uint32_t action = 0; action < actions; action++) {
-        const struct ppl_search_edge *const edge = search->edges + node * actions + action;
+        const struct ppl_search_edge *const edge = search->edges + (size_t)node * actions + action;
         const double later = edge->to == PPL_NONE ? 0 : search->nodes[edge->to].value;
         if (edge->reward + REWARD_DISCOUNT * later > best.worth)
             best = (struct target){node, action, edge->reward + REWARD_DISCOUNT * later};

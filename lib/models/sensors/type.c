@@ -10,7 +10,9 @@
 #include "models/handle/handle.h"
 #include "models/history/type.h"
 #include "models/mixture/type.h"
+#include "models/sensors/expect.h"
 #include "models/sensors/inside.h"
+#include "models/sensors/learn.h"
 
 #include <math.h>
 #include <stdlib.h>
