@@ -84,7 +84,8 @@ static double guess(const struct ppl_dynamics *dynamics, uint32_t sensor, const 
                 dynamics->steps.levels[sensor]);
 }
 
-/* An end that comes no sooner than any before it may be a time limit, which no reading explains. */
+/* An end after just as many steps as the longest episode is a time limit, which no reading
+ * explains. */
 void ppl_sensed_step_fill(const struct ppl_dynamics *dynamics, uint32_t action,
                           const ppl_observation *seen, struct ppl_sensed_step *step)
 {
@@ -104,11 +105,10 @@ void ppl_sensed_step_fill(const struct ppl_dynamics *dynamics, uint32_t action,
             is_read && is_sound && !dynamics->outputs[sensor].is_guess;
     }
     ppl_row_mark_stops(steps, row);
-    const uint32_t length = dynamics->episode_steps + 1;
-    ppl_row_arrive(steps, steps->sensors, seen->episode_end && length != dynamics->longest_episode,
-                   row);
-    row[ppl_field_of(steps->sensors, PPL_IS_KNOWN)] =
-        is_sound && (!seen->episode_end || length < dynamics->longest_episode);
+    const bool is_timed_out =
+        seen->episode_end && dynamics->episode_steps + 1 == dynamics->longest_episode;
+    ppl_row_arrive(steps, steps->sensors, seen->episode_end && !is_timed_out, row);
+    row[ppl_field_of(steps->sensors, PPL_IS_KNOWN)] = is_sound && !is_timed_out;
     if (steps->outputs > steps->sensors + 1) {
         ppl_row_arrive(steps, steps->sensors + 1, seen->reward, row);
         row[ppl_field_of(steps->sensors + 1, PPL_IS_KNOWN)] = is_sound;

@@ -76,6 +76,10 @@ void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, doubl
         ppl_steps_stop(steps, index, &next);
         ppl_row_arrive(steps, index, next, row);
     }
+    const uint32_t reward = steps->sensors + 1;
+    if (reward < steps->outputs)
+        ppl_row_arrive(steps, reward,
+                       ppl_tree_expect(dynamics->outputs[reward].tree, steps, row, NULL), row);
 }
 
 /* As for any row of counts, it falls with the square of the tries. */

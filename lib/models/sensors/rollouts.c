@@ -9,7 +9,8 @@
 #include <math.h>
 
 #define GAIN_DISCOUNT 0.99
-#define REWARD_DISCOUNT 0.995
+/* Low, as a plan is soon made again and must get its first steps right. */
+#define REWARD_DISCOUNT 0.95
 /* A place's gain is halved by this many visits, or an edge blurred by noise would attract for ever.
  */
 #define PATIENCE 4.0
@@ -70,7 +71,8 @@ static uint32_t draw_scale(ppl_random *random, uint32_t most)
 static void vary(struct ppl_plan *plan, uint32_t actions, ppl_random *random)
 {
     const uint32_t way = ppl_draw_below(random, 4);
-    const uint32_t from = way == 0 ? 0 : ppl_draw_below(random, plan->length);
+    const uint32_t from = ppl_draw_below(random, 2) ? draw_scale(random, plan->length) - 1
+                                                    : ppl_draw_below(random, plan->length);
     const uint32_t scale = draw_scale(random, LONGEST_HOLD);
     /* The last way draws a short stretch and shifts the rest, which keeps a swing in phase. */
     uint32_t to = way < 2 ? PPL_PLAN_STEPS : from + draw_scale(random, LONGEST_HOLD / 2);
