@@ -15,10 +15,9 @@
  */
 #define DISCOUNT 0.92F
 /*
- * In a small world the rotation goes on, for so many turns, while values move by this share and
+ * In a small world the rotation goes on, for so many turns, while values move by more than
  * these bits. Less would slow the many steps that have little left to learn.
  */
-#define STALE 0.015F
 #define STALE_BITS 0.01F
 #define MOST_TURNS 8
 /* No value is less, or it would sink into the slow subnormal numbers. */
@@ -86,7 +85,7 @@ __attribute__((always_inline)) static inline bool rotate(struct plan *plan, cons
         now->is_end[slot] ? plan->values[now->start]
                           : floored(ppl_back_up(q_value, &v, view, slot, NULL).value);
     plan->mean += (value - plan->mean) * (2 / (float)(view->slots + 1));
-    return fabsf(value - before) > STALE * before + STALE_BITS;
+    return fabsf(value - before) > STALE_BITS;
 }
 
 __attribute__((noinline)) static void refresh(struct plan *plan, const ppl_decision *now)
