@@ -1,26 +1,53 @@
 /* Beam search: every graph branches on a step, and the likeliest branches are kept. */
 #include "models/graph/beam.h"
 
+#include "base/grow.h"
 #include "base/hash.h"
 
-#include <stdlib.h>
+enum { TWINS = 1024 /* a power of two, over twice the width */, SWEEP_GAP = 1 << 13 };
+enum { MOST_ARCS = 1 << 20 /* in all its graphs */ };
 
-enum { TWINS = 1024 /* a power of two, over twice the width */, SWEEP_GAP = 1 << 14 };
-
-bool ppl_beam_create(ppl_beam *beam, const ppl_graph_shape *shape)
+uint32_t ppl_beam_room(const ppl_graph_shape *shape)
 {
+    const uint32_t fitting = MOST_ARCS / (shape->capacity * shape->actions);
+    return fitting < PPL_GRAPH_WIDTH ? fitting : PPL_GRAPH_WIDTH;
+}
+
+static uint32_t most_kept_links(uint32_t steps)
+{
+    return 2 * steps + 2 * SWEEP_GAP;
+}
+
+uint32_t ppl_beam_most_links(uint32_t steps)
+{
+    return 2 * most_kept_links(steps) + SWEEP_GAP + PPL_GRAPH_WIDTH;
+}
+
+ppl_status ppl_beam_reserve(ppl_beam *beam, const ppl_graph_shape *shape, uint32_t steps,
+                            ppl_error *error)
+{
+    const uint32_t links = ppl_beam_most_links(steps);
+    PPL_TRY(PPL_RESIZE(beam->trail, links, error));
+    PPL_TRY(PPL_RESIZE(beam->renumbered, links, error));
+    return PPL_RESIZE(beam->moves, 2 * (size_t)PPL_GRAPH_WIDTH + ppl_graph_most_moves(shape), error);
+}
+
+void ppl_beam_move(ppl_beam *beam, ppl_graph *block)
+{
+    const uint32_t room = ppl_beam_room(block->shape);
+    beam->count = beam->count < room ? beam->count : room;
+    beam->width = beam->width < room ? beam->width : room;
+    for (uint32_t i = 0; i < room; i++) {
+        if (i < beam->count)
+            ppl_graph_copy(&block[i], beam->graphs[i]);
+        beam->graphs[i] = &block[i];
+    }
     /* The last graph only holds the lent tally. */
-    beam->block = ppl_graphs_new(shape, PPL_GRAPH_WIDTH + 1);
-    beam->moves =
-        calloc(2 * (size_t)PPL_GRAPH_WIDTH + ppl_graph_most_moves(shape), sizeof *beam->moves);
-    beam->trail = calloc(PPL_GRAPH_LINKS, sizeof *beam->trail);
-    beam->renumbered = calloc(PPL_GRAPH_LINKS, sizeof *beam->renumbered);
-    if (!beam->block || !beam->moves || !beam->trail || !beam->renumbered)
-        return false;
-    for (uint32_t i = 0; i < PPL_GRAPH_WIDTH; i++)
-        beam->graphs[i] = &beam->block[i];
-    beam->prior.lent = beam->block[PPL_GRAPH_WIDTH].tally;
-    return true;
+    if (beam->block)
+        ppl_graph_copy_tally(block->shape, block[room].tally, beam->prior.lent);
+    beam->prior.lent = block[room].tally;
+    free(beam->block);
+    beam->block = block;
 }
 
 void ppl_beam_release(ppl_beam *beam)
@@ -68,7 +95,7 @@ static void make_room(ppl_beam *beam)
 {
     if (beam->links < beam->sweep_at)
         return;
-    for (sweep(beam); beam->links > PPL_GRAPH_LINKS / 2 - SWEEP_GAP; sweep(beam))
+    for (sweep(beam); beam->links > most_kept_links(beam->steps); sweep(beam))
         beam->count = (beam->count + 1) / 2;
     beam->sweep_at = 2 * beam->links + SWEEP_GAP;
 }

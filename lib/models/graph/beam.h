@@ -5,9 +5,8 @@
 #include "models/graph/prior.h"
 
 enum {
-    PPL_GRAPH_WIDTH = 400,       /* the most graphs in a beam */
-    PPL_GRAPH_HISTORY = 1 << 16, /* the most steps that are kept to be read again */
-    PPL_GRAPH_LINKS = 1 << 19
+    PPL_GRAPH_WIDTH = 400,      /* the most graphs in a beam */
+    PPL_GRAPH_HISTORY = 1 << 16 /* the most steps that are kept to be read again */
 };
 
 /* Where a graph was after a step. */
@@ -38,11 +37,19 @@ typedef struct ppl_beam {
     ppl_graph *block;
     ppl_graph *spare[PPL_GRAPH_WIDTH]; /* during a step */
     ppl_graph_move *moves;
-    uint32_t *renumbered; /* [PPL_GRAPH_LINKS] */
+    uint32_t *renumbered; /* as long as the trail */
 } ppl_beam;
 
-/* Takes all the memory that a zeroed beam will need. Release it even if this returns false. */
-bool ppl_beam_create(ppl_beam *beam, const ppl_graph_shape *shape);
+/* How many graphs of a shape a beam holds: fewer as they grow, which bounds memory and a step. */
+uint32_t ppl_beam_room(const ppl_graph_shape *shape);
+/* The most links that a trail has after so many steps. */
+uint32_t ppl_beam_most_links(uint32_t steps);
+
+/* Makes room in the trail for so many steps, and for the moves of graphs of a shape. */
+ppl_status ppl_beam_reserve(ppl_beam *beam, const ppl_graph_shape *shape, uint32_t steps,
+                            ppl_error *error);
+/* Moves into a block of ppl_beam_room + 1 graphs, which it then owns. The worst may not fit. */
+void ppl_beam_move(ppl_beam *beam, ppl_graph *block);
 void ppl_beam_release(ppl_beam *beam);
 
 /* Goes back to one empty graph, under the beam's prior, and returns it. */

@@ -23,7 +23,7 @@ typedef struct ppl_graph_step {
 
 /* The sizes that all graphs of a model share. */
 typedef struct ppl_graph_shape {
-    uint32_t actions, capacity; /* of states */
+    uint32_t actions, capacity; /* the states that there is room for at present */
     uint32_t looks, met;        /* room for looks, and how many are in use */
     uint32_t odds, contexts;    /* the lengths of a tally's arrays */
 } ppl_graph_shape;

@@ -4,6 +4,8 @@
  */
 #include "models/graph/search.h"
 
+#include "base/check.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -15,7 +17,6 @@
 #define SHARE_ALL 0.7      /* of the work, where each of the other revisions has 1 */
 #define SHARE_END 0.5
 
-#define LIVE_ARCS 1e6 /* in all the live beam, whose copying would otherwise hold up a step */
 #define WIDE_SPAN 1e-7
 #define NARROW_SPAN 1e-5 /* with NARROW, the beam that mends a suggested graph */
 #define NARROW 16.0
@@ -29,30 +30,70 @@
 #define FORGET_TRIALS 0.5
 #define TRIAL_NOISE 0.04
 
-enum { FIRST_REVISION = 20, LEAST_WIDTH = 4 };
+enum { FIRST_REVISION = 20, LEAST_WIDTH = 4, FIRST_STATES = 96, SPARE_STATES = 32, STRIDE = 1024 };
 
-bool ppl_graph_search_create(ppl_graph_search *search, ppl_graph_shape shape, ppl_random random)
+ppl_status ppl_graph_search_reserve(ppl_graph_search *search, uint32_t states, uint32_t steps,
+                                    ppl_error *error)
+{
+    ppl_graph_shape shape = search->shape;
+    shape.capacity = search->most_states;
+    if (steps >= search->horizon) {
+        steps = (steps / STRIDE + 1) * STRIDE;
+        PPL_TRY(ppl_beam_reserve(&search->live, &shape, steps + STRIDE, error));
+        PPL_TRY(ppl_beam_reserve(&search->second, &shape, steps + STRIDE, error));
+        search->horizon = steps;
+    }
+    const uint32_t before = search->shape.capacity;
+    states = states < search->most_states ? states : search->most_states;
+    if (states <= before)
+        return PPL_OK;
+    search->shape.capacity = states;
+    ppl_graph *const live = ppl_graphs_new(&search->shape, ppl_beam_room(&search->shape) + 1);
+    ppl_graph *const second = ppl_graphs_new(&search->shape, ppl_beam_room(&search->shape) + 1);
+    if (!live || !second) {
+        free(live);
+        free(second);
+        search->shape.capacity = before;
+        return PPL_OUT_OF_MEMORY(error);
+    }
+    ppl_beam_move(&search->live, live);
+    ppl_beam_move(&search->second, second);
+    return PPL_OK;
+}
+
+ppl_status ppl_graph_search_make_room(ppl_graph_search *search, bool may_grow, ppl_error *error)
+{
+    const uint32_t states = search->live.graphs[0]->states;
+    const bool cramped = may_grow && states + states / 4 + SPARE_STATES > search->shape.capacity;
+    return ppl_graph_search_reserve(search, cramped ? 2 * states + SPARE_STATES : 0,
+                                    search->live.steps, error);
+}
+
+ppl_status ppl_graph_search_create(ppl_graph_search *search, ppl_graph_shape shape,
+                                   ppl_random random, ppl_error *error)
 {
     search->shape = shape;
+    search->most_states = shape.capacity;
     search->revision = PPL_REVISE_NOTHING;
     search->editor.random = random;
     search->editor.scratch = calloc(ppl_graph_editor_length(&shape), sizeof(uint32_t));
     search->history = calloc(PPL_GRAPH_HISTORY, sizeof *search->history);
     search->records = calloc(PPL_GRAPH_WORDS, sizeof *search->records);
     if (!search->editor.scratch || !search->history || !search->records ||
-        !ppl_beam_create(&search->live, &search->shape) ||
-        !ppl_beam_create(&search->second, &search->shape) ||
         !ppl_reading_create(&search->held, &search->shape, search->history) ||
         !ppl_reading_create(&search->rival, &search->shape, search->history) ||
         !ppl_reading_create(&search->spare, &search->shape, search->history))
-        return false;
+        return PPL_OUT_OF_MEMORY(error);
+    /* The beams are nearly all of the memory, so only they start small. */
+    search->shape.capacity = 0;
+    PPL_TRY(ppl_graph_search_reserve(search, FIRST_STATES, 0, error));
     ppl_graph_add_plain_rules(&search->held.prior.rules, shape.actions);
     search->live.prior.rules = search->held.prior.rules;
     search->live.prior.noise = PPL_GRAPH_EXACT;
     search->live.span = WIDE_SPAN;
-    search->live.width = PPL_GRAPH_WIDTH;
+    search->live.width = LEAST_WIDTH;
     ppl_beam_restart(&search->live);
-    return true;
+    return PPL_OK;
 }
 
 void ppl_graph_search_release(ppl_graph_search *search)
@@ -173,7 +214,8 @@ static bool propose(ppl_graph_search *search, ppl_revision revision)
     const double back = revision == PPL_REVISE_END ? ppl_draw_uniform(&search->editor.random) : 1;
     const uint32_t unread = (uint32_t)ceil(held->steps * back * back);
     restart(search, beam, held->steps - unread);
-    beam->width = (uint32_t)fmin(fmax(WORK_A_READING / (unread + 1), NARROW), PPL_GRAPH_WIDTH);
+    const double widest = revision >= PPL_REVISE_PART ? 0 : WORK_A_READING / (unread + 1);
+    beam->width = (uint32_t)fmin(fmax(widest, NARROW), ppl_beam_room(&search->shape));
     if (revision <= PPL_REVISE_PART) {
         if (!ppl_graph_is_noisy(beam->prior.noise) && chance(search, NOISE_TRIALS))
             beam->prior.noise = TRIAL_NOISE;
@@ -185,7 +227,6 @@ static bool propose(ppl_graph_search *search, ppl_revision revision)
     if (revision >= PPL_REVISE_PART) {
         const bool partly = revision == PPL_REVISE_PART;
         ppl_graph_suggest(&search->editor, partly ? held : &search->rival, partly, beam->graphs[0]);
-        beam->width = (uint32_t)NARROW;
         beam->span = NARROW_SPAN;
         beam->prior.noise = fmax(beam->prior.noise, PPL_GRAPH_MENDING);
     }
@@ -224,8 +265,8 @@ bool ppl_graph_search_step(ppl_graph_search *search, ppl_graph_step step, double
     const bool remembered = live->steps < PPL_GRAPH_HISTORY;
     if (remembered)
         search->history[live->steps] = step;
-    const double fitting = LIVE_ARCS / ((live->graphs[0]->states + 1.0) * search->shape.actions);
-    live->width = (uint32_t)fmax(fmin(effort * PPL_GRAPH_WIDTH, fitting), LEAST_WIDTH);
+    const double width = fmax(effort * PPL_GRAPH_WIDTH, LEAST_WIDTH);
+    live->width = (uint32_t)fmin(width, ppl_beam_room(&search->shape));
     ppl_beam_read(live, step);
     if (!remembered || live->steps < FIRST_REVISION)
         return false;

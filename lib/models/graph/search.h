@@ -19,6 +19,8 @@ typedef enum ppl_revision {
 
 typedef struct ppl_graph_search {
     ppl_graph_shape shape;
+    uint32_t most_states;    /* that the shape's capacity may grow to */
+    uint32_t horizon;        /* the steps at which the trails are next lengthened */
     ppl_graph_step *history; /* [live.steps] */
     ppl_beam live, second;
 
@@ -32,9 +34,17 @@ typedef struct ppl_graph_search {
     ppl_walk_record *records;
 } ppl_graph_search;
 
-/* Takes all the memory that a zeroed search will need. Release it even if this returns false. */
-bool ppl_graph_search_create(ppl_graph_search *search, ppl_graph_shape shape, ppl_random random);
+/* Starts a zeroed search, up to the shape's capacity. Release it even if this fails. */
+ppl_status ppl_graph_search_create(ppl_graph_search *search, ppl_graph_shape shape,
+                                   ppl_random random, ppl_error *error);
 void ppl_graph_search_release(ppl_graph_search *search);
+
+/* Raises the capacity to so many states, and the horizon to so many steps, or changes nothing. */
+ppl_status ppl_graph_search_reserve(ppl_graph_search *search, uint32_t states, uint32_t steps,
+                                    ppl_error *error);
+
+/* The same for the coming steps. Only a search that may grow is given room for more states. */
+ppl_status ppl_graph_search_make_room(ppl_graph_search *search, bool may_grow, ppl_error *error);
 
 /* Takes in a step, with an effort from 0 to 1. Returns whether it found a better reading. */
 bool ppl_graph_search_step(ppl_graph_search *search, ppl_graph_step step, double effort);

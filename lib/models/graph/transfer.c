@@ -122,11 +122,12 @@ static void transfer_beam(ppl_archive *archive, const ppl_graph_shape *shape, pp
     transfer_tally(archive, shape, beam->prior.lent);
     ppl_archive_real(archive, &beam->prior.noise, PPL_GRAPH_EXACT, 0.25);
     ppl_archive_real(archive, &beam->span, 1e-8, 0.5);
-    transfer_u32(archive, &beam->width, 1, PPL_GRAPH_WIDTH);
+    transfer_u32(archive, &beam->width, 1, ppl_beam_room(shape));
     transfer_u32(archive, &beam->steps, 0, most_steps);
-    transfer_u32(archive, &beam->count, 1, PPL_GRAPH_WIDTH);
-    transfer_u32(archive, &beam->sweep_at, 1, PPL_GRAPH_LINKS - PPL_GRAPH_WIDTH);
-    transfer_u32(archive, &beam->links, 1, PPL_GRAPH_LINKS);
+    transfer_u32(archive, &beam->count, 1, ppl_beam_room(shape));
+    const uint32_t most_links = ppl_beam_most_links(beam->steps);
+    transfer_u32(archive, &beam->sweep_at, 1, most_links - PPL_GRAPH_WIDTH);
+    transfer_u32(archive, &beam->links, 1, most_links);
     for (uint32_t link = 1; link < beam->links && whole(archive); link++) {
         transfer_u32(archive, &beam->trail[link].earlier, 0, link - 1);
         transfer_u16(archive, &beam->trail[link].visit.state, 1, shape->capacity);
@@ -141,7 +142,13 @@ static void transfer_beam(ppl_archive *archive, const ppl_graph_shape *shape, pp
 static void transfer_search(ppl_archive *archive, ppl_graph_search *search)
 {
     const ppl_graph_shape *const shape = &search->shape;
-    transfer_beam(archive, shape, &search->live, PPL_GRAPH_HISTORY);
+    const uint32_t states = number(archive, shape->capacity, shape->capacity, search->most_states);
+    const uint32_t steps = number(archive, search->live.steps, 0, PPL_GRAPH_HISTORY);
+    ppl_error error;
+    if (ppl_archive_is_reading(archive) &&
+        ppl_graph_search_reserve(search, states, steps, &error) != PPL_OK)
+        ppl_archive_fail(archive, PPL_E_MEMORY, error.message);
+    transfer_beam(archive, shape, &search->live, steps);
     for (uint32_t t = 0; t < search->live.steps && whole(archive); t++) {
         ppl_graph_step *const step = &search->history[t];
         transfer_u8(archive, &step->action, t ? 0 : PPL_GRAPH_BEGIN, PPL_GRAPH_BEGIN);
@@ -194,7 +201,7 @@ static void resume(ppl_archive *archive, ppl_graph_model *model)
 void ppl_graph_transfer(void *self, ppl_archive *archive)
 {
     ppl_graph_model *const model = self;
-    ppl_archive_match(archive, "the most states", model->search.shape.capacity);
+    ppl_archive_match(archive, "the most states", model->search.most_states);
     ppl_model_transfer(model->counts, archive);
     if (!whole(archive))
         return;

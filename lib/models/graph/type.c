@@ -1,4 +1,4 @@
-/* The graphs behind the table of all models. All their memory is taken at the start. */
+/* The graphs behind the table of all models. */
 #include "models/graph/type.h"
 
 #include "base/check.h"
@@ -46,9 +46,10 @@ static ppl_status furnish(ppl_graph_model *model, const ppl_model_setup *setup, 
     outlook->rows = calloc((size_t)capacity * actions, sizeof *outlook->rows);
     outlook->slot_looks = calloc(capacity, sizeof *outlook->slot_looks);
     outlook->former = calloc(capacity, sizeof *outlook->former);
-    if (!outlook->rows || !outlook->slot_looks || !outlook->former ||
-        !ppl_graph_search_create(&model->search, shape, ppl_random_start(setup->seed, STREAM)))
+    if (!outlook->rows || !outlook->slot_looks || !outlook->former)
         return PPL_OUT_OF_MEMORY(error);
+    const ppl_random random = ppl_random_start(setup->seed, STREAM);
+    PPL_TRY(ppl_graph_search_create(&model->search, shape, random, error));
     PPL_TRY(ppl_bfs_reserve(&outlook->adviser.search, PPL_GRAPH_PAIRS, error));
     ppl_model_setup base = *setup;
     base.spec = ppl_counts_type.name;
@@ -139,6 +140,7 @@ static void take_step(ppl_graph_model *model, uint32_t action, const ppl_observa
 static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)
 {
     ppl_graph_model *const model = self;
+    PPL_TRY(ppl_graph_search_reserve(&model->search, 0, model->search.live.steps, error));
     PPL_TRY(ppl_model_begin(model->counts, seen, error));
     take_step(model, PPL_GRAPH_BEGIN, seen);
     return PPL_OK;
@@ -149,6 +151,7 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
 {
     ppl_graph_model *const model = self;
     double by_counts = 0;
+    PPL_TRY(ppl_graph_search_make_room(&model->search, model->quiet < QUIET, error));
     PPL_TRY(ppl_model_learn(model->counts, action, seen, &by_counts, error));
     const double by_graphs = graphs_probability(model, action, seen, by_counts);
     *probability = model->trust * by_graphs + (1 - model->trust) * by_counts;
@@ -183,7 +186,7 @@ static void view(const void *self, ppl_view *view)
     view->here = best->here ? best->here - 1 : PPL_NONE;
     view->believed = outlook->believed > 1 ? outlook->believed : 0;
     view->belief = outlook->belief;
-    view->growth = model->search.shape.capacity - outlook->slots;
+    view->growth = model->search.most_states - outlook->slots;
     view->former = outlook->renumbered ? outlook->former : NULL;
 }
 
