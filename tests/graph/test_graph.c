@@ -166,6 +166,27 @@ TEST(it_mends_its_map_when_the_world_changes)
     ppl_model_free(model);
 }
 
+TEST(it_wakes_when_a_long_settled_map_fails)
+{
+    struct world world = room(4, 4, 4, 6);
+    ppl_model *const model = set_out(&world, "graph");
+    travel(&world, model, 6000, true);
+    world.next[5][1] = 15;
+    travel(&world, model, 1000, true);
+    assert_between(travel(&world, model, 500, false), 0, 0.05);
+    ppl_model_free(model);
+}
+
+TEST(its_map_stops_growing_where_it_predicts_nothing)
+{
+    struct world world = room(1, 1, 5, 15);
+    world.noise = 1;
+    ppl_model *const model = set_out(&world, "graph");
+    travel(&world, model, 4000, true);
+    assert_in_range(view_of(model).slots, 1, 1000);
+    ppl_model_free(model);
+}
+
 TEST(it_learns_where_episodes_start)
 {
     struct world world = room(4, 4, 3, 7);
@@ -292,8 +313,9 @@ static ppl_status try_a_life(void *context)
 {
     struct world world = *(const struct world *)context;
     ppl_model *model = NULL;
-    ppl_status status = open_model(&world, "graph:20", &model);
-    for (uint32_t step = 0; step < 12 && status == PPL_OK; step++) {
+    ppl_status status = open_model(&world, "graph", &model);
+    /* Noise makes a state of most steps, so that the first room for them is outgrown. */
+    for (uint32_t step = 0; step < 80 && status == PPL_OK; step++) {
         world.here = world.next[world.here][step % 3];
         const ppl_observation seen = sense(&world);
         const uint32_t slots = view_of(model).slots;
@@ -309,6 +331,7 @@ TEST(running_out_of_memory_loses_nothing)
 {
     struct world world = room(3, 3, 6, 14);
     world.labelled = true;
+    world.noise = 1;
     sweep_faults(FAULT_ALLOCATION, try_a_life, &world);
 }
 
@@ -355,6 +378,8 @@ int main(void)
         cmocka_unit_test(it_learns_from_actions_that_it_did_not_choose),
         cmocka_unit_test(it_sees_through_a_little_noise),
         cmocka_unit_test(it_mends_its_map_when_the_world_changes),
+        cmocka_unit_test(it_wakes_when_a_long_settled_map_fails),
+        cmocka_unit_test(its_map_stops_growing_where_it_predicts_nothing),
         cmocka_unit_test(it_learns_where_episodes_start),
         cmocka_unit_test(predictions_are_proper_even_where_it_cannot_cope),
         cmocka_unit_test(learning_goes_on_when_the_history_is_full),

@@ -115,6 +115,11 @@ void ppl_graph_advise(ppl_graph_adviser *adviser, const ppl_beam *beam, uint32_t
         values[a] = frontier * explore(&adviser->search, graph, a, retest);
         at_once[a] = ppl_graph_next(graph, graph->here, a) ? 0 : frontier;
     }
+    /* An edge into the wrong state shows only by what follows it, so each action follows in turn. */
+    if (graph->worn > 1) {
+        double *const next = &values[graph->worn % actions];
+        *next = fmax(*next, frontier * RETEST / pow(graph->worn - 1, 2));
+    }
     for (uint32_t i = 1; i < beam->count && i < RIVALS; i++) {
         const ppl_graph *const rival = beam->graphs[i];
         if (rival->weight < LEAST_RIVAL)

@@ -41,7 +41,7 @@ void ppl_graph_clear(ppl_graph *graph, const uint8_t *inverse)
 {
     graph->weight = 1;
     graph->hash = 0;
-    graph->states = graph->edges = graph->here = graph->origin = graph->trail = 0;
+    graph->states = graph->edges = graph->here = graph->origin = graph->worn = graph->trail = 0;
     memcpy(graph->inverse, inverse, sizeof graph->inverse);
     memset(graph->tally.odds, 0, bytes_to_last_node(graph));
 }

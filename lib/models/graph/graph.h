@@ -60,6 +60,7 @@ typedef struct ppl_graph {
     uint64_t hash; /* of the looks and edges */
     uint32_t states, edges;
     uint32_t here, origin;              /* the state now, and at the start of the episode */
+    uint32_t worn;                      /* the uses of the edge just followed, or 0 */
     uint32_t trail;                     /* its latest link in a beam's trail */
     uint8_t inverse[PPL_GRAPH_ACTIONS]; /* 1 + the action that undoes each, or 0 */
 } ppl_graph;

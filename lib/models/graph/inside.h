@@ -38,6 +38,7 @@ typedef struct ppl_graph_model {
     double graph_loss, counts_loss; /* bits a step, of late */
     uint32_t idle;                  /* steps since the best graph changed in size */
     uint32_t quiet;                 /* steps since anything was learned that promises more */
+    uint32_t age;                   /* steps since the start, or since a settled map failed */
 
     ppl_graph_outlook outlook;
 } ppl_graph_model;

@@ -8,6 +8,7 @@
 #define PROMISING 0.85 /* the graphs' loss against the counts', for the search to go on */
 #define TOO_NOISY 0.15
 #define GRACE 500.0 /* over the steps so far, how much those two are relaxed */
+#define EVEN 70.0 /* steps; a map that will succeed draws level with the counts in a few times this */
 
 enum { PREDICTORS = 32 }; /* the graphs that predict: the rest add time, and little weight */
 
@@ -34,8 +35,9 @@ static void predict(const ppl_beam *beam, uint32_t action, double *looks, double
 
 bool ppl_graph_is_promising(const ppl_graph_model *model)
 {
-    const double grace = GRACE / ((double)model->steps + 1);
-    return model->graph_loss <= (PROMISING + grace) * model->counts_loss &&
+    const double steps = (double)model->steps + 1, grace = GRACE / steps;
+    const double bar = fmin(PROMISING + grace, 1 + pow(EVEN / steps, 2));
+    return model->graph_loss <= bar * model->counts_loss &&
            model->search.live.prior.noise < TOO_NOISY + grace / 4;
 }
 

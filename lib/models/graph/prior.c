@@ -423,6 +423,7 @@ double ppl_graph_advance(ppl_graph *graph, const ppl_graph_prior *prior, ppl_gra
         graph->origin = move.state;
     else if (known != move.state && !move.slips)
         ppl_graph_link(graph, graph->here, step.action, move.state);
+    graph->worn = known == move.state ? ppl_graph_arc_at(graph, graph->here, step.action)->uses : 0;
     graph->here = move.state;
     return probability;
 }

@@ -88,6 +88,7 @@ static void transfer_graph(ppl_archive *archive, const ppl_beam *beam, ppl_graph
     transfer_u32(archive, &graph->states, begun, shape->capacity);
     transfer_u32(archive, &graph->here, begun, graph->states);
     transfer_u32(archive, &graph->origin, 0, graph->states);
+    transfer_u32(archive, &graph->worn, 0, UINT16_MAX);
     transfer_u32(archive, &graph->trail, 0, beam->links - 1);
     transfer_tally(archive, shape, graph->tally);
     for (uint32_t state = 1; state <= graph->states; state++) {
@@ -213,6 +214,7 @@ void ppl_graph_transfer(void *self, ppl_archive *archive)
     ppl_archive_real(archive, &model->counts_loss, -1, 100);
     ppl_archive_u32(archive, &model->idle);
     ppl_archive_u32(archive, &model->quiet);
+    ppl_archive_u32(archive, &model->age);
     if (model->search.live.steps == 0)
         return;
     ppl_archive_index(archive, &model->latest, ppl_model_observations(model->counts));

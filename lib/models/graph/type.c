@@ -12,7 +12,8 @@
 
 #define SWITCH 1e-3      /* the least share of the graphs, and of the counts, in a prediction */
 #define LOSS_STEPS 500.0 /* over which the two are compared */
-#define QUIET 150.0      /* steps with nothing learned, after which effort falls as their square */
+#define QUIET 150.0      /* steps with nothing learned, after which effort falls as their cube */
+#define AMPLE 12.0 /* mean uses of an edge, likewise: fewer gives up on maps that are nearly right */
 #define LEAST_EFFORT 0.002
 
 enum { DEFAULT_STATES = 2048, MOST_STATES = 8192, STREAM = PPL_RANDOM_USER - 1 };
@@ -112,6 +113,14 @@ static uint32_t one_more(uint32_t count)
     return count + (count < UINT32_MAX);
 }
 
+/* Search pays while the map changes, and until its edges have had ample use. */
+static double effort_of(const ppl_graph_model *model)
+{
+    const double ample = fmax(AMPLE * model->search.live.graphs[0]->edges, 3 * QUIET);
+    const double overdue = fmax(fmax(model->quiet / QUIET, model->age / ample), 1);
+    return fmax(1 / (overdue * overdue * overdue), LEAST_EFFORT);
+}
+
 static void take_step(ppl_graph_model *model, uint32_t action, const ppl_observation *seen)
 {
     ppl_graph_search *const search = &model->search;
@@ -123,14 +132,14 @@ static void take_step(ppl_graph_model *model, uint32_t action, const ppl_observa
     }
 
     const uint32_t left = search->live.graphs[0]->here, edges = search->live.graphs[0]->edges;
-    const double effort = fmax(pow(QUIET / fmax(model->quiet, QUIET), 2), LEAST_EFFORT);
     const ppl_graph_step step = {(uint8_t)action, (uint8_t)look};
-    const bool improved = ppl_graph_search_step(search, step, effort);
+    const bool improved = ppl_graph_search_step(search, step, effort_of(model));
     const bool resized = search->live.graphs[0]->edges != edges;
     const bool surprised = action != PPL_GRAPH_BEGIN && model->outlook.looks[action][look] < 0.01 &&
                            !ppl_graph_is_noisy(search->live.prior.noise);
     model->steps++;
     model->idle = resized ? 0 : one_more(model->idle);
+    model->age = surprised && model->quiet > 3 * QUIET ? 0 : one_more(model->age);
     model->quiet = (improved || resized || surprised) && ppl_graph_is_promising(model)
                        ? 0
                        : one_more(model->quiet);
@@ -156,8 +165,8 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     const double by_graphs = graphs_probability(model, action, seen, by_counts);
     *probability = model->trust * by_graphs + (1 - model->trust) * by_counts;
     model->trust = fmin(fmax(model->trust * by_graphs / *probability, SWITCH), 1 - SWITCH);
-    model->graph_loss += (-log2(fmax(by_graphs, 1e-9)) - model->graph_loss) / LOSS_STEPS;
-    model->counts_loss += (-log2(fmax(by_counts, 1e-9)) - model->counts_loss) / LOSS_STEPS;
+    model->graph_loss += (-log2(fmax(by_graphs, SWITCH)) - model->graph_loss) / LOSS_STEPS;
+    model->counts_loss += (-log2(fmax(by_counts, SWITCH)) - model->counts_loss) / LOSS_STEPS;
     take_step(model, action, seen);
     return PPL_OK;
 }
