@@ -115,7 +115,8 @@ void ppl_graph_advise(ppl_graph_adviser *adviser, const ppl_beam *beam, uint32_t
         values[a] = frontier * explore(&adviser->search, graph, a, retest);
         at_once[a] = ppl_graph_next(graph, graph->here, a) ? 0 : frontier;
     }
-    /* An edge into the wrong state shows only by what follows it, so each action follows in turn. */
+    /* An edge into the wrong state shows only by what follows it, so each action follows in turn.
+     */
     if (graph->worn > 1) {
         double *const next = &values[graph->worn % actions];
         *next = fmax(*next, frontier * RETEST / pow(graph->worn - 1, 2));

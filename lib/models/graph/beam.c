@@ -29,7 +29,8 @@ ppl_status ppl_beam_reserve(ppl_beam *beam, const ppl_graph_shape *shape, uint32
     const uint32_t links = ppl_beam_most_links(steps);
     PPL_TRY(PPL_RESIZE(beam->trail, links, error));
     PPL_TRY(PPL_RESIZE(beam->renumbered, links, error));
-    return PPL_RESIZE(beam->moves, 2 * (size_t)PPL_GRAPH_WIDTH + ppl_graph_most_moves(shape), error);
+    return PPL_RESIZE(beam->moves, 2 * (size_t)PPL_GRAPH_WIDTH + ppl_graph_most_moves(shape),
+                      error);
 }
 
 void ppl_beam_move(ppl_beam *beam, ppl_graph *block)

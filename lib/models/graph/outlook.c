@@ -8,7 +8,8 @@
 #define PROMISING 0.85 /* the graphs' loss against the counts', for the search to go on */
 #define TOO_NOISY 0.15
 #define GRACE 500.0 /* over the steps so far, how much those two are relaxed */
-#define EVEN 70.0 /* steps; a map that will succeed draws level with the counts in a few times this */
+#define EVEN                                                                                       \
+    70.0 /* steps; a map that will succeed draws level with the counts in a few times this */
 
 enum { PREDICTORS = 32 }; /* the graphs that predict: the rest add time, and little weight */
 

@@ -66,7 +66,7 @@ ppl_status ppl_graph_search_make_room(ppl_graph_search *search, bool may_grow, p
     const uint32_t states = search->live.graphs[0]->states;
     const bool cramped = may_grow && states + states / 4 + SPARE_STATES > search->shape.capacity;
     return ppl_graph_search_reserve(search, cramped ? 2 * states + SPARE_STATES : 0,
-                                    search->live.steps, error);
+                                    search->live.steps + 1, error);
 }
 
 ppl_status ppl_graph_search_create(ppl_graph_search *search, ppl_graph_shape shape,

@@ -43,7 +43,7 @@ void ppl_graph_search_release(ppl_graph_search *search);
 ppl_status ppl_graph_search_reserve(ppl_graph_search *search, uint32_t states, uint32_t steps,
                                     ppl_error *error);
 
-/* The same for the coming steps. Only a search that may grow is given room for more states. */
+/* The same for the next two steps. Only a search that may grow is given room for more states. */
 ppl_status ppl_graph_search_make_room(ppl_graph_search *search, bool may_grow, ppl_error *error);
 
 /* Takes in a step, with an effort from 0 to 1. Returns whether it found a better reading. */

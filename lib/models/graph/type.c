@@ -13,7 +13,8 @@
 #define SWITCH 1e-3      /* the least share of the graphs, and of the counts, in a prediction */
 #define LOSS_STEPS 500.0 /* over which the two are compared */
 #define QUIET 150.0      /* steps with nothing learned, after which effort falls as their cube */
-#define AMPLE 12.0 /* mean uses of an edge, likewise: fewer gives up on maps that are nearly right */
+#define AMPLE                                                                                      \
+    12.0 /* mean uses of an edge, likewise: fewer gives up on maps that are nearly right */
 #define LEAST_EFFORT 0.002
 
 enum { DEFAULT_STATES = 2048, MOST_STATES = 8192, STREAM = PPL_RANDOM_USER - 1 };
@@ -146,6 +147,11 @@ static void take_step(ppl_graph_model *model, uint32_t action, const ppl_observa
     ppl_graph_look_ahead(model, left);
 }
 
+static ppl_status make_room_to_search(ppl_graph_model *model, ppl_error *error)
+{
+    return ppl_graph_search_make_room(&model->search, model->quiet < QUIET, error);
+}
+
 static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)
 {
     ppl_graph_model *const model = self;
@@ -160,7 +166,7 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
 {
     ppl_graph_model *const model = self;
     double by_counts = 0;
-    PPL_TRY(ppl_graph_search_make_room(&model->search, model->quiet < QUIET, error));
+    PPL_TRY(make_room_to_search(model, error));
     PPL_TRY(ppl_model_learn(model->counts, action, seen, &by_counts, error));
     const double by_graphs = graphs_probability(model, action, seen, by_counts);
     *probability = model->trust * by_graphs + (1 - model->trust) * by_counts;
@@ -228,7 +234,8 @@ static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl
 
 ppl_status ppl_graph_make_room(void *self, ppl_error *error)
 {
-    const ppl_graph_model *const model = self;
+    ppl_graph_model *const model = self;
+    PPL_TRY(make_room_to_search(model, error));
     ppl_view met = {0};
     model->counts->type.view(model->counts->self, &met);
     if (model->room_states && met.slots <= model->room_states &&
