@@ -268,6 +268,8 @@ TEST(a_copy_goes_on_exactly)
         for (int round = 0; round < 8; round++) {
             ppl_model *copy = NULL;
             assert_ok(ppl_model_copy(model, &copy, &why));
+            if (round % 2 == 0)
+                assert_ok(ppl_model_reserve(copy, 4, 64, &why));
             struct world twin = world;
             assert_close(travel(&twin, copy, 37, true), travel(&world, model, 37, true), 0);
             ppl_archive *const one = bytes_of(model), *const other = bytes_of(copy);

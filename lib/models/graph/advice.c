@@ -113,13 +113,10 @@ void ppl_graph_advise(ppl_graph_adviser *adviser, const ppl_beam *beam, uint32_t
     const double retest = fmod(idle, 2 * WANDER) < WANDER ? RETEST : 0;
     for (uint32_t a = 0; a < actions; a++) {
         values[a] = frontier * explore(&adviser->search, graph, a, retest);
+        /* An edge into the wrong state shows only by what follows, so each action does in turn. */
+        if (graph->worn > 1 && graph->worn % actions == a)
+            values[a] = fmax(values[a], frontier * RETEST / pow(graph->worn - 1, 2));
         at_once[a] = ppl_graph_next(graph, graph->here, a) ? 0 : frontier;
-    }
-    /* An edge into the wrong state shows only by what follows it, so each action follows in turn.
-     */
-    if (graph->worn > 1) {
-        double *const next = &values[graph->worn % actions];
-        *next = fmax(*next, frontier * RETEST / pow(graph->worn - 1, 2));
     }
     for (uint32_t i = 1; i < beam->count && i < RIVALS; i++) {
         const ppl_graph *const rival = beam->graphs[i];

@@ -33,9 +33,16 @@ ppl_status ppl_beam_reserve(ppl_beam *beam, const ppl_graph_shape *shape, uint32
                       error);
 }
 
-void ppl_beam_move(ppl_beam *beam, ppl_graph *block)
+size_t ppl_beam_bytes(const ppl_graph_shape *shape)
 {
-    const uint32_t room = ppl_beam_room(block->shape);
+    return (ppl_beam_room(shape) + 1) * ppl_graph_bytes(shape);
+}
+
+ppl_graph *ppl_beam_move(ppl_beam *beam, const ppl_graph_shape *shape, ppl_graph *block)
+{
+    ppl_graph *const old = beam->block;
+    const uint32_t room = ppl_beam_room(shape);
+    ppl_graphs_lay_out(block, shape, room + 1);
     beam->count = beam->count < room ? beam->count : room;
     beam->width = beam->width < room ? beam->width : room;
     for (uint32_t i = 0; i < room; i++) {
@@ -44,11 +51,11 @@ void ppl_beam_move(ppl_beam *beam, ppl_graph *block)
         beam->graphs[i] = &block[i];
     }
     /* The last graph only holds the lent tally. */
-    if (beam->block)
-        ppl_graph_copy_tally(block->shape, block[room].tally, beam->prior.lent);
+    if (old)
+        ppl_graph_copy_tally(shape, block[room].tally, beam->prior.lent);
     beam->prior.lent = block[room].tally;
-    free(beam->block);
     beam->block = block;
+    return old;
 }
 
 void ppl_beam_release(ppl_beam *beam)

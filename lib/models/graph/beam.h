@@ -48,8 +48,9 @@ uint32_t ppl_beam_most_links(uint32_t steps);
 /* Makes room in the trail for so many steps, and for the moves of graphs of a shape. */
 ppl_status ppl_beam_reserve(ppl_beam *beam, const ppl_graph_shape *shape, uint32_t steps,
                             ppl_error *error);
-/* Moves into a block of ppl_beam_room + 1 graphs, which it then owns. The worst may not fit. */
-void ppl_beam_move(ppl_beam *beam, ppl_graph *block);
+/* Moves into a block of ppl_beam_bytes, and returns the old one. The worst graphs may not fit. */
+size_t ppl_beam_bytes(const ppl_graph_shape *shape);
+ppl_graph *ppl_beam_move(ppl_beam *beam, const ppl_graph_shape *shape, ppl_graph *block);
 void ppl_beam_release(ppl_beam *beam);
 
 /* Goes back to one empty graph, under the beam's prior, and returns it. */

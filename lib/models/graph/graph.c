@@ -4,22 +4,30 @@
 #include "base/hash.h"
 
 #include <stddef.h>
-#include <stdlib.h>
 
 static size_t census_length(const ppl_graph_shape *shape)
 {
     return (size_t)shape->looks * (shape->actions + 1);
 }
 
-ppl_graph *ppl_graphs_new(const ppl_graph_shape *shape, size_t count)
+static size_t array_bytes(const ppl_graph_shape *shape)
 {
     const size_t states = (size_t)shape->capacity + 1;
     const size_t used = shape->odds * sizeof(ppl_odds) +
                         (shape->contexts + census_length(shape)) * sizeof(uint16_t) +
                         states * (sizeof(ppl_graph_node) + shape->actions * sizeof(ppl_graph_arc));
-    const size_t each = (used + 7) / 8 * 8;
-    ppl_graph *const graphs = calloc(count, sizeof *graphs + each);
-    for (size_t i = 0; graphs && i < count; i++) {
+    return (used + 7) / 8 * 8;
+}
+
+size_t ppl_graph_bytes(const ppl_graph_shape *shape)
+{
+    return sizeof(ppl_graph) + array_bytes(shape);
+}
+
+void ppl_graphs_lay_out(ppl_graph *graphs, const ppl_graph_shape *shape, size_t count)
+{
+    const size_t states = (size_t)shape->capacity + 1, each = array_bytes(shape);
+    for (size_t i = 0; i < count; i++) {
         ppl_graph *const graph = &graphs[i];
         graph->shape = shape;
         graph->tally.odds = (void *)((char *)(graphs + count) + i * each);
@@ -28,7 +36,6 @@ ppl_graph *ppl_graphs_new(const ppl_graph_shape *shape, size_t count)
         graph->nodes = (void *)(graph->census + census_length(shape));
         graph->arcs = (void *)(graph->nodes + states);
     }
-    return graphs;
 }
 
 /* The tally, the census and the nodes lie side by side. */
@@ -44,6 +51,7 @@ void ppl_graph_clear(ppl_graph *graph, const uint8_t *inverse)
     graph->states = graph->edges = graph->here = graph->origin = graph->worn = graph->trail = 0;
     memcpy(graph->inverse, inverse, sizeof graph->inverse);
     memset(graph->tally.odds, 0, bytes_to_last_node(graph));
+    memset(graph->arcs, 0, graph->shape->actions * sizeof *graph->arcs);
 }
 
 void ppl_graph_copy(ppl_graph *to, const ppl_graph *from)

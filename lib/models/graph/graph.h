@@ -65,8 +65,9 @@ typedef struct ppl_graph {
     uint8_t inverse[PPL_GRAPH_ACTIONS]; /* 1 + the action that undoes each, or 0 */
 } ppl_graph;
 
-/* Makes count graphs in one block, for free(), or gives NULL. Pages are touched only when used. */
-ppl_graph *ppl_graphs_new(const ppl_graph_shape *shape, size_t count);
+/* Lays out count graphs, yet to be cleared, in a block of ppl_graph_bytes for each. */
+size_t ppl_graph_bytes(const ppl_graph_shape *shape);
+void ppl_graphs_lay_out(ppl_graph *graphs, const ppl_graph_shape *shape, size_t count);
 
 void ppl_graph_clear(ppl_graph *graph, const uint8_t *inverse);
 void ppl_graph_copy(ppl_graph *to, const ppl_graph *from);

@@ -37,6 +37,11 @@
     0.8 /* a new state never rivals a known edge, or a wall would seem a corridor                  \
          */
 #define FEW_STATES 64
+/*
+ * A lost graph joins nothing, and so learns that joins are rare and stays lost. In a large one, the
+ * search gives all the old states of a look at least this weight against a new one.
+ */
+#define LEAST_JOIN 0.5
 
 /* The odds of a tally. Those of the walks come last, two for each: ending elsewhere, and here. */
 enum {
@@ -235,6 +240,8 @@ static urn fill_urn(const ppl_graph *graph, const ppl_graph_prior *prior, ppl_gr
             filled.count[ppl_graph_is_taken(graph, found->list[i].state, step.action)]--;
     for (int kind = 0; kind < 2; kind++) {
         filled.weight[kind] = estimate(graph, prior, JOIN + kind, 0.1, 5);
+        if (prior->noise > 0 && graph->states > 2 * FEW_STATES)
+            filled.weight[kind] = fmax(filled.weight[kind], LEAST_JOIN / (census[actions] + 1));
         filled.total += filled.weight[kind] * filled.count[kind];
     }
     return filled;

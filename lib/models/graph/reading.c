@@ -9,11 +9,12 @@ bool ppl_reading_create(ppl_reading *reading, const ppl_graph_shape *shape,
                         const ppl_graph_step *history)
 {
     reading->history = history;
-    reading->block = ppl_graphs_new(shape, 3);
+    reading->block = calloc(3, ppl_graph_bytes(shape));
     reading->path = calloc(PPL_GRAPH_HISTORY, sizeof *reading->path);
     reading->renumbered = calloc((size_t)shape->capacity + 1, sizeof *reading->renumbered);
     if (!reading->block || !reading->path || !reading->renumbered)
         return false;
+    ppl_graphs_lay_out(reading->block, shape, 3);
     reading->majority = &reading->block[0];
     reading->graph = &reading->block[1];
     reading->prior.lent = reading->block[2].tally;

@@ -32,6 +32,21 @@
 
 enum { FIRST_REVISION = 20, LEAST_WIDTH = 4, FIRST_STATES = 96, SPARE_STATES = 32, STRIDE = 1024 };
 
+/* Moves the beams into new blocks of so many bytes, with a capacity of so many states. */
+static ppl_status rehouse(ppl_graph_search *search, uint32_t states, size_t bytes, ppl_error *error)
+{
+    ppl_graph *live = calloc(1, bytes), *second = calloc(1, bytes);
+    const bool taken = live && second;
+    if (taken) {
+        search->shape.capacity = states;
+        live = ppl_beam_move(&search->live, &search->shape, live);
+        second = ppl_beam_move(&search->second, &search->shape, second);
+    }
+    free(live);
+    free(second);
+    return taken ? PPL_OK : PPL_OUT_OF_MEMORY(error);
+}
+
 ppl_status ppl_graph_search_reserve(ppl_graph_search *search, uint32_t states, uint32_t steps,
                                     ppl_error *error)
 {
@@ -43,22 +58,28 @@ ppl_status ppl_graph_search_reserve(ppl_graph_search *search, uint32_t states, u
         PPL_TRY(ppl_beam_reserve(&search->second, &shape, steps + STRIDE, error));
         search->horizon = steps;
     }
-    const uint32_t before = search->shape.capacity;
-    states = states < search->most_states ? states : search->most_states;
-    if (states <= before)
+    shape.capacity = states < search->most_states ? states : search->most_states;
+    if (shape.capacity <= search->shape.capacity)
         return PPL_OK;
-    search->shape.capacity = states;
-    ppl_graph *const live = ppl_graphs_new(&search->shape, ppl_beam_room(&search->shape) + 1);
-    ppl_graph *const second = ppl_graphs_new(&search->shape, ppl_beam_room(&search->shape) + 1);
-    if (!live || !second) {
-        free(live);
-        free(second);
-        search->shape.capacity = before;
-        return PPL_OUT_OF_MEMORY(error);
-    }
-    ppl_beam_move(&search->live, live);
-    ppl_beam_move(&search->second, second);
+    if (!search->vacant)
+        return rehouse(search, shape.capacity, ppl_beam_bytes(&shape), error);
+    search->shape = shape;
+    search->vacant = ppl_beam_move(&search->live, &search->shape, search->vacant);
+    search->vacant = ppl_beam_move(&search->second, &search->shape, search->vacant);
     return PPL_OK;
+}
+
+ppl_status ppl_graph_search_reserve_all(ppl_graph_search *search, ppl_error *error)
+{
+    if (search->vacant)
+        return PPL_OK;
+    size_t bytes = ppl_beam_bytes(&search->shape);
+    for (ppl_graph_shape shape = search->shape; shape.capacity++ < search->most_states;)
+        bytes = ppl_beam_bytes(&shape) > bytes ? ppl_beam_bytes(&shape) : bytes;
+    PPL_TRY(ppl_graph_search_reserve(search, 0, PPL_GRAPH_HISTORY + 1, error));
+    PPL_TRY(rehouse(search, search->shape.capacity, bytes, error));
+    search->vacant = malloc(bytes);
+    return search->vacant ? PPL_OK : PPL_OUT_OF_MEMORY(error);
 }
 
 ppl_status ppl_graph_search_make_room(ppl_graph_search *search, bool may_grow, ppl_error *error)
@@ -103,6 +124,7 @@ void ppl_graph_search_release(ppl_graph_search *search)
     ppl_reading_release(&search->held);
     ppl_reading_release(&search->rival);
     ppl_reading_release(&search->spare);
+    free(search->vacant);
     free(search->editor.scratch);
     free(search->history);
     free(search->records);

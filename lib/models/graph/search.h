@@ -23,6 +23,7 @@ typedef struct ppl_graph_search {
     uint32_t horizon;        /* the steps at which the trails are next lengthened */
     ppl_graph_step *history; /* [live.steps] */
     ppl_beam live, second;
+    ppl_graph *vacant; /* once all is reserved: a third block, for the beams to move through */
 
     uint32_t revision; /* that the second beam is making */
     uint32_t mined_at; /* the steps there were when the rules were last mined */
@@ -45,6 +46,9 @@ ppl_status ppl_graph_search_reserve(ppl_graph_search *search, uint32_t states, u
 
 /* The same for the next two steps. Only a search that may grow is given room for more states. */
 ppl_status ppl_graph_search_make_room(ppl_graph_search *search, bool may_grow, ppl_error *error);
+
+/* Takes all that it could ever need, with no effect on what it does. */
+ppl_status ppl_graph_search_reserve_all(ppl_graph_search *search, ppl_error *error);
 
 /* Takes in a step, with an effort from 0 to 1. Returns whether it found a better reading. */
 bool ppl_graph_search_step(ppl_graph_search *search, ppl_graph_step step, double effort);

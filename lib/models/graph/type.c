@@ -221,15 +221,24 @@ static const ppl_model *part(const void *self, uint32_t index)
     return index == 0 ? ((const ppl_graph_model *)self)->counts : NULL;
 }
 
-static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
+static ppl_status reserve_counts(ppl_graph_model *model, uint32_t states, uint32_t transitions,
+                                 ppl_error *error)
 {
-    ppl_graph_model *const model = self;
     PPL_TRY(
         ppl_model_reserve(model->counts, one_more(one_more(states)), one_more(transitions), error));
     model->room_states = states > model->room_states ? states : model->room_states;
     model->room_transitions =
         transitions > model->room_transitions ? transitions : model->room_transitions;
     return PPL_OK;
+}
+
+/* What is seen says nothing of how many states lie behind it, so there must be room for the most.
+ */
+static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
+{
+    ppl_graph_model *const model = self;
+    PPL_TRY(ppl_graph_search_reserve_all(&model->search, error));
+    return reserve_counts(model, states, transitions, error);
 }
 
 ppl_status ppl_graph_make_room(void *self, ppl_error *error)
@@ -241,8 +250,8 @@ ppl_status ppl_graph_make_room(void *self, ppl_error *error)
     if (model->room_states && met.slots <= model->room_states &&
         met.transitions <= model->room_transitions)
         return PPL_OK;
-    return reserve(self, 2 * met.slots + 8,
-                   (uint32_t)fmin(2 * (double)met.transitions + 64, INT32_MAX), error);
+    return reserve_counts(model, 2 * met.slots + 8,
+                          (uint32_t)fmin(2 * (double)met.transitions + 64, INT32_MAX), error);
 }
 
 static ppl_status reveal(void *self, ppl_body *body, ppl_error *error)
