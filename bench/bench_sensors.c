@@ -5,6 +5,7 @@
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 /* Seeds below the first were used to set the model's constants. */
@@ -100,29 +101,32 @@ static void study_arena(const char *model, const char *name, const char *value, 
     print_runs(named("arena, %s %s, %s: bits", name, value, model), bits, runs);
 }
 
-static void study(uint32_t runs)
+static void study(uint32_t runs, const char *world)
 {
     static const uint32_t HOLDS[] = {0, 1, 10};
     printf("Median of %u runs, and their range\n", runs);
-    for (uint32_t noisy = 0; noisy <= 2; noisy += 2) {
+    for (uint32_t noisy = 0; noisy <= 2 && strstr("car", world); noisy += 2)
         study_car(noisy, runs);
+    for (uint32_t noisy = 0; noisy <= 2 && strstr("taxi", world); noisy += 2)
         study_taxi(noisy, runs);
-    }
-    for (size_t i = 0; i < 6; i++)
-        study_swing(i < 3 ? "pendulum" : "acrobot", i < 3 ? PENDULUM : ACROBOT, HOLDS[i % 3], runs);
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = 0; i < 3 && strstr("pendulum", world); i++)
+        study_swing("pendulum", PENDULUM, HOLDS[i], runs);
+    for (size_t i = 0; i < 3 && strstr("acrobot", world); i++)
+        study_swing("acrobot", ACROBOT, HOLDS[i], runs);
+    for (size_t i = 0; i < 2 && strstr("arena", world); i++) {
         study_arena(i ? "history" : "sensors:mixture", "sensors", "8", runs);
         study_arena(i ? "history" : "sensors:mixture", "position-grid", "5", runs);
     }
 }
 
+/* Usage: bench_sensors [RUNS [WORLD]] */
 int main(int count, char **words)
 {
     uint64_t runs = 0;
     if (count > 1)
         must(ppl_parse_whole("runs", words[1], 1, MOST_RUNS, &runs, &why));
     if (runs)
-        study((uint32_t)runs);
+        study((uint32_t)runs, count > 2 ? words[2] : "");
     else
         time_steps();
     return 0;
