@@ -149,7 +149,9 @@ static void seek(struct ppl_frontier *frontier, const ppl_decision *now, float v
     const float bits_here = ppl_highest_pig_bits(&now->view, now->view.here);
     if (search->count == 0) {
         const float in_sight = now->view.slots <= PPL_SMALL_WORLD ? value_bits / 2 : bits_here;
-        const bool is_spent = frontier->retries || in_sight * SPENT < frontier->fresh_bits;
+        /* While every action has had one outcome, trying one again is no match for a new one. */
+        const bool is_spent = frontier->retries || !frontier->is_stochastic ||
+                              in_sight * SPENT < frontier->fresh_bits;
         if (!is_spent || frontier->credit < CREDIT_TO_SEARCH)
             return;
         ppl_bfs_reach(search, now->view.here, NULL);
@@ -242,6 +244,8 @@ void ppl_frontier_transfer(struct ppl_frontier *frontier, uint32_t slots, ppl_ar
         ppl_archive_index(archive, &frontier->waypoints[slot].next, slots);
     }
     transfer_search(&frontier->search, slots, archive);
-    if (ppl_archive_version(archive) >= 2)
+    if (ppl_archive_version(archive) >= 2) {
         ppl_archive_index(archive, &frontier->retries, MOST_RETRIES + 1);
+        ppl_archive_bool(archive, &frontier->is_stochastic);
+    }
 }

@@ -28,7 +28,8 @@ struct ppl_frontier {
     bool *is_open; /* [slots]: has an open action */
     uint32_t open_states;
     uint32_t retries;
-    float fresh_bits; /* the best PIG of the latest state to be met, when it was */
+    bool is_stochastic; /* some action has had two outcomes */
+    float fresh_bits;   /* the best PIG of the latest state to be met, when it was */
 
     struct ppl_waypoint *waypoints; /* [slots] */
     uint32_t route;
@@ -51,6 +52,7 @@ static inline void ppl_frontier_learn(struct ppl_frontier *frontier, const ppl_d
 {
     const ppl_view *const view = &now->view;
     const ppl_row *const row = ppl_view_row(view, slot, action);
+    frontier->is_stochastic |= row->seen > 1;
     if (frontier->is_open[slot] || row->tries <= frontier->retries + 1)
         ppl_frontier_review(frontier, now, slot);
     /* They begin when the frontier has all but closed, with a fifth of the states still missing. */

@@ -134,6 +134,12 @@ TEST(plan_learns_as_much_as_vi_in_1_2_3_worlds)
                    1.1 * study("123", "123", "vi", 400, 1000).mean);
 }
 
+TEST(plan_learns_as_much_as_vi_early_in_a_chain)
+{
+    assert_between(study("chain", "learned", "plan", 100, 200).mean, 0,
+                   1.1 * study("chain", "learned", "vi", 100, 200).mean);
+}
+
 TEST(a_contest_maze_with_slip_is_met_within_twenty_steps_a_cell)
 {
     const char *const path = shared_path("data/micromouse/16MM2019CX.maze");
@@ -208,6 +214,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mazes_give_the_figures_of_an_independent_program),
         cmocka_unit_test(plan_learns_as_much_as_vi),
+        cmocka_unit_test(plan_learns_as_much_as_vi_early_in_a_chain),
         cmocka_unit_test(in_dense_worlds_no_strategy_gains_on_random),
         cmocka_unit_test(in_mazes_each_way_of_looking_further_pays),
         cmocka_unit_test(plan_learns_as_much_as_vi_in_1_2_3_worlds),
