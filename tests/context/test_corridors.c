@@ -117,6 +117,43 @@ TEST(false_readings_neither_make_nor_lose_a_situation)
     }
 }
 
+/* The mean excess steps if the sensor reads the room as well, or the room alone. */
+static double excess_in_lit_room(uint32_t background, bool blind, const char *settings)
+{
+    unsigned steps = 0;
+    for (unsigned run = 0; run < 100; run++) {
+        experiment e = start_experiment(open_world("corridors", run, "%s", settings), NULL, run);
+        for (int trial = 0; trial < TRIALS; trial++) {
+            ppl_observation seen;
+            assert_ok(ppl_body_reset(e.body, &seen, &why));
+            seen.light = blind || seen.light == 0 ? background : seen.light;
+            assert_ok(ppl_agent_begin(e.agent, &seen, &why));
+            for (uint32_t move = 0; !seen.episode_end; steps++) {
+                assert_ok(ppl_agent_choose(e.agent, &move, &why));
+                assert_ok(ppl_body_act(e.body, move, &seen, &why));
+                seen.light = blind || seen.light == 0 ? background : seen.light;
+                assert_ok(ppl_agent_observe(e.agent, move, &seen, &why));
+            }
+        }
+        end_experiment(&e);
+    }
+    return steps / 100.0 - 3 * TRIALS;
+}
+
+TEST(the_light_of_the_room_is_not_taken_for_a_lamp)
+{
+    assert_between(excess_in_lit_room(1, false, "categories=7"), 0, 2);
+    assert_between(excess_in_lit_room(1, false, "categories=7 lamp=0,0 lamp=2,3"), 0, 10);
+    assert_between(excess_in_lit_room(2, false, "categories=16"), 0, 2);
+    assert_between(excess_in_lit_room(1, false, "categories=7 noise=0.1"), 0, 30);
+}
+
+TEST(with_a_blind_sensor_the_map_still_leads_to_the_lamp)
+{
+    assert_between(excess_in_lit_room(0, true, "categories=3"), 20, 50);
+    assert_between(excess_in_lit_room(2, true, "categories=3"), 20, 50);
+}
+
 TEST(a_useless_light_sensor_still_leads_to_the_lamp)
 {
     assert_between(excess_of(PAPER, "noise=0.667", 0), 0, 300);
@@ -132,6 +169,8 @@ int main(void)
         cmocka_unit_test(with_noise_random_schedules_waste_at_most_30),
         cmocka_unit_test(the_order_of_the_lamps_and_the_categories_do_not_matter),
         cmocka_unit_test(false_readings_neither_make_nor_lose_a_situation),
+        cmocka_unit_test(the_light_of_the_room_is_not_taken_for_a_lamp),
+        cmocka_unit_test(with_a_blind_sensor_the_map_still_leads_to_the_lamp),
         cmocka_unit_test(a_useless_light_sensor_still_leads_to_the_lamp),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

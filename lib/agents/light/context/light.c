@@ -25,6 +25,9 @@
 /* Any working sensor sees a lamp from this many cells, so darkness there is noise. */
 #define PLAIN_SIGHT 2
 
+/* Of the sensor's range. A higher share would overlook more lamps that are in view at the start. */
+#define FAINT_SHARE 0.25
+
 /* A sighting is dropped below this ratio. A lower one would chase more false readings. */
 #define LEAST_RATIO 2.0
 /* What is left of the ratio after a step off the line, so that a robot does not come back far. */
@@ -94,7 +97,7 @@ static bool faces_target(const ppl_finder *finder)
 static double track_sighting(ppl_finder *finder, uint32_t light)
 {
     ppl_sighting *sighting = &finder->sighting;
-    if (sighting->ratio == 1 && light == 0)
+    if (sighting->ratio == 1 && light <= finder->sensor.background)
         return 1;
     const double odds_before = ppl_finder_sighting_odds(finder);
     const double reading =
@@ -106,7 +109,7 @@ static double track_sighting(ppl_finder *finder, uint32_t light)
     if (along) {
         ratio = lamp_could_be_ahead(finder) ? sighting->ratio * reading : 1;
         sighting->pose = finder->pose;
-    } else if (light > 0 && reading >= ratio && !faces_target(finder) &&
+    } else if (light > finder->sensor.background && reading >= ratio && !faces_target(finder) &&
                lamp_could_be_ahead(finder)) {
         ratio = reading;
         sighting->pose = finder->pose;
@@ -157,6 +160,22 @@ static void count_darkness(ppl_light_sensor *sensor, uint32_t light)
     sensor->checked++;
     if (light > 0)
         sensor->false_readings += 1.0 / (sensor->categories - 1);
+    if (sensor->dark[sensor->categories] >= PPL_FEW_DARK_READINGS &&
+        sensor->dark[light] > sensor->dark[sensor->background])
+        sensor->background = light;
+}
+
+/* Until darkness has been counted, a faint first reading stands for it, or any darker one since. */
+static void guess_background(ppl_finder *finder, uint32_t light)
+{
+    ppl_light_sensor *sensor = &finder->sensor;
+    const bool is_first = sensor->checked == 0 && finder->reading_count == 0;
+    if (is_first ? light < FAINT_SHARE * sensor->categories
+                 : light < sensor->background &&
+                       sensor->dark[sensor->categories] < PPL_FEW_DARK_READINGS) {
+        sensor->background = light;
+        ppl_light_sensor_calibrate(sensor);
+    }
 }
 
 static void count_view(ppl_finder *finder, uint32_t lamp, uint32_t view, uint32_t light)
@@ -164,7 +183,7 @@ static void count_view(ppl_finder *finder, uint32_t lamp, uint32_t view, uint32_
     ppl_situations_learn(finder->situations, lamp, view, light, NULL);
     if (view % PPL_VIEW_DISTANCES <= PLAIN_SIGHT) {
         finder->sensor.checked++;
-        finder->sensor.false_readings += light == 0;
+        finder->sensor.false_readings += light <= finder->sensor.background;
     }
 }
 
@@ -196,6 +215,7 @@ static void learn_from_trial(ppl_finder *finder)
 
 void ppl_finder_sense_light(ppl_finder *finder, uint32_t light, bool at_lit_lamp)
 {
+    guess_background(finder, light);
     update_belief(finder, light, at_lit_lamp);
     if (!at_lit_lamp && ppl_occupancy_edge(&finder->map, finder->here) > 0) {
         count_darkness(&finder->sensor, light);

@@ -50,6 +50,8 @@ static void transfer_light(ppl_finder *finder, ppl_archive *archive)
 
     ppl_archive_real(archive, &finder->sensor.checked, 0, 0x1p53);
     ppl_archive_real(archive, &finder->sensor.false_readings, 0, finder->sensor.checked);
+    if (ppl_archive_version(archive) >= 2)
+        ppl_archive_index(archive, &finder->sensor.background, finder->sensor.categories);
 
     ppl_archive_u64(archive, &finder->reading_count);
     for (uint64_t i = 0; i < finder->reading_count && i < PPL_READINGS_KEPT; i++) {
