@@ -37,9 +37,10 @@ int calibrate_command(int argc, char **argv)
                                           {NULL, NULL}};
     const struct command command = {
         .usage = "ppl-body calibrate SPEC [OPTION]...",
-        .about = "Write an EV3's config file. The robot finds its ports, turns to the lit lamp\n"
-                 "and drives to it, measuring the light. Its sizes are 56 mm wheels, a 120 mm\n"
-                 "track and 300 mm cells, unless the file or an option gives others.",
+        .about = "Write an EV3's config file. The robot finds its ports, turns to each lamp\n"
+                 "and drives to it, measuring the light and its own sizes. It starts from 56 mm\n"
+                 "wheels, a 120 mm track and 300 mm cells, unless the file or an option gives\n"
+                 "others.",
         .examples = "  ppl-body calibrate ev3:usb --wheel-mm 43.2 --track-mm 140\n"
                     "  ppl-learn --body ev3:usb --config ev3.conf",
         .groups = groups,

@@ -85,7 +85,7 @@ static ppl_status check(ppl_body *body, const struct subject *subject, uint64_t 
     if (!steps)
         return PPL_OK;
 
-    if (physical && isatty(STDIN_FILENO))
+    if (physical && host->prompt && isatty(STDIN_FILENO))
         TRY(host->prompt(host->user, "The body is about to move at random. Give it room.", error));
     ppl_observation seen;
     TRY(ppl_body_reset(body, &seen, error));

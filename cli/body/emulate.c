@@ -10,6 +10,17 @@
 
 #define SECONDS_BETWEEN_CHECKS 0.05
 
+/* Tells where each trial ended, from the first that is untold, and at last the one under way. */
+static void tell_endings(const ppl_ev3_emulator *emulator, uint64_t *told, bool at_last)
+{
+    ppl_ev3_truth truth = {.size = sizeof truth};
+    ppl_ev3_emulator_truth(emulator, &truth);
+    for (ppl_ev3_ending end; *told < truth.trials + at_last; ++*told)
+        if (ppl_ev3_emulator_ending(emulator, *told, &end))
+            say("trial %" PRIu64 " ended in %" PRIu32 ",%" PRIu32 ", %s the lit lamp", *told + 1,
+                end.x, end.y, end.at_lamp ? "at" : "away from");
+}
+
 static void sum_up(const ppl_ev3_emulator *emulator)
 {
     ppl_ev3_truth truth = {.size = sizeof truth};
@@ -32,6 +43,7 @@ int emulate_command(int argc, char **argv)
                  "one move: obstacle, late, cut, garble, refuse, hang-up.",
         .examples = "  ppl-body emulate ev3 --port 5555 &\n"
                     "  ppl-learn --body ev3:tcp:127.0.0.1:5555 --unattended\n"
+                    "  ppl-body emulate ev3 --room real --seed 7\n"
                     "  ppl-body emulate ev3 --pty --fault split --fault jam@20",
         .groups = groups,
         .least_operands = 1,
@@ -49,8 +61,12 @@ int emulate_command(int argc, char **argv)
     fflush(stdout);
 
     ppl_status status = PPL_OK;
-    while (status == PPL_OK && !was_interrupted())
+    uint64_t told = 0;
+    while (status == PPL_OK && !was_interrupted()) {
         status = ppl_ev3_emulator_serve(emulator, SECONDS_BETWEEN_CHECKS, &error);
+        tell_endings(emulator, &told, false);
+    }
+    tell_endings(emulator, &told, true);
     sum_up(emulator);
     ppl_ev3_emulator_free(emulator);
     if (status == PPL_OK)

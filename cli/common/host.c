@@ -20,10 +20,7 @@ static bool interrupted(void *user)
 
 static ppl_status prompt(void *user, const char *request, ppl_error *error)
 {
-    const bool *const unattended = user;
-    if (*unattended)
-        return PPL_OK;
-
+    (void)user;
     /* A key pressed earlier must not start a robot that is still in someone's hands. */
     tcflush(STDIN_FILENO, TCIFLUSH);
     say("%s [Enter]", request);
@@ -41,14 +38,13 @@ static ppl_status prompt(void *user, const char *request, ppl_error *error)
 
 const ppl_host *make_host(const struct command_line *line, const char *spec)
 {
-    bool *const unattended = lasting(1, sizeof *unattended);
-    *unattended = given_flag(line, "unattended");
+    const bool unattended = given_flag(line, "unattended");
     catch_interrupts();
 
     ppl_host *const host = lasting(1, sizeof *host);
-    *host =
-        (ppl_host){sizeof *host, driver_kinds(), unattended, prompt, interrupted, plugin_types()};
-    if (*unattended && (!spec || ppl_body_kind_of(spec, host) == ppl_body_kind_of(spec, NULL)))
+    *host = (ppl_host){sizeof *host, driver_kinds(), NULL, unattended ? NULL : prompt,
+                       interrupted,  plugin_types()};
+    if (unattended && (!spec || ppl_body_kind_of(spec, host) == ppl_body_kind_of(spec, NULL)))
         refuse("--unattended is for robots; a simulation never waits for a person");
     return host;
 }

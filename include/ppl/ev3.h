@@ -5,6 +5,8 @@
  * the specs ev3:usb, ev3:bt:ADDRESS, ev3:serial:DEVICE, ev3:wifi, ev3:tcp:HOST[:PORT] and
  * ev3dev[:ROOT]. The body moves by ppl_move, reports its pose, obstacles and light, and ends an
  * episode at the lit lamp. Each reset asks a person, through the host's prompt, to carry it back.
+ * If it is lost, or a trial runs too long, an action prompts with the cause and then gives
+ * PPL_E_RESTARTED; with no prompt, or at the third attempt, it gives PPL_E_UNREACHABLE.
  *
  * Every move is bounded and every wait has a deadline. The library handles no signals: have the
  * host's interrupted callback report them, and the motors are stopped.
@@ -50,8 +52,9 @@ PPL_API const ppl_setting_info *ppl_ev3_config_keys(void);
 
 /**
  * Calibrates the robot that spec names, and gives the text of its config file. It starts from the
- * file at old_path and then from keys; these and host may be NULL. After one prompt the robot
- * turns to the lit lamp and drives to it, measuring the light. Cost: a full turn and that drive.
+ * file at old_path and then from keys; these and host may be NULL. After a prompt for each lamp
+ * the robot turns to it and drives to it, measuring the light and its own sizes. Cost: a full turn
+ * and that drive for each lamp, and up to three more there and back.
  */
 PPL_API ppl_status ppl_ev3_calibrate(const char *spec, const char *old_path,
                                      const ppl_setting *keys, const ppl_host *host,
@@ -74,7 +77,14 @@ typedef struct ppl_ev3_truth {
     uint64_t hazards;    /* commands that were invalid, lost, endless or left the brick deaf */
     uint32_t lamp;       /* the one that is lit, from 0 */
     bool running;        /* a motor is trying to turn */
+    uint64_t trials;     /* after which the robot was carried back; calibration has one a lamp */
 } ppl_ev3_truth;
+
+/** Where a trial truly ended. */
+typedef struct ppl_ev3_ending {
+    uint32_t x, y; /* the cell of the map */
+    bool at_lamp;  /* it is the lit lamp's */
+} ppl_ev3_ending;
 
 /** Returns the settings of an emulator, a constant table. Cost: O(1). */
 PPL_API const ppl_setting_info *ppl_ev3_emulator_settings(void);
@@ -102,5 +112,12 @@ PPL_API ppl_status ppl_ev3_emulator_set_fault(ppl_ev3_emulator *emulator, const 
 
 /** Gives what has truly happened so far. Cost: O(1). */
 PPL_API void ppl_ev3_emulator_truth(const ppl_ev3_emulator *emulator, ppl_ev3_truth *truth);
+
+/**
+ * Gives the ending of a trial, counted from 0, or for the one under way where the robot is now.
+ * Returns false if the robot has not moved in that trial, or 1024 have ended since. Cost: O(1).
+ */
+PPL_API bool ppl_ev3_emulator_ending(const ppl_ev3_emulator *emulator, uint64_t trial,
+                                     ppl_ev3_ending *ending);
 
 #endif

@@ -1,21 +1,27 @@
 /* The robot as a body: trials, the lamps' schedule, and what an agent is told. */
 #include "base/sized.h"
-#include "ev3/robot.h"
+#include "ev3/lamp.h"
 #include "formats/flips.h"
 
 #include <math.h>
 #include <stdio.h>
 
+/* At one trial. A host that answers every prompt unread must not keep the robot going for ever. */
+enum { MOST_ATTEMPTS = 3 };
+
 struct ev3_options {
     const char *config, *flip, *beacon;
-    uint32_t categories, first_trial;
+    uint32_t categories, first_trial, trial_steps;
     bool raw_readings;
 };
 
 typedef struct ev3_body {
     ppl_ev3_robot robot;
+    ppl_ev3_lamp lamp;
     uint32_t categories;
-    uint64_t trials; /* begun, with those before the first trial */
+    uint32_t steps, most_steps; /* in a trial */
+    uint32_t attempts;          /* at this trial, that were broken off */
+    uint64_t trials;            /* begun, with those before the first trial */
     ppl_flips flips;
     size_t flips_done;
     bool begun; /* the first lamp has been asked for */
@@ -29,19 +35,13 @@ typedef struct ev3_body {
 static const ppl_sensor sensors[] = {{"distance", 0, 0, EV3_NO_ECHO_CM}, {"light", 0, 0, 100}};
 
 /* The rule of the simulated light world, with the lamp's distance judged by its brightness. */
-static void describe(ev3_body *self, ppl_observation *seen, bool *at_lamp)
+static void describe(ev3_body *self, ppl_observation *seen)
 {
     static const char *const headings[] = {"north", "east", "south", "west"};
     ppl_ev3_robot *robot = &self->robot;
-    const ppl_ev3_config *config = &robot->rig.config;
-    uint32_t cells = 0;
-    while (cells < config->threshold_count &&
-           robot->reading.light_percent < config->thresholds[cells])
-        cells++;
-    if (cells < config->threshold_count)
+    const uint32_t cells = self->lamp.cells;
+    if (cells != PPL_NONE)
         seen->light = (self->categories - 1 + cells) / (1 + cells);
-    *at_lamp = cells == 0;
-
     seen->pose = robot->pose;
     seen->blocked = ppl_ev3_robot_blocked(robot);
     snprintf(self->label, sizeof self->label, "%ld,%ld,%s", (long)seen->pose.x, (long)seen->pose.y,
@@ -103,22 +103,56 @@ static ppl_status reset(void *body, ppl_observation *seen, ppl_error *error)
     ev3_body *self = body;
     PPL_TRY(set_stage(self, error));
     PPL_TRY(ppl_ev3_robot_home(&self->robot, error));
-    bool at_lamp = false;
-    describe(self, seen, &at_lamp);
-    if (at_lamp)
+    PPL_TRY(ppl_ev3_lamp_judge(&self->lamp, &self->robot, false, error));
+    if (self->lamp.cells == 0)
         return PPL_FAIL(error, PPL_E_PROTOCOL,
-                        "the light at the start, %d%%, is as bright as at the lamp: carry the "
-                        "robot back, or run ppl-body calibrate",
-                        (int)self->robot.reading.light_percent);
+                        "the light at the start, %d%%, is that of a lamp in the same cell: carry "
+                        "the robot back",
+                        (int)self->lamp.percent);
+    describe(self, seen);
     self->trials++;
+    self->steps = 0;
     return PPL_OK;
+}
+
+static ppl_status step(ev3_body *self, ppl_move move, ppl_error *error)
+{
+    if (self->steps++ == self->most_steps)
+        return PPL_FAIL(error, PPL_E_UNREACHABLE,
+                        "the EV3 has not found the lamp in %lu steps: check that it is lit and "
+                        "can be reached, or raise trial-steps",
+                        (unsigned long)self->most_steps);
+    const ppl_pose from = self->robot.pose;
+    PPL_TRY(ppl_ev3_robot_move(&self->robot, move, error));
+    const bool advanced = self->robot.pose.x != from.x || self->robot.pose.y != from.y;
+    return ppl_ev3_lamp_judge(&self->lamp, &self->robot, advanced, error);
+}
+
+/* Tells a person why the trial cannot go on. Once that is put right, the same trial begins again.
+ */
+static ppl_status break_off(ev3_body *self, const char *cause, ppl_error *error)
+{
+    char request[sizeof error->message + 96];
+    snprintf(request, sizeof request, "Trial %llu is broken off, because %s. It will begin again.",
+             (unsigned long long)self->trials--, cause);
+    PPL_TRY(ppl_ev3_robot_request(&self->robot, EV3_CALL_CARRY, request, error));
+    return PPL_FAIL(error, PPL_E_RESTARTED, "%s", cause);
 }
 
 static ppl_status act(void *body, uint32_t action, ppl_observation *seen, ppl_error *error)
 {
     ev3_body *self = body;
-    PPL_TRY(ppl_ev3_robot_move(&self->robot, (ppl_move)action, error));
-    describe(self, seen, &seen->episode_end);
+    ppl_error cause;
+    const ppl_status status = step(self, (ppl_move)action, &cause);
+    if (status == PPL_E_UNREACHABLE && self->robot.rig.host.prompt &&
+        ++self->attempts < MOST_ATTEMPTS)
+        return break_off(self, cause.message, error);
+    if (status != PPL_OK)
+        return PPL_FAIL(error, status, "%s", cause.message);
+    describe(self, seen);
+    seen->episode_end = self->lamp.cells == 0;
+    if (seen->episode_end)
+        self->attempts = 0;
     return PPL_OK;
 }
 
@@ -158,6 +192,9 @@ static const ppl_setting_info rows[] = {
      offsetof(struct ev3_options, flip), PPL_SETTING_TEXT, 0, 0},
     {"first-trial", "N", "1", "The number of the first trial, as when a run is resumed",
      offsetof(struct ev3_options, first_trial), PPL_SETTING_U32, 1, UINT32_MAX},
+    {"trial-steps", "N", "1000",
+     "Break off a trial that has not reached the lamp in this many steps",
+     offsetof(struct ev3_options, trial_steps), PPL_SETTING_U32, 1, UINT32_MAX},
     {"categories", "K", "3", "Levels that the light sensor tells apart",
      offsetof(struct ev3_options, categories), PPL_SETTING_U32, 2, PPL_MAX_CATEGORIES},
     {"raw-readings", NULL, NULL, "Also report distance (cm) and light (%) as real-valued sensors",
@@ -172,6 +209,7 @@ static ppl_status connect_body(ev3_body *self, bool ev3dev, const char *argument
     PPL_TRY(ppl_settings_read(rows + ev3dev, settings, &chosen, error));
     self->categories = chosen.categories;
     self->has_sensors = chosen.raw_readings;
+    self->most_steps = chosen.trial_steps;
     self->trials = chosen.first_trial - 1;
     PPL_TRY(ppl_flips_read(&self->flips, chosen.flip, error));
     self->robot.rig.config = ppl_ev3_default_config();

@@ -4,6 +4,7 @@
 
 #include "ev3/bytecode.h"
 
+#include <math.h>
 #include <ppl/ev3.h>
 
 /* A motor port, A to D as 0 to 3. It is a struct so that it cannot pass for a mask of ports. */
@@ -12,6 +13,19 @@ typedef struct ppl_ev3_motor {
 } ppl_ev3_motor;
 
 enum { EV3_LEFT, EV3_RIGHT, EV3_WHEELS };
+
+#define EV3_RADIANS_PER_DEGREE (M_PI / 180)
+
+/* One step towards a heading, in cells. */
+static inline int32_t ppl_ev3_east_of(uint32_t heading)
+{
+    return (heading == PPL_EAST) - (heading == PPL_WEST);
+}
+
+static inline int32_t ppl_ev3_south_of(uint32_t heading)
+{
+    return (heading == PPL_SOUTH) - (heading == PPL_NORTH);
+}
 
 typedef struct ppl_ev3_wiring {
     ppl_ev3_motor wheels[EV3_WHEELS];
@@ -58,6 +72,8 @@ typedef struct ppl_ev3_brick_type {
     ppl_status (*set_mode)(void *self, uint8_t sensor, uint8_t mode, ppl_error *error);
     ppl_status (*sample)(void *self, const ppl_ev3_wiring *wiring, ppl_ev3_sample *sample,
                          ppl_error *error);
+    /* Reads a gyro's angle in degrees clockwise, or NaN. */
+    ppl_status (*gyro)(void *self, uint8_t sensor, double *degrees, ppl_error *error);
     /* Starts a move that ends on time, even if jammed. It is sent once, whatever happens. */
     ppl_status (*start)(void *self, const ppl_ev3_wiring *wiring, const ppl_ev3_motion *motion,
                         ppl_error *error);

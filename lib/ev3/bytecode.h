@@ -69,6 +69,7 @@ enum {
 enum {
     EV3_MODE_CM = 0,
     EV3_MODE_AMBIENT = 1,
+    EV3_MODE_ANGLE = 0,
     EV3_SENSORS = 4,
     EV3_MOTORS = 4,
     EV3_FIRST_MOTOR_DEVICE = 16,

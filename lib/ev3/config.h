@@ -13,12 +13,19 @@ typedef struct ppl_ev3_config {
     uint32_t ports[EV3_ROLES]; /* from 1; 0 asks the driver to find it */
     bool reversed;             /* the motors run backwards to drive forwards */
     double wheel_mm, track_mm, cell_mm, clearance_mm;
+    double sensor_mm, veer_degrees;
+    bool measured; /* calibration has found the sizes */
+    bool keeps_to_walls;
+    double placing_mm, placing_degrees;
     uint32_t speed_percent;
     uint32_t sample_gap_ms;
 
     /* Falling. A reading of thresholds[d] or more puts the lamp within d cells. */
     double thresholds[EV3_MAX_THRESHOLDS];
     uint32_t threshold_count;
+    double room_percent; /* when those were measured, or 0 if that is not known */
+    uint32_t lamps;
+    bool lamps_at_walls;
     bool calibrated;            /* the thresholds are not just the defaults */
     const char *threshold_text; /* only while a setting is being read */
 

@@ -44,6 +44,16 @@ static ppl_status sample(void *self, const ppl_ev3_wiring *wiring, ppl_ev3_sampl
     return PPL_OK;
 }
 
+static ppl_status gyro(void *self, uint8_t sensor, double *degrees, ppl_error *error)
+{
+    ppl_ev3_frame frame = {0};
+    uint8_t result[4];
+    ppl_ev3_add_read(&frame, sensor, EV3_MODE_ANGLE);
+    PPL_TRY(ppl_ev3_ask(self, &frame, result, error));
+    *degrees = ppl_ev3_decode_float(result);
+    return PPL_OK;
+}
+
 static ppl_status start(void *self, const ppl_ev3_wiring *wiring, const ppl_ev3_motion *motion,
                         ppl_error *error)
 {
@@ -84,7 +94,7 @@ static void close_direct(void *self)
     free(self);
 }
 
-static const ppl_ev3_brick_type direct = {survey, set_mode, sample, start,
+static const ppl_ev3_brick_type direct = {survey, set_mode, sample, gyro,        start,
                                           stop,   battery,  beep,   close_direct};
 
 static const struct {

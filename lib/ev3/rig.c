@@ -169,6 +169,15 @@ static void insert_echo(double *echoes, int count, double mm)
     echoes[count] = mm;
 }
 
+/* Returns the first port with a gyro, or EV3_SENSORS. */
+static uint8_t gyro_port(const ppl_ev3_survey *survey)
+{
+    uint8_t port = 0;
+    while (port < EV3_SENSORS && survey->types[port] != EV3_GYRO)
+        port++;
+    return port;
+}
+
 /* Leaves a message in lack if the reading is not complete. */
 static ppl_status try_reading(ppl_ev3_rig *rig, ppl_ev3_reading *reading, ppl_error *lack,
                               ppl_error *error)
@@ -181,7 +190,7 @@ static ppl_status try_reading(ppl_ev3_rig *rig, ppl_ev3_reading *reading, ppl_er
     PPL_TRY(set_pace(rig, &survey, error));
     PPL_TRY(set_modes(rig, &survey, error));
 
-    *reading = (ppl_ev3_reading){0};
+    *reading = (ppl_ev3_reading){.gyro_degrees = NAN};
     double echoes[SAMPLES];
     int heard = 0;
     for (int i = 0; i < SAMPLES; i++) {
@@ -198,7 +207,10 @@ static ppl_status try_reading(ppl_ev3_rig *rig, ppl_ev3_reading *reading, ppl_er
     }
     reading->distance_mm = heard < 2 ? INFINITY : echoes[(heard - 1) / 2];
     reading->light_percent /= SAMPLES;
-    return PPL_OK;
+    const uint8_t gyro = gyro_port(&survey);
+    return gyro == EV3_SENSORS
+               ? PPL_OK
+               : rig->brick.type->gyro(rig->brick.self, gyro, &reading->gyro_degrees, error);
 }
 
 ppl_status ppl_ev3_rig_read(ppl_ev3_rig *rig, ppl_ev3_reading *reading, ppl_error *error)
@@ -251,6 +263,8 @@ ppl_status ppl_ev3_rig_report(ppl_ev3_rig *rig, ppl_ev3_report *report, ppl_erro
             (ppl_ev3_port){ppl_ev3_port_name(port), ppl_ev3_device_name(survey.types[port]), NULL};
     for (int role = 0; role < EV3_ROLES; role++)
         report->ports[port_of(rig, role)].role = roles[role].name;
+    if (gyro_port(&survey) < EV3_SENSORS)
+        report->ports[gyro_port(&survey)].role = "heading";
     report->distance_cm = reading.distance_mm / 10;
     report->light_percent = reading.light_percent;
     return PPL_OK;

@@ -5,6 +5,8 @@
 #include "ev3/brick.h"
 #include "ev3/config.h"
 
+enum { EV3_SHORT_LEG, EV3_LONG_SPIN, EV3_LONG_ROLL, EV3_KINDS_OF_LEG };
+
 typedef struct ppl_ev3_rig {
     ppl_ev3_brick brick;
     ppl_host host;
@@ -12,12 +14,14 @@ typedef struct ppl_ev3_rig {
     ppl_ev3_wiring wiring;
     double pace;  /* of the wheels, in degrees a second for each percent of speed */
     double tempo; /* real seconds in one of the brick's: 1, or less for an emulator in a hurry */
+    double lags[EV3_KINDS_OF_LEG]; /* the degrees that a leg loses while the motors build power */
 } ppl_ev3_rig;
 
-/* Five samples, taken at rest. No value is missing. */
+/* Five samples, taken at rest. Neither distance nor light is missing. */
 typedef struct ppl_ev3_reading {
     double distance_mm;   /* the median echo; infinity if there were fewer than two */
     double light_percent; /* the mean */
+    double gyro_degrees;  /* NaN without a gyro */
     int32_t odometers[EV3_WHEELS];
 } ppl_ev3_reading;
 

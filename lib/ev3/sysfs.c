@@ -112,6 +112,20 @@ static ppl_status sample(void *self, const ppl_ev3_wiring *wiring, ppl_ev3_sampl
     return PPL_OK;
 }
 
+/* A gyro that another program left in another mode gives no angle this time. */
+static ppl_status gyro(void *self, uint8_t sensor, double *degrees, ppl_error *error)
+{
+    (void)error;
+    const char *folder = ((sysfs *)self)->folders[sensor];
+    char mode[EV3_TEXT_ROOM];
+    *degrees = NAN;
+    if (ppl_ev3_get(folder, "mode", mode, NULL) == PPL_OK && strcmp(mode, "GYRO-ANG") == 0)
+        *degrees = read_sensor(folder);
+    else
+        ppl_ev3_put(folder, "mode", "GYRO-ANG", NULL);
+    return PPL_OK;
+}
+
 static ppl_status aim(const char *motor, int32_t degrees_per_second, int32_t ms, ppl_error *error)
 {
     PPL_TRY(ppl_ev3_put(motor, "stop_action", "hold", error));
@@ -183,6 +197,17 @@ static void shine(const sysfs *brick, ppl_ev3_call call, const char *brightness)
     ppl_ev3_put(brick->classes, name, brightness, NULL);
 }
 
+/* The green light's trigger keeps it on from the start, so that lighting it would show nothing. */
+static void free_lights(const sysfs *brick)
+{
+    for (ppl_ev3_call call = 0; call < EV3_CALL_ANSWERED; call++) {
+        char name[EV3_TEXT_ROOM];
+        snprintf(name, sizeof name, "%s/trigger", ppl_ev3_call_led(call));
+        ppl_ev3_put(brick->classes, name, "none", NULL);
+        shine(brick, call, "0");
+    }
+}
+
 static ppl_status call_person(void *self, const ppl_ev3_wiring *wiring, ppl_ev3_call call,
                               ppl_error *error)
 {
@@ -190,14 +215,14 @@ static ppl_status call_person(void *self, const ppl_ev3_wiring *wiring, ppl_ev3_
         shine(self, call, "255");
         return PPL_OK;
     }
-    shine(self, EV3_CALL_SWITCH, "0");
-    shine(self, EV3_CALL_CARRY, "0");
+    for (ppl_ev3_call lit = 0; lit < EV3_CALL_ANSWERED; lit++)
+        shine(self, lit, "0");
     for (int wheel = 0; wheel < EV3_WHEELS; wheel++)
         PPL_TRY(reset_motor(self, wheel_folder(self, wiring, wheel), error));
     return PPL_OK;
 }
 
-static const ppl_ev3_brick_type ev3dev = {survey, set_mode, sample,      start,
+static const ppl_ev3_brick_type ev3dev = {survey, set_mode, sample,      gyro, start,
                                           stop,   battery,  call_person, free};
 
 ppl_status ppl_ev3_open_sysfs(const char *root, const ppl_host *host, ppl_ev3_brick *brick,
@@ -220,6 +245,7 @@ ppl_status ppl_ev3_open_sysfs(const char *root, const ppl_host *host, ppl_ev3_br
     self->host = *host;
     snprintf(self->classes, sizeof self->classes, "%s/class", root);
     *brick = (ppl_ev3_brick){&ev3dev, self, .confirms_moves = false};
+    free_lights(self);
     ppl_ev3_survey found;
     return survey(self, &found, error);
 }

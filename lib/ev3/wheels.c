@@ -1,7 +1,8 @@
 /*
  * A move of so many degrees would keep a jammed wheel under power for ever if the host went away.
  * So a trip is made of timed legs, each planned from what the odometers say is left. The later legs
- * are short and slow, and make up for ramps, load and overshoot.
+ * are short and slow, and make up for ramps, load and overshoot. LEGO's regulator builds its power
+ * from zero, so each leg is lengthened by what the last ones of its kind have lost.
  */
 #include "ev3/wheels.h"
 
@@ -19,6 +20,7 @@
 
 enum {
     SPIN_TOLERANCE_DEGREES = 3,
+    MOST_LAG_DEGREES = 40,
     ROLL_TOLERANCE_DEGREES = 6,
     SLACK_DEGREES = 15, /* what may be left to the next trip when the legs run out */
     LONG_LEG_DEGREES = 30,
@@ -39,40 +41,13 @@ struct trip {
     bool alarm;                    /* echoes have cut the latest leg short */
 };
 
-/* The ground covered by one degree of a motor. */
-static double mm_per_degree(const ppl_ev3_config *config)
-{
-    return (config->reversed ? -1 : 1) * config->wheel_mm * M_PI / 360;
-}
-
-/* An odometer may wrap round. */
-static double degrees_between(int32_t before, int32_t after)
-{
-    return (int32_t)((uint32_t)after - (uint32_t)before);
-}
-
-void ppl_ev3_reckon(const ppl_ev3_rig *rig, ppl_ev3_course *course, const int32_t *odometers)
-{
-    double mm[EV3_WHEELS];
-    for (int wheel = 0; wheel < EV3_WHEELS; wheel++) {
-        mm[wheel] = degrees_between(course->odometers[wheel], odometers[wheel]) *
-                    mm_per_degree(&rig->config);
-        course->odometers[wheel] = odometers[wheel];
-    }
-    const double ahead = (mm[EV3_LEFT] + mm[EV3_RIGHT]) / 2;
-    const double turn = (mm[EV3_LEFT] - mm[EV3_RIGHT]) / rig->config.track_mm;
-    course->east_mm += ahead * sin(course->radians + turn / 2);
-    course->south_mm -= ahead * cos(course->radians + turn / 2);
-    course->radians += turn;
-}
-
 /* Returns whether the wheels have all but stood still since the last sample. */
 static bool note_odometers(struct trip *trip, const ppl_ev3_motion *motion,
                            const int32_t *odometers)
 {
     bool steady = true;
     for (int wheel = 0; wheel < EV3_WHEELS; wheel++) {
-        const double degrees = degrees_between(trip->odometers[wheel], odometers[wheel]) *
+        const double degrees = ppl_ev3_degrees_between(trip->odometers[wheel], odometers[wheel]) *
                                (trip->spin && wheel == EV3_RIGHT ? -1 : 1);
         trip->odometers[wheel] = odometers[wheel];
         trip->degrees_left -= degrees / 2;
@@ -90,15 +65,15 @@ static int laggard(const struct trip *trip)
 static ppl_status jammed(const struct trip *trip, ppl_error *error)
 {
     return PPL_FAIL(error, PPL_E_TIMEOUT,
-                    "the EV3's move did not finish: the wheel on port %s is jammed, or the battery "
-                    "is flat",
+                    "the EV3's move did not finish: the wheel on port %s is jammed, the robot is "
+                    "against something beside it, or the battery is flat",
                     ppl_ev3_port_name(EV3_SENSORS + trip->rig->wiring.wheels[laggard(trip)].index));
 }
 
 static bool in_the_way(const struct trip *trip, double echo_mm)
 {
     const ppl_ev3_config *config = &trip->rig->config;
-    return echo_mm < trip->degrees_left * mm_per_degree(config) + config->clearance_mm / 2;
+    return echo_mm < trip->degrees_left * ppl_ev3_mm_per_degree(config) + config->clearance_mm / 2;
 }
 
 /* Stops the wheels when two samples of the last three put something in the way. */
@@ -149,16 +124,15 @@ static ppl_status run_leg(struct trip *trip, const ppl_ev3_motion *motion, ppl_e
             return jammed(trip, error);
     }
     /* Only at rest: the odometers of turning wheels are not read at the same instant. */
-    ppl_ev3_reckon(rig, trip->course, trip->odometers);
+    ppl_ev3_reckon(trip->course, &rig->config, trip->odometers);
     if (seen && !trip->alarm)
         rig->tempo = fmin(1000 * (ppl_clock_seconds() - begun) / motion->ms, 1);
     return PPL_OK;
 }
 
-static ppl_ev3_motion plan_leg(const struct trip *trip, int32_t extra_ms)
+static ppl_ev3_motion plan_leg(const struct trip *trip, double degrees, int32_t extra_ms)
 {
     const double pace = trip->rig->pace;
-    const double degrees = fabs(trip->degrees_left);
     const double percent = fmin(fmax(round(degrees / (pace * LEG_SECONDS)), SLOWEST_PERCENT),
                                 trip->rig->config.speed_percent);
     const double speed = copysign(percent, trip->degrees_left);
@@ -187,11 +161,14 @@ static ppl_status travel(struct trip *trip, double tolerance, ppl_ev3_way *way, 
     int alarms = 0;
     for (int leg = 0; leg < MOST_LEGS && fabs(trip->degrees_left) > tolerance; leg++) {
         const double aim = fabs(trip->degrees_left);
-        const ppl_ev3_motion motion = plan_leg(trip, extra_ms);
+        double *lag = &trip->rig->lags[aim < 2 * LONG_LEG_DEGREES ? EV3_SHORT_LEG
+                                       : trip->spin               ? EV3_LONG_SPIN
+                                                                  : EV3_LONG_ROLL];
+        const ppl_ev3_motion motion = plan_leg(trip, aim + *lag, extra_ms);
         PPL_TRY(run_leg(trip, &motion, error));
         /* This bounds the next leg, whatever the odometers say. */
         if (fabs(trip->degrees_left) > whole + LONG_LEG_DEGREES)
-            return PPL_FAIL(error, PPL_E_PROTOCOL, EV3_LOST);
+            return PPL_FAIL(error, PPL_E_UNREACHABLE, EV3_PUSHED);
 
         const double gained = trip->gained[laggard(trip)];
         if (trip->alarm)
@@ -200,25 +177,34 @@ static ppl_status travel(struct trip *trip, double tolerance, ppl_ev3_way *way, 
             return jammed(trip, error);
         else if (gained < aim / 2)
             extra_ms += STICTION_MS;
+        if (!trip->alarm) {
+            const double lost = aim - (trip->gained[EV3_LEFT] + trip->gained[EV3_RIGHT]) / 2;
+            *lag = fmin(fmax(*lag + lost / 2, 0), MOST_LAG_DEGREES);
+        }
         if (*way != EV3_WAY_CLEAR)
             return PPL_OK;
     }
-    return fabs(trip->degrees_left) <= SLACK_DEGREES ? PPL_OK : jammed(trip, error);
+    return fabs(trip->degrees_left) <= fmax(tolerance, SLACK_DEGREES) ? PPL_OK
+                                                                      : jammed(trip, error);
 }
 
-ppl_status ppl_ev3_face(ppl_ev3_rig *rig, ppl_ev3_course *course, double radians, ppl_error *error)
+ppl_status ppl_ev3_face(ppl_ev3_rig *rig, ppl_ev3_course *course, double radians, double within,
+                        ppl_error *error)
 {
-    const double mm = remainder(radians - course->radians, 2 * M_PI) * rig->config.track_mm / 2;
-    struct trip spin = {rig, course, .spin = true,
-                        .degrees_left = mm / mm_per_degree(&rig->config)};
-    return travel(&spin, SPIN_TOLERANCE_DEGREES, &(ppl_ev3_way){EV3_WAY_CLEAR}, error);
+    const double degrees_per_radian = rig->config.track_mm / 2 / (1 + course->mean[EV3_OVERTURN]) /
+                                      ppl_ev3_mm_per_degree(&rig->config);
+    const double turn = remainder(radians - course->mean[EV3_RADIANS], 2 * M_PI);
+    struct trip spin = {rig, course, .spin = true, .degrees_left = turn * degrees_per_radian};
+    return travel(&spin, fmax(within * fabs(degrees_per_radian), SPIN_TOLERANCE_DEGREES),
+                  &(ppl_ev3_way){EV3_WAY_CLEAR}, error);
 }
 
 ppl_status ppl_ev3_roll(ppl_ev3_rig *rig, ppl_ev3_course *course, double mm, ppl_ev3_way *way,
                         ppl_error *error)
 {
     struct trip roll = {rig, course, .watchful = way != NULL,
-                        .degrees_left = mm / mm_per_degree(&rig->config)};
+                        .degrees_left = mm / (1 + course->mean[EV3_STRETCH]) /
+                                        ppl_ev3_mm_per_degree(&rig->config)};
     ppl_ev3_way met = EV3_WAY_CLEAR;
     PPL_TRY(travel(&roll, ROLL_TOLERANCE_DEGREES, &met, error));
     if (way)

@@ -1,23 +1,16 @@
-/* Rolling a set distance with moves that end by the clock, and dead reckoning from the odometers.
- */
+/* Turning and rolling by set amounts, with moves that end by the clock. */
 #ifndef PPL_EV3_WHEELS_H
 #define PPL_EV3_WHEELS_H
 
+#include "ev3/course.h"
 #include "ev3/rig.h"
 
-#define EV3_LOST "the EV3 has lost its place: it was pushed, or a motor was unplugged"
+#define EV3_LOST "the EV3 has lost its place: "
+#define EV3_PUSHED EV3_LOST "it was pushed, or a motor was unplugged"
 
-/* Where the odometers put the robot. */
-typedef struct ppl_ev3_course {
-    double east_mm, south_mm;
-    double radians; /* clockwise from north */
-    int32_t odometers[EV3_WHEELS];
-} ppl_ev3_course;
-
-void ppl_ev3_reckon(const ppl_ev3_rig *rig, ppl_ev3_course *course, const int32_t *odometers);
-
-/* Turns on the spot, the short way, to face so many radians from north. */
-ppl_status ppl_ev3_face(ppl_ev3_rig *rig, ppl_ev3_course *course, double radians, ppl_error *error);
+/* Turns on the spot, the short way, to face so many radians from north, give or take within. */
+ppl_status ppl_ev3_face(ppl_ev3_rig *rig, ppl_ev3_course *course, double radians, double within,
+                        ppl_error *error);
 
 /* What a roll forward met. Unless the way was clear, it has stopped short. */
 typedef enum ppl_ev3_way { EV3_WAY_CLEAR, EV3_WAY_DOUBTFUL, EV3_WAY_BLOCKED } ppl_ev3_way;

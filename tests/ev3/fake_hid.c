@@ -21,7 +21,7 @@ void build_usb_stage(const ppl_setting *settings)
 void raise_usb_stage(const ppl_setting *settings)
 {
     build_usb_stage(settings);
-    assert_ok(open_robot("ev3:usb", NULL));
+    assert_ok(open_reckoning_robot("ev3:usb"));
     assert_ok(reset());
 }
 

@@ -71,6 +71,12 @@ ppl_status open_robot(const char *spec, const ppl_setting *settings)
                          (ppl_seed){0}, &stage.host, &stage.body, &why);
 }
 
+ppl_status open_reckoning_robot(const char *spec)
+{
+    return open_robot(spec,
+                      SETTINGS({"config", scratch_file("reckoning.conf", "keep-to-walls = no\n")}));
+}
+
 void close_robot(void)
 {
     ppl_body_free(stage.body);
@@ -81,7 +87,7 @@ void raise_stage(const ppl_setting *settings)
 {
     build_stage(settings);
     serve_stage();
-    assert_ok(open_robot(NULL, NULL));
+    assert_ok(open_reckoning_robot(NULL));
     assert_ok(reset());
 }
 

@@ -38,9 +38,11 @@ int strike_stage(void **state);
 
 /* Opens stage.body; a NULL spec is the emulator's own. */
 ppl_status open_robot(const char *spec, const ppl_setting *settings);
+/* One that never turns to look at a wall, so that each action is one move. */
+ppl_status open_reckoning_robot(const char *spec);
 void close_robot(void);
 
-/* Builds and serves a stage, and opens and resets its body. */
+/* Builds and serves a stage, and opens and resets a reckoning robot. */
 void raise_stage(const ppl_setting *settings);
 
 ppl_status reset(void);

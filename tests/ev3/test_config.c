@@ -75,12 +75,13 @@ TEST(calibration_lets_another_robot_find_a_dim_lamp_in_a_bright_room)
         path = scratch_file("new.conf", text);
         assert_ok(read_path(path));
         assert_memory_equal(config.ports, ((uint32_t[]){2, 3, 4, 3}), sizeof config.ports);
-        assert_int_equal(config.threshold_count, 3);
-        assert_memory_equal(config.thresholds, ((double[]){47, 35, 23}), 3 * sizeof(double));
+        assert_int_equal(config.threshold_count, 4);
+        assert_memory_equal(config.thresholds, ((double[]){47, 35, 30.5, 22.3}),
+                            4 * sizeof(double));
 
         assert_ok(open_robot(NULL, SETTINGS({"config", path}, {"flip", "1"})));
         assert_ok(reset());
-        assert_null(strstr(stage.prompts[1], "calibrate"));
+        assert_null(strstr(stage.prompts[2], "calibrate"));
         assert_int_equal(stage.seen.light, 1);
         drive("r");
         assert_int_equal(stage.seen.light, 0);

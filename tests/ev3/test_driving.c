@@ -114,7 +114,7 @@ TEST(an_odometer_that_jumps_in_mid_move_is_not_chased)
 {
     raise_usb_stage(NULL);
     fake_hid.before_report = jump_once_moving;
-    assert_refused(act(PPL_LEFT), PPL_E_PROTOCOL, "lost its place");
+    assert_refused(act(PPL_LEFT), PPL_E_RESTARTED, "lost its place");
     assert_int_equal(truth().moves, 1);
 }
 
@@ -182,8 +182,8 @@ TEST(odometers_read_at_different_instants_do_not_bend_the_course)
     fake_hid.ms_per_report = 300;
     ppl_ev3_course course = {0};
     assert_ok(ppl_ev3_roll(&rig, &course, 300, NULL, &why));
-    assert_close(course.east_mm, 0, 1);
-    assert_close(course.south_mm, -300, 3);
+    assert_close(course.mean[EV3_EAST_MM], 0, 1);
+    assert_close(course.mean[EV3_SOUTH_MM], -300, 3);
     ppl_ev3_rig_close(&rig);
 }
 

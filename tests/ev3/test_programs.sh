@@ -108,9 +108,28 @@ test_a_fault_ends_the_run_with_its_cause() {
 test_calibrate_writes_a_config_that_works() {
     emulate --dark-percent 20 --lamp-percent 36 --cell-mm 400
     ppl-body calibrate "$spec" --cell-mm 400 --unattended >/dev/null
-    grep -qx 'light-thresholds = 47 35 23' ev3.conf
+    grep -qx 'light-thresholds = 47 35 30.5 22.3' ev3.conf
     expect_equal "$(ppl-learn --body "$spec" --config ev3.conf --unattended --json --trials 16 |
         jq -c .steps_per_trial)" "$(ppl-learn --json --trials 16 | jq -c .steps_per_trial)"
+}
+
+test_a_real_room_is_calibrated_and_the_emulator_tells_where_trials_end() {
+    emulate --room real --seed 2
+    ppl-body calibrate "$spec" --unattended >/dev/null
+    ppl-learn --body "$spec" --config ev3.conf --unattended --trials 4 --flip 3 >/dev/null
+    expect_summary " 0 collisions, 0 hazards"
+    expect_equal "$(grep -c 'at the lit lamp' emulator.txt)" 6
+    grep -q 'trial 6 ended in 0,0' emulator.txt
+}
+
+test_a_trial_that_cannot_end_stops_the_run_and_keeps_what_was_learned() {
+    emulate --lamp-percent 0
+    expect_failure 1 "not found the lamp in 20 steps" ppl-learn --body "$spec" --unattended \
+        --agent dirichlet-q --trial-steps 20 --save run.ppl
+    expect_summary "0 collisions"
+    emulate
+    ppl-learn --body "$spec" --resume run.ppl --trial-steps 1000 --trials 1 --unattended --json >run.json
+    expect_between "$(jq '.steps_per_trial[0]' run.json)" 23 1020
 }
 
 test_calibrate_never_destroys_a_file() {
@@ -121,7 +140,7 @@ test_calibrate_never_destroys_a_file() {
     expect_failure 2 "notes.txt:1" ppl-body calibrate "$spec" --unattended --config notes.txt
     expect_failure 2 "no/such" ppl-body calibrate "$spec" --unattended --config no/such.conf
     expect_equal "$(cat ev3.conf notes.txt)" $'wheel-mm = 56\nmy thesis'
-    expect_summary " 3 moves"
+    expect_summary " 0 collisions, 0 hazards; the motors are stopped"
 }
 
 test_calibrate_keeps_comments() {

@@ -174,10 +174,10 @@ TEST(a_prompt_that_fails_does_not_use_up_a_trial)
 
 TEST(a_start_as_bright_as_the_lamp_is_refused)
 {
-    build_stage(SETTINGS({"dark-percent", "80"}));
+    build_stage(SETTINGS({"dark-percent", "90"}));
     serve_stage();
     assert_ok(open_robot(NULL, NULL));
-    assert_refused(reset(), PPL_E_PROTOCOL, "80%");
+    assert_refused(reset(), PPL_E_UNREACHABLE, "90%, is too bright");
 }
 
 TEST(swapped_and_reversed_motors_follow_the_config)

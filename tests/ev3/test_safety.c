@@ -163,7 +163,7 @@ TEST(an_odometer_that_jumps_starts_no_move)
     raise_usb_stage(NULL);
     drive("ff");
     machine()->outputs[EV3_LEFT_PORT].odometer = 0;
-    assert_refused(act(PPL_FORWARD), PPL_E_PROTOCOL, "lost its place");
+    assert_refused(act(PPL_FORWARD), PPL_E_RESTARTED, "lost its place");
     assert_int_equal(truth().moves, 2);
 }
 

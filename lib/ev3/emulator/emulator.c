@@ -14,7 +14,8 @@
 
 struct emulator_options {
     uint32_t port, beacon_port;
-    bool pty;
+    uint32_t is_real;
+    bool pty, gyro;
     const char *root, *world, *ignored;
     double speed, mode_switch_ms;
     ppl_ev3_room room;
@@ -47,12 +48,56 @@ static const ppl_setting_info rows[] = {
      PPL_SETTING_REAL, 50, 500},
     {"cell-mm", "MM", "300", "The true side of a cell", AT(room.cell_mm), PPL_SETTING_REAL, 100,
      1000},
-    {"lamp-percent", "P", "90", "The light that a lamp adds in its own cell", AT(room.lamp_percent),
-     PPL_SETTING_REAL, 0, 100},
+    {"lamp-percent", "P", "90",
+     "The light that a lamp adds in its own cell, or a point lamp at 220 mm", AT(room.lamp_percent),
+     PPL_SETTING_REAL, 0, 1000},
     {"dark-percent", "P", "2", "The light of the room", AT(room.dark_percent), PPL_SETTING_REAL, 0,
      100},
+    {"gyro", NULL, "no", "Plug a gyro into port 2", AT(gyro), PPL_SETTING_FLAG, 0, 0},
+    {"room", "ideal|real", "ideal", "real gives each flaw below its usual size", AT(is_real),
+     PPL_SETTING_CHOICE, 0, 0},
+    {"seed", "N", "1", "What the flaws are drawn from", AT(room.flaws.seed), PPL_SETTING_U64, 0,
+     1e15},
+    {"size-error", "PERCENT", NULL, "How far the wheels and the track are from their sizes (sigma)",
+     AT(room.flaws.size_percent), PPL_SETTING_REAL, 0, 10},
+    {"wheel-mismatch", "PERCENT", NULL, "How far one wheel's size is from the other's (sigma)",
+     AT(room.flaws.mismatch_percent), PPL_SETTING_REAL, 0, 10},
+    {"turn-slip", "PERCENT", NULL, "What a wheel loses in a turn, on average",
+     AT(room.flaws.slip_percent), PPL_SETTING_REAL, 0, 40},
+    {"backlash", "DEGREES", NULL, "The play in a motor's gears", AT(room.flaws.backlash_degrees),
+     PPL_SETTING_REAL, 0, 20},
+    {"friction", "PERCENT", NULL,
+     "The power lost by a motor under LEGO's regulator; 0 is an exact motor",
+     AT(room.flaws.friction_percent), PPL_SETTING_REAL, 0, 60},
+    {"placing-degrees", "DEGREES", NULL, "How far from north a person puts the robot (sigma)",
+     AT(room.flaws.placing_degrees), PPL_SETTING_REAL, 0, 45},
+    {"placing-mm", "MM", NULL, "How far from the middle of the start, each way (sigma)",
+     AT(room.flaws.placing_mm), PPL_SETTING_REAL, 0, 100},
+    {"point-lamps", NULL, NULL, "A lamp's light falls with the square of distance",
+     AT(room.flaws.point_lamps), PPL_SETTING_FLAG, 0, 0},
+    {"lamp-spread", "PERCENT", NULL,
+     "How much stronger than rated a lamp may be, or weaker in proportion",
+     AT(room.flaws.lamp_percent), PPL_SETTING_REAL, 0, 1000},
+    {"light-drift", "P", NULL, "How far the room's light rises, and falls again",
+     AT(room.flaws.drift_percent), PPL_SETTING_REAL, 0, 100},
+    {"light-noise", "P", NULL, "The noise in a sample of light (sigma)",
+     AT(room.flaws.flicker_percent), PPL_SETTING_REAL, 0, 20},
+    {"echo-cone", "DEGREES", NULL,
+     "The slant beyond which a wall gives no echo; 0 is an ideal beam", AT(room.flaws.cone_degrees),
+     PPL_SETTING_REAL, 0, 45},
+    {"echo-noise", "MM", NULL, "The noise in an echo, and in the place of each wall (sigma)",
+     AT(room.flaws.echo_mm), PPL_SETTING_REAL, 0, 50},
     {0},
 };
+
+/* All are estimates. A flaw has no default, so a setting that is given is read over these. */
+static const ppl_setting real_room[] = {{"size-error", "2"},    {"wheel-mismatch", "0.5"},
+                                        {"turn-slip", "2"},     {"backlash", "2"},
+                                        {"friction", "10"},     {"placing-degrees", "3"},
+                                        {"placing-mm", "10"},   {"point-lamps", "yes"},
+                                        {"lamp-spread", "60"},  {"light-drift", "10"},
+                                        {"light-noise", "0.5"}, {"echo-cone", "20"},
+                                        {"echo-noise", "3"},    {NULL, NULL}};
 
 const ppl_setting_info *ppl_ev3_emulator_settings(void)
 {
@@ -93,6 +138,10 @@ static ppl_status set_up(ppl_ev3_emulator *emulator, const ppl_setting *settings
 {
     struct emulator_options chosen = {0};
     PPL_TRY(ppl_settings_read(rows, settings, &chosen, error));
+    if (chosen.is_real) {
+        PPL_TRY(ppl_settings_read(rows, real_room, &chosen, error));
+        PPL_TRY(ppl_settings_read(rows, settings, &chosen, error));
+    }
     if (chosen.pty + (chosen.root != NULL) + (chosen.port || chosen.beacon_port) > 1)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "choose one of a TCP port, pty and ev3dev");
     ppl_ev3_machine *machine = &emulator->machine;
@@ -100,7 +149,9 @@ static ppl_status set_up(ppl_ev3_emulator *emulator, const ppl_setting *settings
         if (strcmp(setting->name, "fault") == 0)
             PPL_TRY(plan_fault(machine, setting->value, error));
     machine->mode_switch_ms = chosen.mode_switch_ms;
+    machine->has_gyro = chosen.gyro;
     machine->room = chosen.room;
+    ppl_ev3_machine_draw_loads(machine);
     PPL_TRY(ppl_ev3_room_open(&machine->room, chosen.world, settings, error));
 
     machine->speed = chosen.speed;
@@ -172,7 +223,19 @@ void ppl_ev3_emulator_truth(const ppl_ev3_emulator *emulator, ppl_ev3_truth *tru
     ours.size = sizeof ours;
     ours.place = (ppl_place){room->x, room->y, fmod(room->radians * 180 / M_PI + 360, 360)};
     ours.lamp = room->lit;
+    ours.trials = room->trials;
     ours.running = ppl_ev3_machine_running(&emulator->machine);
     if (truth->size >= sizeof truth->size)
         ppl_copy_sized(truth, truth->size, &ours);
+}
+
+bool ppl_ev3_emulator_ending(const ppl_ev3_emulator *emulator, uint64_t trial,
+                             ppl_ev3_ending *ending)
+{
+    const ppl_ev3_room *room = &emulator->machine.room;
+    if (trial >= room->trials + room->has_moved || trial + EV3_ENDINGS_KEPT < room->trials)
+        return false;
+    *ending =
+        trial == room->trials ? ppl_ev3_room_ending(room) : room->endings[trial % EV3_ENDINGS_KEPT];
+    return true;
 }

@@ -1,5 +1,7 @@
 #include "ev3/emulator/machine.h"
 
+#include "ev3/emulator/senses.h"
+
 #include <math.h>
 #include <ppl/stream.h>
 
@@ -11,6 +13,10 @@
 #define RAMP_MS 80.0
 #define SLUGGISH_SHARE 0.85
 #define UNEVEN_SHARE 0.96
+/* Estimates of how far a motor's strength and friction differ, and its friction between moves. */
+#define STRENGTH_SPREAD 0.05
+#define FRICTION_SPREAD 0.3
+#define LOAD_SPREAD 0.15
 #define STALE_MS 20.0
 #define CLOSE_ENOUGH 1e-6
 /* A long gap between turns is cut to this, so that a turn takes little time. */
@@ -62,22 +68,57 @@ static double vigour(const ppl_ev3_machine *machine, int port)
            (machine->faults[EV3_FAULT_UNEVEN] && port == EV3_RIGHT_PORT ? UNEVEN_SHARE : 1);
 }
 
+/*
+ * The firmware slows the motor of a pair that is ahead by 1%. In a timed move it zeroes the counts
+ * that it compares, so nothing holds the two together.
+ */
+static int32_t regulated_percent(const ppl_ev3_machine *machine, int port)
+{
+    const ppl_ev3_output *own = &machine->outputs[port];
+    const uint32_t partners = team_of(machine, port) & ~(1U << port);
+    const int32_t percent = (int32_t)(own->order.percent * vigour(machine, port));
+    if (!partners || percent == 0)
+        return percent;
+    const ppl_ev3_output *other = &machine->outputs[__builtin_ctz(partners)];
+    const bool ahead =
+        (own->order.limit == EV3_DEGREES || other->order.limit == EV3_DEGREES) &&
+        fabs(own->counter * other->order.percent) > fabs(other->counter * own->order.percent);
+    return percent - (ahead ? (percent > 0) - (percent < 0) : 0);
+}
+
+/* How far a motor turns in so many milliseconds, if nothing holds it. */
+static double free_degrees(ppl_ev3_machine *machine, int port, double ms)
+{
+    ppl_ev3_output *output = &machine->outputs[port];
+    if (machine->room.flaws.friction_percent == 0)
+        return rate(&output->order) * vigour(machine, port) * ms;
+    return output->order.limit == EV3_IDLE
+               ? ppl_ev3_hold(&output->regulator, ms)
+               : ppl_ev3_regulate(&output->regulator, regulated_percent(machine, port), ms);
+}
+
 static void turn_wheels(ppl_ev3_machine *machine, uint32_t motors, double ms)
 {
     const uint32_t jammed = machine->faults[EV3_FAULT_JAM] ? team_of(machine, EV3_LEFT_PORT) : 0;
     double degrees[EV3_MOTORS];
     for (int port = 0; port < EV3_MOTORS; port++)
-        degrees[port] = (motors & ~jammed) >> port & 1
-                            ? rate(&machine->outputs[port].order) * vigour(machine, port) * ms
-                            : 0;
+        degrees[port] = (motors & ~jammed) >> port & 1 ? free_degrees(machine, port, ms) : 0;
 
     const bool touching =
         !ppl_ev3_room_roll(&machine->room, degrees[EV3_LEFT_PORT], degrees[EV3_RIGHT_PORT]);
     machine->truth.collisions += touching && !machine->touching;
-    machine->touching = touching;
-    for (int port = 0; port < EV3_MOTORS && !touching; port++) {
-        machine->outputs[port].odometer += degrees[port];
-        machine->outputs[port].counter += degrees[port];
+    /* Wheels that are stalled against a wall are still against it. */
+    if (degrees[EV3_LEFT_PORT] != 0 || degrees[EV3_RIGHT_PORT] != 0)
+        machine->touching = touching;
+    machine->room.seconds += ms / 1000;
+    machine->settling = false;
+    for (int port = 0; port < EV3_MOTORS; port++) {
+        ppl_ev3_output *output = &machine->outputs[port];
+        if (touching || jammed >> port & 1)
+            degrees[port] = output->regulator.speed = output->regulator.astray = 0;
+        output->odometer += degrees[port];
+        output->counter += degrees[port];
+        machine->settling |= !ppl_ev3_at_rest(&output->regulator);
     }
 }
 
@@ -101,7 +142,7 @@ static void finish(ppl_ev3_machine *machine, int leader)
 void ppl_ev3_machine_advance(ppl_ev3_machine *machine, double ms)
 {
     machine->now_ms += ms;
-    while (ms > 0 && ppl_ev3_machine_running(machine)) {
+    while (ms > 0 && (machine->settling || ppl_ev3_machine_running(machine))) {
         double tick = fmin(ms, TICK_MS);
         /* A tick ends with a move, unless a stalled one would make every tick tiny. */
         for (int port = 0; port < EV3_MOTORS; port++)
@@ -174,9 +215,25 @@ bool ppl_ev3_machine_strike(ppl_ev3_machine *machine, ppl_ev3_fault fault)
     return on;
 }
 
+void ppl_ev3_machine_draw_loads(ppl_ev3_machine *machine)
+{
+    const ppl_ev3_flaws *flaws = &machine->room.flaws;
+    for (uint64_t port = 0; port < EV3_MOTORS; port++) {
+        ppl_ev3_regulator *motor = &machine->outputs[port].regulator;
+        const uint64_t load = EV3_MOTORS * machine->truth.moves + port;
+        motor->strength = 1 + STRENGTH_SPREAD * ppl_ev3_uniform(flaws, EV3_CHANCE_MOTOR, 2 * port);
+        motor->rounding = (1 + ppl_ev3_uniform(flaws, EV3_CHANCE_ROUNDING, load)) / 2;
+        motor->friction =
+            flaws->friction_percent *
+            (1 + FRICTION_SPREAD * ppl_ev3_uniform(flaws, EV3_CHANCE_MOTOR, 2 * port + 1)) *
+            (1 + LOAD_SPREAD * ppl_ev3_uniform(flaws, EV3_CHANCE_LOAD, load));
+    }
+}
+
 void ppl_ev3_machine_note_move(ppl_ev3_machine *machine)
 {
-    machine->truth.moves++;
+    ppl_ev3_room_begin_move(&machine->room, ++machine->truth.moves);
+    ppl_ev3_machine_draw_loads(machine);
     for (ppl_ev3_fault fault = 0; fault < EV3_FAULTS; fault++)
         if (machine->fault_moves[fault] == machine->truth.moves)
             ppl_ev3_machine_set_fault(machine, fault, true);
@@ -192,17 +249,37 @@ uint8_t ppl_ev3_machine_type(const ppl_ev3_machine *machine, int32_t device)
         return EV3_COLOUR;
     if (device == EV3_DISTANCE_PORT && !machine->faults[EV3_FAULT_NO_DISTANCE])
         return EV3_ULTRASONIC;
+    if (device == EV3_GYRO_PORT && machine->has_gyro)
+        return EV3_GYRO;
     if (device == EV3_FIRST_MOTOR_DEVICE + EV3_LEFT_PORT ||
         device == EV3_FIRST_MOTOR_DEVICE + EV3_RIGHT_PORT)
         return EV3_LARGE_MOTOR;
     return EV3_EMPTY;
 }
 
-void ppl_ev3_machine_set_mode(ppl_ev3_machine *machine, int32_t sensor, uint8_t mode)
+void ppl_ev3_machine_set_mode(ppl_ev3_machine *machine, int32_t device, uint8_t mode)
 {
-    ppl_ev3_input *input = &machine->inputs[sensor];
-    if (mode != input->mode && ppl_ev3_machine_type(machine, sensor) != EV3_EMPTY)
-        *input = (ppl_ev3_input){mode, input->mode, machine->now_ms + machine->mode_switch_ms};
+    const uint8_t type = ppl_ev3_machine_type(machine, device);
+    if (type == EV3_LARGE_MOTOR)
+        machine->outputs[device - EV3_FIRST_MOTOR_DEVICE].mode = mode;
+    else if (type != EV3_EMPTY && mode != machine->inputs[device].mode)
+        machine->inputs[device] = (ppl_ev3_input){mode, machine->inputs[device].mode,
+                                                  machine->now_ms + machine->mode_switch_ms};
+}
+
+/* Its modes are degrees, revolutions and speed. */
+static ppl_ev3_value measure_motor(const ppl_ev3_machine *machine, int port)
+{
+    const ppl_ev3_output *output = &machine->outputs[port];
+    const double percent =
+        machine->room.flaws.friction_percent > 0
+            ? output->regulator.speed
+            : rate(&output->order) * vigour(machine, port) / DEGREES_PER_MS_PER_PERCENT;
+    if (output->mode == 2)
+        return (ppl_ev3_value){true, (int32_t)lround(percent), 100, 0};
+    if (output->mode == 1)
+        return (ppl_ev3_value){true, ppl_ev3_whole_degrees(output->odometer / 0.36), 1000, 3};
+    return (ppl_ev3_value){true, ppl_ev3_whole_degrees(output->odometer), 360, 0};
 }
 
 static ppl_ev3_value measure_distance(ppl_ev3_machine *machine, uint8_t mode)
@@ -210,7 +287,7 @@ static ppl_ev3_value measure_distance(ppl_ev3_machine *machine, uint8_t mode)
     const uint32_t count = machine->echoes++;
     const bool lost = machine->faults[EV3_FAULT_NO_ECHO] ||
                       (machine->faults[EV3_FAULT_DROPOUTS] && count % 3 == 0);
-    int32_t mm = lost ? 10 * EV3_NO_ECHO_CM : ppl_ev3_room_echo(&machine->room);
+    int32_t mm = lost ? 10 * EV3_NO_ECHO_CM : ppl_ev3_sense_echo(&machine->room, count);
     if (machine->faults[EV3_FAULT_GHOSTS] && count % 7 == 0)
         mm = GHOST_MM;
     if (mode == 1 || mode == 4) /* inches */
@@ -221,10 +298,8 @@ static ppl_ev3_value measure_distance(ppl_ev3_machine *machine, uint8_t mode)
 ppl_ev3_value ppl_ev3_machine_measure(ppl_ev3_machine *machine, int32_t device)
 {
     const uint8_t type = ppl_ev3_machine_type(machine, device);
-    if (type == EV3_LARGE_MOTOR) {
-        const double degrees = machine->outputs[device - EV3_FIRST_MOTOR_DEVICE].odometer;
-        return (ppl_ev3_value){true, ppl_ev3_whole_degrees(degrees), 360, 0};
-    }
+    if (type == EV3_LARGE_MOTOR)
+        return measure_motor(machine, device - EV3_FIRST_MOTOR_DEVICE);
     if (type == EV3_EMPTY || machine->now_ms < machine->inputs[device].ready_ms)
         return (ppl_ev3_value){0};
 
@@ -233,8 +308,12 @@ ppl_ev3_value ppl_ev3_machine_measure(ppl_ev3_machine *machine, int32_t device)
         machine->now_ms < input->ready_ms + STALE_MS ? input->old_mode : input->mode;
     if (type == EV3_ULTRASONIC)
         return measure_distance(machine, mode);
+    if (type == EV3_GYRO) /* only its angle is emulated */
+        return (ppl_ev3_value){mode == EV3_MODE_ANGLE, ppl_ev3_sense_turning(&machine->room), 180,
+                               0};
     return (ppl_ev3_value){true,
-                           mode == EV3_MODE_AMBIENT ? ppl_ev3_room_light_percent(&machine->room)
-                                                    : REFLECTED_PERCENT,
+                           mode == EV3_MODE_AMBIENT
+                               ? ppl_ev3_sense_light(&machine->room, machine->glimpses++)
+                               : REFLECTED_PERCENT,
                            100, 0};
 }

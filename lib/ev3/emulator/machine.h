@@ -2,6 +2,7 @@
 #ifndef PPL_EV3_EMULATOR_MACHINE_H
 #define PPL_EV3_EMULATOR_MACHINE_H
 
+#include "ev3/emulator/regulator.h"
 #include "ev3/emulator/room.h"
 
 /* In the order of EV3_FAULT_NAMES. Those from EV3_FAULT_OBSTACLE on strike one move, and end. */
@@ -32,8 +33,14 @@ typedef enum ppl_ev3_fault {
     "jam|overshoot|sluggish|uneven|no-distance|no-light|dropouts|no-echo|ghosts|silent|leftover|"  \
     "split|merge|obstacle|late|cut|garble|refuse|hang-up"
 
-/* Where things are plugged in: large motors on B and C, and sensors on 3 and 4. */
-enum { EV3_LEFT_PORT = 1, EV3_RIGHT_PORT = 2, EV3_LIGHT_PORT = 2, EV3_DISTANCE_PORT = 3 };
+/* Where things are plugged in: large motors on B and C, and sensors on 3, 4 and perhaps 2. */
+enum {
+    EV3_LEFT_PORT = 1,
+    EV3_RIGHT_PORT = 2,
+    EV3_LIGHT_PORT = 2,
+    EV3_DISTANCE_PORT = 3,
+    EV3_GYRO_PORT = 1
+};
 
 #define EV3_BATTERY_VOLTS 7.5
 
@@ -52,7 +59,9 @@ typedef struct ppl_ev3_output {
     double setting;    /* the percent for a START */
     double running_ms; /* since it was last idle */
     double odometer;
-    double counter; /* moves are measured on this, and it keeps what they leave over */
+    double counter;              /* moves are measured on this, and it keeps what they leave over */
+    uint8_t mode;                /* when it is read as a sensor */
+    ppl_ev3_regulator regulator; /* unless the motors are exact */
 } ppl_ev3_output;
 
 typedef struct ppl_ev3_input {
@@ -71,6 +80,9 @@ typedef struct ppl_ev3_machine {
     bool faults[EV3_FAULTS];
     uint64_t fault_moves[EV3_FAULTS]; /* the move that switches each on, or 0 */
     uint32_t echoes;                  /* measured so far */
+    uint32_t glimpses;                /* of light, likewise */
+    bool has_gyro;
+    bool settling; /* a motor is still turning, or being pulled back, after its move */
     bool touching;
     ppl_ev3_truth truth; /* only its counts are kept up */
 } ppl_ev3_machine;
@@ -85,6 +97,9 @@ void ppl_ev3_machine_set_fault(ppl_ev3_machine *machine, ppl_ev3_fault fault, bo
 /* Tells whether a fault is on, and switches it off. */
 bool ppl_ev3_machine_strike(ppl_ev3_machine *machine, ppl_ev3_fault fault);
 
+/* Draws the strength and friction of each motor, for the next move. */
+void ppl_ev3_machine_draw_loads(ppl_ev3_machine *machine);
+
 /* Counts a move whose orders have been given, and switches on the faults that waited for it. */
 void ppl_ev3_machine_note_move(ppl_ev3_machine *machine);
 
@@ -95,7 +110,7 @@ bool ppl_ev3_machine_running(const ppl_ev3_machine *machine);
 
 /* A device is a sensor port from 0, or a motor port from EV3_FIRST_MOTOR_DEVICE. */
 uint8_t ppl_ev3_machine_type(const ppl_ev3_machine *machine, int32_t device);
-void ppl_ev3_machine_set_mode(ppl_ev3_machine *machine, int32_t sensor, uint8_t mode);
+void ppl_ev3_machine_set_mode(ppl_ev3_machine *machine, int32_t device, uint8_t mode);
 
 /* A reading: raw / 10^decimals is in the mode's unit, and full is the top of its raw range. */
 typedef struct ppl_ev3_value {

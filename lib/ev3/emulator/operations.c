@@ -138,13 +138,11 @@ static void store_value(uint32_t code, uint8_t *place, ppl_ev3_value value)
 static bool read_device(ppl_ev3_machine *machine, const ppl_ev3_instruction *given)
 {
     const int32_t device = given->in[0] == 0 ? given->in[1] : -1;
-    if (device >= 0 && device < EV3_SENSORS) {
-        if (given->in[3] >= 0)
-            ppl_ev3_machine_set_mode(machine, device, (uint8_t)given->in[3]);
-        if (given->code != EV3_READ_SI && machine->now_ms < machine->inputs[device].ready_ms &&
-            given->waited_ms < EV3_READ_LIMIT_MS)
-            return false;
-    }
+    if (given->in[3] >= 0)
+        ppl_ev3_machine_set_mode(machine, device, (uint8_t)given->in[3]);
+    if (device >= 0 && device < EV3_SENSORS && given->code != EV3_READ_SI &&
+        machine->now_ms < machine->inputs[device].ready_ms && given->waited_ms < EV3_READ_LIMIT_MS)
+        return false;
     /* These sensors have one value in each mode. */
     for (size_t i = 0; i < given->out_count; i++)
         store_value(given->code, given->out[i],

@@ -42,7 +42,8 @@ static const struct {
     int port;
     const char *address, *driver, *modes[2];
 } sensors[] = {{EV3_DISTANCE_PORT, "ev3-ports:in4", "lego-ev3-us", {"US-DIST-CM", "US-DIST-IN"}},
-               {EV3_LIGHT_PORT, "ev3-ports:in3", "lego-ev3-color", {"COL-REFLECT", "COL-AMBIENT"}}};
+               {EV3_LIGHT_PORT, "ev3-ports:in3", "lego-ev3-color", {"COL-REFLECT", "COL-AMBIENT"}},
+               {EV3_GYRO_PORT, "ev3-ports:in2", "lego-ev3-gyro", {"GYRO-ANG", "GYRO-RATE"}}};
 
 static char *locate(const ppl_ev3_tree *tree, const char *folder, const char *name, path_text path)
 {
@@ -260,6 +261,16 @@ static ppl_status judge(const ppl_ev3_tree *tree, bool done, ppl_error *error)
                            strerror(errno));
 }
 
+/* A light that its trigger keeps on tells a person nothing. */
+static bool can_signal(const ppl_ev3_tree *tree, ppl_ev3_call call)
+{
+    path_text folder;
+    char trigger[EV3_TEXT_ROOM];
+    return ppl_ev3_get(locate(tree, ppl_ev3_call_led(call), "", folder), "trigger", trigger,
+                       NULL) == PPL_OK &&
+           strcmp(trigger, "none") == 0;
+}
+
 ppl_status ppl_ev3_tree_turn(ppl_ev3_tree *tree, double deadline, ppl_error *error)
 {
     ppl_ev3_machine *machine = tree->machine;
@@ -281,7 +292,8 @@ ppl_status ppl_ev3_tree_turn(ppl_ev3_tree *tree, double deadline, ppl_error *err
     }
     for (ppl_ev3_call call = 0; call < EV3_CALL_ANSWERED; call++)
         for (const char *lit = heard[EV3_WHEELS + call]; (lit = strstr(lit, "255")); lit++)
-            ppl_ev3_room_attend(&machine->room, call);
+            if (can_signal(tree, call))
+                ppl_ev3_room_attend(&machine->room, call);
     bool shown = true;
     for (int wheel = 0; wheel < EV3_WHEELS; wheel++)
         shown &= obey(tree, machine, wheel, heard[wheel]);
@@ -310,7 +322,9 @@ static bool plant(ppl_ev3_tree *tree)
                                          "lego-ev3-l-motor", "count_per_rot", "360", "max_speed",
                                          "1050", NULL});
     for (ppl_ev3_call call = 0; made && call < EV3_CALL_ANSWERED; call++)
-        made = open_pipe(tree, EV3_WHEELS + (int)call, ppl_ev3_call_led(call), "brightness");
+        made = open_pipe(tree, EV3_WHEELS + (int)call, ppl_ev3_call_led(call), "brightness") &&
+               show(tree, ppl_ev3_call_led(call), "trigger",
+                    call == EV3_CALL_BEGIN ? "default-on" : "none");
     return made;
 }
 
