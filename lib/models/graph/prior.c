@@ -38,10 +38,12 @@
          */
 #define FEW_STATES 64
 /*
- * A lost graph joins nothing, and so learns that joins are rare and stays lost. In a large one, the
- * search gives all the old states of a look at least this weight against a new one.
+ * A lost graph joins nothing, and so learns that joins are rare and stays lost. In a large one with
+ * many faults, the old states of a look together get at least this weight against a new one. In a
+ * sound one, that would close false loops.
  */
 #define LEAST_JOIN 0.5
+#define LOST_FAULTS 10
 
 /* The odds of a tally. Those of the walks come last, two for each: ending elsewhere, and here. */
 enum {
@@ -228,6 +230,18 @@ static void list_candidates(const ppl_graph *graph, const ppl_graph_prior *prior
     }
 }
 
+static ppl_odds faults(const ppl_graph *graph)
+{
+    const ppl_odds slipped = graph->tally.odds[SLIPPED], misread = graph->tally.odds[MISREAD];
+    return (ppl_odds){slipped.hits + misread.hits, slipped.tries + misread.tries + 20};
+}
+
+/* Only a beam's prior gives the noise, so the score of a reading is not affected. */
+static bool may_be_lost(const ppl_graph *graph, const ppl_graph_prior *prior)
+{
+    return prior->noise > 0 && graph->states > 2 * FEW_STATES && faults(graph).hits >= LOST_FAULTS;
+}
+
 static urn fill_urn(const ppl_graph *graph, const ppl_graph_prior *prior, ppl_graph_step step,
                     const candidates *found)
 {
@@ -240,7 +254,7 @@ static urn fill_urn(const ppl_graph *graph, const ppl_graph_prior *prior, ppl_gr
             filled.count[ppl_graph_is_taken(graph, found->list[i].state, step.action)]--;
     for (int kind = 0; kind < 2; kind++) {
         filled.weight[kind] = estimate(graph, prior, JOIN + kind, 0.1, 5);
-        if (prior->noise > 0 && graph->states > 2 * FEW_STATES)
+        if (may_be_lost(graph, prior))
             filled.weight[kind] = fmax(filled.weight[kind], LEAST_JOIN / (census[actions] + 1));
         filled.total += filled.weight[kind] * filled.count[kind];
     }
@@ -457,12 +471,6 @@ void ppl_graph_predict(const ppl_graph *graph, const ppl_graph_prior *prior, uin
                 drawn * found.rest *
                 ppl_graph_look_probability(graph, prior, graph->nodes[graph->here].look, step);
     }
-}
-
-static ppl_odds faults(const ppl_graph *graph)
-{
-    const ppl_odds slipped = graph->tally.odds[SLIPPED], misread = graph->tally.odds[MISREAD];
-    return (ppl_odds){slipped.hits + misread.hits, slipped.tries + misread.tries + 20};
 }
 
 double ppl_graph_noise(const ppl_graph *graph)
