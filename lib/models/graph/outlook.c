@@ -37,7 +37,9 @@ static void predict(const ppl_beam *beam, uint32_t action, double *looks, double
 bool ppl_graph_is_promising(const ppl_graph_model *model)
 {
     const double steps = (double)model->steps + 1, grace = GRACE / steps;
-    const double bar = fmin(PROMISING + grace, 1 + pow(EVEN / steps, 2));
+    /* A compact map may lose for a while, since its experiments seek out its own errors. */
+    const bool sprawls = model->search.live.graphs[0]->edges > steps / 4;
+    const double bar = fmin(PROMISING + grace, sprawls ? 1 + pow(EVEN / steps, 2) : INFINITY);
     return model->graph_loss <= bar * model->counts_loss &&
            model->search.live.prior.noise < TOO_NOISY + grace / 4;
 }
