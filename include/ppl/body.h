@@ -160,6 +160,12 @@ typedef struct ppl_body_type {
     ppl_status (*scene)(void *self, ppl_scene *scene, ppl_error *error);
     /* Beside outcomes, for rows that give most states one small chance. Returns that chance. */
     double (*brief_outcomes)(void *self, uint32_t state, uint32_t action, ppl_outcomes *outcomes);
+
+    /*
+     * The agent can find no way to the goal, for this cause. A robot may block to ask a person, and
+     * then gives PPL_E_RESTARTED, to begin the episode again. Any other status ends the run.
+     */
+    ppl_status (*ask_for_help)(void *self, const char *cause, ppl_error *error);
 } ppl_body_type;
 
 typedef struct ppl_body ppl_body;

@@ -17,12 +17,24 @@ static uint64_t or_endless(uint64_t limit)
     return limit ? limit : UINT64_MAX;
 }
 
+static ppl_status choose_or_ask(ppl_agent *agent, ppl_body *body, uint32_t *action,
+                                ppl_error *error)
+{
+    const ppl_status status = ppl_agent_decide(agent, action, error);
+    if (__builtin_expect(status != PPL_E_UNREACHABLE, 1) || !body->type.ask_for_help)
+        return status;
+    const ppl_error cause = error ? *error : (ppl_error){"the goal cannot be reached"};
+    ppl_body_halt(body, status, NULL);
+    const ppl_status answer = body->type.ask_for_help(body->self, cause.message, error);
+    return answer == PPL_OK ? status : answer;
+}
+
 /* Chooses an action and performs it, unless the agent has finished. */
 static ppl_status attempt(ppl_agent *agent, ppl_body *body, ppl_step *step, ppl_error *error)
 {
     if (!body->ready || !agent->progress.in_episode)
         PPL_TRY(begin_episode(agent, body, error));
-    PPL_TRY(ppl_agent_decide(agent, &step->action, error));
+    PPL_TRY(choose_or_ask(agent, body, &step->action, error));
     step->before = &body->seen[body->newest];
     return step->action == PPL_NONE ? PPL_OK : ppl_body_perform(body, step->action, error);
 }

@@ -130,8 +130,11 @@ static ppl_status step(ev3_body *self, ppl_move move, ppl_error *error)
 
 /* Tells a person why the trial cannot go on. Once that is put right, the same trial begins again.
  */
-static ppl_status break_off(ev3_body *self, const char *cause, ppl_error *error)
+static ppl_status break_off(void *body, const char *cause, ppl_error *error)
 {
+    ev3_body *self = body;
+    if (!self->robot.rig.host.prompt || ++self->attempts >= MOST_ATTEMPTS)
+        return PPL_FAIL(error, PPL_E_UNREACHABLE, "%s", cause);
     char request[sizeof error->message + 96];
     snprintf(request, sizeof request, "Trial %llu is broken off, because %s. It will begin again.",
              (unsigned long long)self->trials--, cause);
@@ -144,8 +147,7 @@ static ppl_status act(void *body, uint32_t action, ppl_observation *seen, ppl_er
     ev3_body *self = body;
     ppl_error cause;
     const ppl_status status = step(self, (ppl_move)action, &cause);
-    if (status == PPL_E_UNREACHABLE && self->robot.rig.host.prompt &&
-        ++self->attempts < MOST_ATTEMPTS)
+    if (status == PPL_E_UNREACHABLE)
         return break_off(self, cause.message, error);
     if (status != PPL_OK)
         return PPL_FAIL(error, status, "%s", cause.message);
@@ -180,7 +182,8 @@ static const ppl_body_type ev3_type = {.size = sizeof ev3_type,
                                        .act = act,
                                        .stop = stop,
                                        .destroy = destroy,
-                                       .action_name = action_name};
+                                       .action_name = action_name,
+                                       .ask_for_help = break_off};
 
 /* ev3dev has all the rows but the first. */
 static const ppl_setting_info rows[] = {

@@ -114,6 +114,26 @@ TEST(a_lost_robot_tells_a_person_why_and_begins_the_same_trial_again)
     assert_non_null(strstr(stage.prompts[2], "Trial 1: carry"));
 }
 
+TEST(a_seeker_that_has_searched_everywhere_asks_a_person_before_it_gives_up)
+{
+    raise_robot(SETTINGS({"world", scratch_file("shut.txt", "..\n##\n..\nS.\n")}, {"lamp", "0,0"}),
+                NULL);
+    ppl_agent *agent = NULL;
+    assert_ok(ppl_agent_new(ppl_context_agent_type(), ppl_body_describe(stage.body), NULL,
+                            (ppl_seed){1, 0}, &agent, &why));
+    const ppl_run_options one_trial = {.size = sizeof one_trial, .episodes = 1};
+    assert_refused(ppl_run(agent, stage.body, &one_trial, &why), PPL_E_UNREACHABLE, "every cell");
+    int asked = 0;
+    for (int i = 0; i < stage.prompt_count; i++)
+        asked +=
+            strstr(stage.prompts[i], "is broken off, because the lit lamp is unreachable") != NULL;
+    assert_int_equal(asked, 2);
+    assert_int_equal(ppl_agent_progress(agent)->episodes, 3);
+    assert_true(ppl_agent_progress(agent)->episode_steps > 0);
+    assert_false(truth().running);
+    ppl_agent_free(agent);
+}
+
 TEST(a_robot_that_was_shoved_off_the_grid_says_so)
 {
     const char *hall = scratch_file("hall.txt", "G..\n...\n...\n...\n...\n.S.\n");
@@ -173,6 +193,7 @@ int main(void)
         STAGED(a_wall_that_is_near_but_behind_the_next_cell_ends_no_trial),
         STAGED(a_wall_too_near_to_echo_is_not_taken_for_open_space),
         STAGED(a_lost_robot_tells_a_person_why_and_begins_the_same_trial_again),
+        STAGED(a_seeker_that_has_searched_everywhere_asks_a_person_before_it_gives_up),
         STAGED(a_robot_that_was_shoved_off_the_grid_says_so),
         STAGED(a_trial_has_a_limit_and_so_have_its_attempts),
         STAGED(calibration_measures_the_wheels_and_the_track),
