@@ -7,8 +7,9 @@ $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BENCH_HELPERS) $(STATIC_LIBS)
 	@mkdir -p $(@D)
 	@$(LINK) $(filter %.o,$^) $(ALL_LIBS) -o $@
 
-# The worlds with sensors are those of the tests.
+# The worlds with sensors, and the walkers, are those of the tests.
 $(BUILD)/bench/bench_sensors: $(call objects_of,$(call helpers_in,tests/sensors))
+$(BUILD)/bench/bench_choices: $(call objects_of,$(call helpers_in,tests/choices))
 
 .PHONY: bench
 bench: $$(BENCHMARKS) $(BINARIES) ## Measure speed and memory

@@ -43,7 +43,7 @@ int main(int argc, char **argv)
         .examples = "  ppl-pig --body rooms.map --report rooms.html\n"
                     "  ppl-pig --strategy plan,vi,random --prior learned,crp:0.25 --runs 100\n"
                     "  ppl-pig --body maze:50x50 --save maze.ppl; ppl-pig --resume maze.ppl\n"
-                    "  ppl-pig --replay mouse.csv --state node --episode bout",
+                    "  ppl-pig --replay mice.csv --state node --subject mouse",
         .groups = with_agents(groups, agents),
         .opens_bodies = true,
         .more_help = list_choices};

@@ -3,13 +3,11 @@
 #include "common/program.h"
 #include "common/study.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 enum { INDENT = 22, CURVE_COLUMNS = 6 };
-
-/* Steps are not quite independent, so a verdict asks for more than the usual two. */
-#define CONVINCING_Z 3.0
 
 static double mean(const ppl_results *results, size_t variant, const char *name)
 {
@@ -177,24 +175,41 @@ void summarise_exploring(const ppl_results *results)
         print_horizon(results, i);
 }
 
-static void print_choices(const ppl_results *results, size_t variant)
+static void print_motive(const ppl_choice_fit *fit, const ppl_term_fit *term)
 {
-    if (!(mean(results, variant, "choices") > 0)) {
-        puts("Choices:              none between options of different predicted gain");
-        return;
+    uint32_t above = 0;
+    uint32_t below = 0;
+    for (uint32_t i = 0; i < fit->subject_count; i++) {
+        above += term->by_subject[i].low > 0;
+        below += term->by_subject[i].high < 0;
     }
-    const double z = mean(results, variant, "agreement_z");
-    print_line(results, variant, "Choices:", "choices",
-               " between options of different predicted gain");
-    printf("Agreement with PIG:   %.1f%%, against %.1f%% by chance (z = %.1f)\n",
-           100 * mean(results, variant, "pig_agreement"),
-           100 * mean(results, variant, "chance_agreement"), z);
-    printf("Predicted gain:       %.3g bits a choice; %.3g at random, %.3g at best\n",
-           mean(results, variant, "chosen_pig_bits"), mean(results, variant, "random_pig_bits"),
-           mean(results, variant, "best_pig_bits"));
-    printf("Greedy for gain:      %s\n", fabs(z) < CONVINCING_Z ? "no different from chance"
-                                         : z > 0                ? "more than chance"
-                                                                : "less than chance");
+    const ppl_weight weight = term->weight;
+    printf("  habit + %-12s%9.4f %8.4f   %-*s", as_text(term->name), term->bits,
+           fit->habit_bits - term->bits, fit->subject_count > 1 ? 30 : 0,
+           lasting_text("%.3g (%.3g to %.3g)", weight.value, weight.low, weight.high));
+    puts(fit->subject_count > 1 ? lasting_text(" %u, %u", above, below) : "");
+}
+
+static void print_choices(const ppl_choice_fit *fit)
+{
+    printf("Choices:              %" PRIu64 "%s\n", fit->choices,
+           fit->subject_count > 1 ? lasting_text(" of %u subjects", fit->subject_count) : "");
+    if (fit->steps_left_out > 0)
+        printf("Not fitted:           %" PRIu64 " steps, past --choices or with over 64 moves\n",
+               fit->steps_left_out);
+    if (!fit->has_too_little) {
+        printf("%-*s%9s %8s   %s%s\n", INDENT, "Account, held out:", "bits", "saved",
+               "weight (95% interval)",
+               fit->subject_count > 1 ? "          subjects above 0, below" : "");
+        printf("  %-20s%9.4f\n  %-20s%9.4f\n", "equal odds", fit->even_bits, "habit",
+               fit->habit_bits);
+        for (uint32_t i = 0; i < fit->term_count; i++)
+            if (!fit->terms[i].is_habit)
+                print_motive(fit, &fit->terms[i]);
+        printf("  %-20s%9.4f %8.4f\n", "the best", fit->choice_bits,
+               fit->habit_bits - fit->choice_bits);
+    }
+    printf("Verdict:              %s\n", as_text(fit->verdict));
 }
 
 void summarise_replay(const ppl_results *results)
@@ -211,7 +226,8 @@ void summarise_replay(const ppl_results *results)
         print_learning(results, i);
         if (mean(results, i, "skipped_rows") > 0)
             print_line(results, i, "Incomplete rows:", "skipped_rows", "");
-        print_choices(results, i);
+        if (ppl_results_choices(results, i))
+            print_choices(ppl_results_choices(results, i));
         print_horizon(results, i);
     }
 }

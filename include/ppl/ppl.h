@@ -22,6 +22,7 @@
 #include <ppl/body.h>
 #include <ppl/cassandra.h>
 #include <ppl/catalog.h>
+#include <ppl/choices.h>
 #include <ppl/conformance.h>
 #include <ppl/context_agent.h>
 #include <ppl/dirichlet.h>

@@ -1,8 +1,8 @@
 /**
  * ppl/registry.h - your own types, known by name beside the library's
  *
- * A registry lists priors, strategies, models, agents and kinds of body. Hand it to a study, a
- * checkpoint or a report, and their names work wherever the library's own do.
+ * A registry lists priors, strategies, models, agents, kinds of body and terms. Hand it to a
+ * study, a checkpoint or a report, and their names work wherever the library's own do.
  *
  *     static const ppl_prior_type *const priors[] = {&my_prior, NULL};
  *     const ppl_registry ppl_plugin = {.size = sizeof ppl_plugin, .priors = priors};
@@ -22,6 +22,7 @@ typedef struct ppl_strategy_type ppl_strategy_type;
 typedef struct ppl_model_type ppl_model_type;
 typedef struct ppl_agent_type ppl_agent_type;
 typedef struct ppl_body_kind ppl_body_kind;
+typedef struct ppl_choice_term ppl_choice_term;
 typedef struct ppl_registry ppl_registry;
 
 /** Lists of types. Each ends with NULL, or is NULL. */
@@ -33,6 +34,7 @@ struct ppl_registry {
     const ppl_model_type *const *models;
     const ppl_agent_type *const *agents;
     const ppl_body_kind *const *bodies;
+    const ppl_choice_term *const *terms; /* of the choice model */
 };
 
 #endif

@@ -1,5 +1,5 @@
 /**
- * ppl/replay.h - learning from a recorded log, and judging its choices against PIG's
+ * ppl/replay.h - learning from a recorded log
  *
  * This is part of the optional library ppl-io. A row of the CSV file holds a state and the action
  * taken in it; the next row of the same episode holds the outcome. An episode is a run of
@@ -18,23 +18,19 @@
 #ifndef PPL_REPLAY_H
 #define PPL_REPLAY_H
 
+#include <ppl/choices.h>
 #include <ppl/run.h>
 
 /** The file, and the present run of it as far as it has been replayed. */
 typedef struct ppl_replay_summary {
     uint64_t rows;    /* in the file */
-    uint64_t runs;    /* in the file: 1 unless it is a log of several */
+    uint64_t runs;    /* in the file: 1 unless it has several runs or subjects */
     uint64_t run;     /* the present one's number */
     uint64_t skipped; /* rows that lacked a state or an action, or were not the table's */
 
-    /* The steps whose options differed in predicted gain, and means over them; NaN if none. */
+    /* Retired: 0 and NaN. Choices are judged by ppl/choices.h. */
     uint64_t choices;
-    double agreement;   /* the share in which the choice had the highest PIG */
-    double chance;      /* the share that choosing at random would give */
-    double z_score;     /* standard errors by which agreement exceeds chance */
-    double chosen_bits; /* the PIG of the choice */
-    double random_bits; /* of the average option */
-    double best_bits;   /* of the best option */
+    double agreement, chance, z_score, chosen_bits, random_bits, best_bits;
 } ppl_replay_summary;
 
 typedef struct ppl_replay ppl_replay;
@@ -90,6 +86,24 @@ PPL_API const ppl_setting *ppl_replay_notes(const ppl_replay *replay);
  */
 PPL_API const char *ppl_replay_notice(const ppl_replay *replay, uint32_t index);
 
+/** Returns the present run's cell in the subject column, borrowed, or NULL. Cost: O(1). */
+PPL_API const char *ppl_replay_subject(const ppl_replay *replay);
+
+/**
+ * Begins a subject in choices, as ppl_choices_begin does, and has the present run's steps noted
+ * there. The record must outlive that run. Cost: O(actions).
+ */
+PPL_API ppl_status ppl_replay_note_choices(ppl_replay *replay, ppl_choices *choices,
+                                           const char *subject, const ppl_agent *agent,
+                                           uint64_t most_steps, ppl_error *error);
+
+/**
+ * Fits a record if need be, and writes a CSV file with a row for each option of each choice: its
+ * terms, its probability, and whether it was chosen. Cost: O(options x terms), after the fit.
+ */
+PPL_API ppl_status ppl_replay_write_options(ppl_choices *choices, const char *path,
+                                            ppl_error *error);
+
 /**
  * Teaches an explorer the rest of the present run, or as many steps as options allows. Of the
  * options, which may be NULL, only steps, on_step and user apply. After a failure of the agent or
@@ -104,7 +118,7 @@ PPL_API ppl_status ppl_replay_run(ppl_replay *replay, ppl_agent *agent,
  */
 PPL_API ppl_status ppl_replay_next_run(ppl_replay *replay, ppl_error *error);
 
-/** Gives the counts, and how the choices so far compare with PIG's. Cost: O(1). */
+/** Gives the counts of rows and runs. Cost: O(1). */
 PPL_API void ppl_replay_summarise(const ppl_replay *replay, ppl_replay_summary *summary);
 
 #endif

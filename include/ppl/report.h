@@ -18,6 +18,7 @@
 #ifndef PPL_REPORT_H
 #define PPL_REPORT_H
 
+#include <ppl/choices.h>
 #include <ppl/registry.h>
 #include <ppl/settings.h>
 
@@ -61,6 +62,13 @@ PPL_API void ppl_report_use_registry(ppl_report *report, const ppl_registry *reg
  */
 PPL_API ppl_status ppl_report_add(ppl_report *report, const char *name, const char *path,
                                   ppl_error *error);
+
+/**
+ * Adds a comparison of accounts to the page, under the names of its series and of the files that
+ * were fitted. All three must outlive the report. Cost: O(1).
+ */
+PPL_API ppl_status ppl_report_add_choices(ppl_report *report, const char *name, const char *files,
+                                          const ppl_choice_fit *fit, ppl_error *error);
 
 /**
  * Writes one self-contained page, and each figure with its data as CSV into folder, which is made

@@ -13,6 +13,7 @@
 #ifndef PPL_RESULTS_H
 #define PPL_RESULTS_H
 
+#include <ppl/choices.h>
 #include <ppl/sensors.h>
 #include <ppl/statistics.h>
 #include <stdio.h>
@@ -50,6 +51,9 @@ PPL_API size_t ppl_results_width(const ppl_results *results, size_t variant, con
 /** Returns one position of a measure, over the runs that know it. Cost: O(measures + runs). */
 PPL_API ppl_tally ppl_results_tally(const ppl_results *results, size_t variant, const char *name,
                                     size_t position);
+
+/** Returns the fit of a replay's choices, borrowed; NULL if there is none. Cost: O(1). */
+PPL_API const ppl_choice_fit *ppl_results_choices(const ppl_results *results, size_t variant);
 
 /** Returns ppl_embodiment_index, if its two strategies were compared. Cost: O(variants^2). */
 PPL_API double ppl_results_embodiment(const ppl_results *results);

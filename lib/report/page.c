@@ -1,5 +1,7 @@
 #include "report/page.h"
 
+#include "base/c_locale.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -123,6 +125,66 @@ static void write_series(FILE *file, const struct series *series)
             series->checkpoints ? "checkpoint" : "");
 }
 
+static void write_weight(FILE *file, ppl_weight weight)
+{
+    fprintf(file, isnan(weight.value) ? "<td>" : "<td>%.3g (%.3g to %.3g)", weight.value,
+            weight.low, weight.high);
+}
+
+static void write_accounts(FILE *file, const ppl_choice_fit *fit)
+{
+    fprintf(file,
+            "<table>\n<tr><th>Account<th>Held-out bits a choice<th colspan=\"2\">Saved over habit"
+            "<th>Weight (95%% interval)\n<tr><td>equal odds<td>%.4f\n<tr><td>habit<td>%.4f\n",
+            fit->even_bits, fit->habit_bits);
+    for (const ppl_term_fit *term = fit->terms; term < fit->terms + fit->term_count; term++) {
+        if (term->is_habit)
+            continue;
+        const double saved = fit->habit_bits - term->bits;
+        write_between(file, term->is_sought ? "<tr><th>habit + " : "<tr><td>habit + ", term->name,
+                      "");
+        fprintf(file, "<td>%.4f<td>%.4f<td><meter value=\"%.6f\" max=\"%.6f\"></meter>", term->bits,
+                saved, saved, fmax(fit->habit_bits - fit->choice_bits, 0.01));
+        write_weight(file, term->weight);
+    }
+    fprintf(file, "\n<tr><td>the best<td>%.4f<td>%.4f\n</table>\n", fit->choice_bits,
+            fit->habit_bits - fit->choice_bits);
+}
+
+static void write_subjects(FILE *file, const ppl_choice_fit *fit)
+{
+    fputs("<details><summary>Each subject's weights</summary>\n<table>\n<tr><th>Subject", file);
+    for (uint32_t i = 0; i < fit->term_count; i++)
+        if (!fit->terms[i].is_habit)
+            write_between(file, "<th>", fit->terms[i].name, "");
+    for (uint32_t subject = 0; subject < fit->subject_count; subject++) {
+        write_between(file, "\n<tr><td>", ppl_labels_text(fit->subjects, subject), "");
+        for (uint32_t i = 0; i < fit->term_count; i++)
+            if (!fit->terms[i].is_habit)
+                write_weight(file, fit->terms[i].by_subject[subject]);
+    }
+    fputs("\n</table></details>\n", file);
+}
+
+static void write_choices(FILE *file, const struct fitted_choices *fitted)
+{
+    const ppl_choice_fit *const fit = fitted->fit;
+    const locale_t host_locale = ppl_enter_c_locale();
+    write_between(file, "<section class=\"wide\"><h2>The choices in ", fitted->files, "</h2>\n");
+    write_between(file, "<p>", fitted->name, ": ");
+    fprintf(file, "%" PRIu64 " choices of %" PRIu32 " subject%s", fit->choices, fit->subject_count,
+            fit->subject_count == 1 ? "" : "s");
+    if (fit->steps_left_out > 0)
+        fprintf(file, ", with %" PRIu64 " steps left out", fit->steps_left_out);
+    write_between(file, ". Verdict: <b>", fit->verdict, "</b>.</p>\n");
+    if (!fit->has_too_little)
+        write_accounts(file, fit);
+    if (!fit->has_too_little && fit->subject_count > 1)
+        write_subjects(file, fit);
+    fputs("</section>\n", file);
+    ppl_leave_c_locale(host_locale);
+}
+
 static void write_top(FILE *file, const ppl_report *report)
 {
     const char *const title = report->config.title ? report->config.title : "libppl report";
@@ -138,6 +200,8 @@ static void write_top(FILE *file, const ppl_report *report)
     fputs("</table>\n<p>A band is the 95% confidence interval of the mean across runs. Maps, "
           "graphs, values, beliefs and situations are of the run shown.</p>\n<main>\n",
           file);
+    for (size_t i = 0; i < report->fit_count; i++)
+        write_choices(file, &report->fits[i]);
 }
 
 ppl_status ppl_page_print(void *gallery, FILE *file, ppl_error *error)

@@ -117,6 +117,7 @@ void ppl_report_free(ppl_report *report)
         free(report->inputs[i].origin);
     }
     free(report->inputs);
+    free(report->fits);
     ppl_settings_free(report->settings);
     free(report);
 }
@@ -156,5 +157,13 @@ ppl_status ppl_report_add(ppl_report *report, const char *name, const char *path
     cut_to_stem(memcpy(input.stem, path, size), !input.is_log);
     snprintf(input.name, sizeof input.name, "%s", name ? name : "");
     report->inputs[report->input_count++] = input;
+    return PPL_OK;
+}
+
+ppl_status ppl_report_add_choices(ppl_report *report, const char *name, const char *files,
+                                  const ppl_choice_fit *fit, ppl_error *error)
+{
+    PPL_TRY(PPL_GROW(report->fits, report->fit_capacity, report->fit_count + 1, error));
+    report->fits[report->fit_count++] = (struct fitted_choices){name, files, fit};
     return PPL_OK;
 }

@@ -191,6 +191,11 @@ struct ppl_report {
     struct report_config config;
     struct input *inputs;
     size_t input_count, input_capacity;
+    struct fitted_choices {
+        const char *name, *files;
+        const ppl_choice_fit *fit;
+    } * fits;
+    size_t fit_count, fit_capacity;
     struct series *series; /* NULL until the inputs are read */
     size_t series_count;
     ppl_labels *traces; /* the names of traced columns that no figure knows */

@@ -43,7 +43,10 @@ ppl_status ppl_study_spare_inputs(const struct ppl_job *job, ppl_error *error)
         PPL_TRY(spare_body(study->outputs, spec, settings, error));
     for (const char *const *path = study->plan.spared; path && *path; path++)
         PPL_TRY(ppl_outputs_spare(study->outputs, *path, *path, error));
-    return ppl_outputs_spare(study->outputs, "--replay", study->config.replay, error);
+    for (size_t i = 0; i < job->variant->recording_count; i++)
+        PPL_TRY(
+            ppl_outputs_spare(study->outputs, "--replay", job->variant->recordings[i].path, error));
+    return PPL_OK;
 }
 
 uint64_t ppl_study_stamp(const struct ppl_study_variant *variant)
@@ -132,6 +135,8 @@ static ppl_status claim_variant(const struct ppl_study_variant *variant, ppl_err
         return PPL_FAIL(error, PPL_E_ARGUMENT, "--report reads the log back, so it must be a file");
     const ppl_provenance log = {PPL_FILE_LOG, .continues = variant->log.kept_bytes > 0};
     PPL_TRY(claim(variant, config->first_run, "--log", config->log, log, error));
+    PPL_TRY(claim(variant, PPL_NOT_GIVEN, "--choice-log", config->choice_log,
+                  (ppl_provenance){.kind = PPL_FILE_OTHER}, error));
     /* A robot may answer only once the run that had it has ended, and saved. */
     if (ppl_study_stamp(variant) != variant->stamp)
         return PPL_FAIL(
@@ -220,6 +225,10 @@ static ppl_status draw(const struct ppl_study_state *study, ppl_report *report, 
         PPL_TRY(ppl_report_add(report, name, PPL_LOG_PATH(variant), error));
         if (ppl_checkpoint_is_at(saved))
             PPL_TRY(ppl_report_add(report, name, saved, error));
+        const ppl_choice_fit *const fit = ppl_results_choices(study->results, i);
+        if (fit)
+            PPL_TRY(ppl_report_add_choices(
+                report, name, ppl_results_text(study->results, i, "replay"), fit, error));
     }
     return ppl_report_write_page(report, study->config.report, error);
 }

@@ -37,8 +37,12 @@ const ppl_setting_info *ppl_study_settings(bool in_trials)
             "give the learning curve, as a comparison does"),
         ROW(horizon, "horizon", "N", NULL, U32, 1, PPL_MAX_PREDICTION_LENGTH,
             "score predictions 1 to N actions ahead, from the first half on the second"),
-        ROW(replay, "replay", "FILE.csv", NULL, TEXT, 0, 0,
-            "learn from a recorded log, not a body; - is standard input"),
+        ROW(replay, "replay", "FILE.csv ...", NULL, TEXT, 0, 0,
+            "learn from a recorded log, not a body; - is standard input; several are one group"),
+        ROW(most_choices, "choices", "N", "50000", U64, 0, 1e7,
+            "the most recorded steps whose choices are fitted; 0 only learns"),
+        ROW(choice_log, "choice-log", "FILE.csv", NULL, TEXT, 0, 0,
+            "write the terms and probability of every recorded option"),
         {0}};
     static const ppl_setting_info of_trials[] = {
         SHARED_ROWS,
@@ -72,6 +76,9 @@ static ppl_status check_replay(const struct ppl_study_state *study, ppl_error *e
         return PPL_FAIL(
             error, PPL_E_ARGUMENT,
             "--seed has no meaning with --replay, unless the learner is kept with --save");
+    if (study->config.choice_log && study->config.most_choices == 0)
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "--choice-log has nothing to write with --choices 0");
     if (study->config.length == 0)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "--steps must be at least 1 with --replay");
     return PPL_OK;
@@ -86,6 +93,9 @@ static ppl_status check_live(const struct ppl_study_state *study, ppl_error *err
             !ppl_settings_find(kind->settings, given->name))
             return PPL_FAIL(error, PPL_E_ARGUMENT,
                             "--%s describes a recorded log, so it needs --replay", given->name);
+    if (study->config.choice_log || ppl_study_is_given(study, "choices"))
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "--%s needs --replay",
+                        study->config.choice_log ? "choice-log" : "choices");
     return PPL_OK;
 }
 
@@ -98,7 +108,8 @@ ppl_status ppl_study_read_settings(struct ppl_study_state *study, ppl_error *err
         PPL_OK)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "--%s", error->message);
 
-    const char *const paths[] = {config->log, config->save, config->resume, config->export};
+    const char *const paths[] = {config->log, config->save, config->resume, config->export,
+                                 config->choice_log};
     for (size_t i = 0; i < PPL_COUNT_OF(paths); i++)
         if (paths[i] && (!paths[i][0] || strlen(paths[i]) > LONGEST_PATH))
             return PPL_FAIL(error, PPL_E_ARGUMENT, "a file's name is empty or too long");

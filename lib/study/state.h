@@ -20,12 +20,13 @@
 #define PPL_NOT_GIVEN UINT64_MAX
 
 struct ppl_study_config {
-    const char *body, *replay;
+    const char *body, *replay; /* the last, if there are several recordings */
+    uint64_t most_choices;
     uint64_t seed, runs, first_run;
     uint64_t length, until; /* in steps or in trials; either may be PPL_NOT_GIVEN */
     uint64_t max_steps;
     uint32_t threads, horizon;
-    const char *log, *save, *resume, *export, *report;
+    const char *log, *save, *resume, *export, *report, *choice_log;
     double save_every;
     bool curve;
 };
@@ -52,7 +53,14 @@ struct ppl_study_variant {
     uint64_t saved_run; /* the first run that has a checkpoint, or PPL_NOT_GIVEN */
     uint64_t stamp;     /* of its files, from before they were read */
     struct ppl_shared_log log;
-    ppl_replay *replay;
+    ppl_replay *replay; /* that is being read, among: */
+    struct ppl_recording {
+        const char *path;
+        ppl_replay *replay;
+        uint64_t end_run; /* the first of the study's that is past it */
+    } * recordings;
+    size_t recording_count, recording_capacity;
+    uint64_t rows; /* in them all */
 };
 
 struct ppl_study_state {

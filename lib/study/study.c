@@ -19,9 +19,11 @@ static void identify(const struct ppl_job *job)
                  variant->id);
     /* A replay's ends in a mark of its file, as a robot's does in one of its recording. */
     if (variant->replay) {
+        uint64_t mark = 0;
+        for (size_t i = 0; i < variant->recording_count; i++)
+            mark = ppl_scramble(mark + ppl_replay_fingerprint(variant->recordings[i].replay));
         const size_t length = strcspn(variant->id, ".");
-        snprintf(variant->id + length, sizeof variant->id - length, ".%08" PRIx32,
-                 (uint32_t)ppl_scramble(ppl_replay_fingerprint(variant->replay)));
+        snprintf(variant->id + length, sizeof variant->id - length, ".%08" PRIx32, (uint32_t)mark);
     }
     /* A robot's recording goes on under its name, and so does a learner that nothing acts for. */
     if (variant->saved_id[0] && (job->is_idle || ppl_is_same_study(variant->id, variant->saved_id)))
@@ -56,8 +58,6 @@ static ppl_status prepare(struct ppl_study_state *study, struct ppl_job *first, 
 {
     struct ppl_study_config *const config = &study->config;
     PPL_TRY(ppl_study_read_settings(study, error));
-    if (config->replay && strcmp(config->replay, "-") == 0)
-        config->replay = "/dev/stdin";
     study->task = study->plan.in_trials ? &ppl_trials_task
                   : config->replay      ? &ppl_replay_task
                                         : &ppl_steps_task;
@@ -105,7 +105,9 @@ static void release(struct ppl_study_state *study)
         ppl_settings_free(variant->settings);
         free(variant->log.header);
         free(variant->log.last_steps);
-        ppl_replay_free(variant->replay);
+        for (size_t j = 0; j < variant->recording_count; j++)
+            ppl_replay_free(variant->recordings[j].replay);
+        free(variant->recordings);
     }
     free(study->variants);
 }

@@ -1,4 +1,4 @@
-/* The CSV reader and the replay on any bytes, read in each of five ways. */
+/* The CSV reader and the replay on any bytes, read in several ways. */
 #include <ppl/explorer.h>
 #include <ppl/replay.h>
 #include <stdio.h>
@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static void replay_runs(ppl_replay *replay)
+static void replay_runs(ppl_replay *replay, ppl_choices *choices)
 {
     const ppl_setting settings[] = {{"memory", "auto"}, {NULL, NULL}};
     for (int runs = 0; runs < 4; runs++) {
@@ -14,11 +14,9 @@ static void replay_runs(ppl_replay *replay)
         ppl_status status = ppl_agent_new(ppl_explorer_type(), ppl_replay_describe(replay),
                                           settings, (ppl_seed){1, 0}, &agent, NULL);
         if (status == PPL_OK)
+            status = ppl_replay_note_choices(replay, choices, &"abcd"[runs], agent, 200, NULL);
+        if (status == PPL_OK)
             status = ppl_replay_run(replay, agent, NULL, NULL);
-        ppl_replay_summary summary;
-        ppl_replay_summarise(replay, &summary);
-        if (status == PPL_OK && summary.choices > ppl_agent_progress(agent)->steps)
-            abort();
         ppl_agent_free(agent);
         if (status != PPL_OK || ppl_replay_next_run(replay, NULL) != PPL_OK)
             return;
@@ -34,6 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         {{"state", "1,2,3"}, {"action", "4"}},
         {{"state", "1,2"}, {"real", "2"}},
         {{"state", "s"}, {"episode", "e"}, {"states", "0"}},
+        {{"state", "2"}, {"subject", "1"}, {"reward", "3"}},
         {{"state", "2"}, {"episode", "1"}, {"interleaved", "yes"}},
     };
     const int file = memfd_create("log", MFD_CLOEXEC);
@@ -45,8 +44,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     for (size_t i = 0; i < sizeof readings / sizeof *readings; i++) {
         ppl_replay *replay = NULL;
         ppl_error error;
+        ppl_choices *choices = NULL;
+        const ppl_choice_fit *fit = NULL;
+        if (ppl_choices_new(NULL, &choices, NULL) != PPL_OK)
+            abort();
         if (ppl_replay_open(path, readings[i], NULL, NULL, &replay, &error) == PPL_OK)
-            replay_runs(replay);
+            replay_runs(replay, choices);
+        if (ppl_choices_fit(choices, &fit, NULL) == PPL_OK && fit->choices > 0 &&
+            !(fit->choice_bits >= 0 && fit->choice_bits <= fit->habit_bits))
+            abort();
+        ppl_choices_free(choices);
         ppl_replay_free(replay);
     }
     close(file);

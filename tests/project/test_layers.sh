@@ -2,10 +2,10 @@
 source "$(dirname "$0")/../support/script.sh"
 
 # Each folder of lib/ may use those before it. The bodies may use none of the learners.
-LAYERS="base math body formats worlds priors models prediction situations planning agents io
-        link ev3 report study"
+LAYERS="base math body formats worlds priors models prediction situations planning agents
+        choices io link ev3 report study"
 BODIES="body formats worlds link ev3"
-LEARNERS="priors models prediction situations planning agents report study"
+LEARNERS="priors models prediction situations planning agents choices report study"
 
 # uses TOP OBJECTS: prints "USER USED HOW" for each use of a file. A .c and its .h are one file.
 uses() {

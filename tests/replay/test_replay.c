@@ -343,46 +343,6 @@ TEST(a_log_of_our_own_is_split_into_its_runs)
     assert_steps(log, SETTINGS({"episode", "run"}), "0>2>1 1>0>5 5>0>1 1>0>0 0>0>0 ");
 }
 
-/* A walk on a ring of 30 places, which turns at random or takes the way less often taken. */
-static ppl_replay_summary judge_walk(bool is_curious, const ppl_setting *settings)
-{
-    ppl_random *random = NULL;
-    assert_ok(ppl_random_new((ppl_seed){3, 0}, PPL_RANDOM_USER, &random, &why));
-    FILE *const file = fopen(scratch_path("walk.csv"), "w");
-    unsigned times[30][2] = {{0}};
-    fputs("s,a\n", file);
-    for (unsigned step = 0, place = 0; step < 5000; step++) {
-        unsigned way = ppl_random_below(random, 2);
-        if (is_curious && times[place][!way] < times[place][way])
-            way = !way;
-        fprintf(file, "p%u,%u\n", place, way);
-        times[place][way]++;
-        place = (place + (way ? 1 : 29)) % 30;
-    }
-    fclose(file);
-    ppl_random_free(random);
-
-    struct trial trial;
-    assert_ok(start(&trial, scratch_path("walk.csv"), settings));
-    assert_ok(go_on(&trial, 0));
-    end(&trial);
-    return trial.summary;
-}
-
-TEST(a_curious_walker_is_told_from_a_random_one)
-{
-    const ppl_setting *const readings[] = {SETTINGS(BY_NAME), SETTINGS({"state", "s"})};
-    for (size_t i = 0; i < 2; i++) {
-        const ppl_replay_summary curious = judge_walk(true, readings[i]);
-        assert_between(curious.z_score, 20, 100);
-        assert_between(curious.chosen_bits, curious.random_bits, curious.best_bits);
-        const ppl_replay_summary aimless = judge_walk(false, readings[i]);
-        assert_between(aimless.z_score, -3, 3);
-        assert_close(aimless.chance, 0.5, 0);
-    }
-    assert_close(judge_walk(true, readings[1]).agreement, 1, 0);
-}
-
 /* Teaches the learner of an earlier trial another file. Its steps are left in the trial. */
 static ppl_status resume(struct trial *trial, const ppl_setting *notes, const char *text,
                          const ppl_setting *settings)
@@ -521,7 +481,6 @@ int main(void)
         cmocka_unit_test(bins_hold_equally_many_rows),
         cmocka_unit_test(the_cuts_of_a_long_file_are_not_those_of_its_start),
         cmocka_unit_test(a_log_of_our_own_is_split_into_its_runs),
-        cmocka_unit_test(a_curious_walker_is_told_from_a_random_one),
         cmocka_unit_test(a_second_file_is_read_as_the_first_was),
         cmocka_unit_test(the_first_notes_had_no_settings_and_kept_each_spelling),
         cmocka_unit_test(mistakes_are_refused_with_the_cause),

@@ -22,14 +22,6 @@ test_labels_stay_text_through_a_log_and_back() {
     cmp <(cut -d, -f1-8 one.csv) <(cut -d, -f1-8 two.csv)
 }
 
-test_a_greedy_explorer_always_agrees_with_pig() {
-    ppl-pig --strategy greedy --log greedy.csv >/dev/null
-    expect_equal "$(ppl-pig --replay - --states 36 --json <greedy.csv | jq .pig_agreement)" 1
-    cat greedy.csv | ppl-pig --replay - | grep -q "more than chance" || fail "no verdict"
-    ppl-pig --strategy random --log random.csv >/dev/null
-    expect_between "$(ppl-pig --replay random.csv --json | jq .agreement_z)" -3 3
-}
-
 test_two_halves_teach_what_the_whole_does() {
     ppl-pig --steps 2000 --log run.csv --json | learned >live
     head -n 1001 run.csv >first.csv

@@ -35,6 +35,7 @@ static ppl_status read_spot(const ppl_replay *replay, enum ppl_side side, struct
                             ppl_error *error)
 {
     spot->row = replay->place.rows;
+    PPL_TRY(ppl_replay_read_number(replay, replay->reward, &spot->reward, error));
     spot->action = replay->action ? number_in(replay->action, PPL_BEFORE) : 0;
     spot->state = replay->info.states ? number_in(replay->columns, side) : 0;
     PPL_TRY(ppl_replay_read_values(replay, side, spot->values, error));

@@ -58,6 +58,8 @@ ppl_status ppl_replay_find_extras(ppl_replay *replay, uint32_t width, ppl_error 
         at[PPL_STATE_NAME] = at[PPL_NEXT_NAME] = PPL_NONE;
     if (!replay->action || *replay->action->at != ppl_replay_column_called(replay, "action"))
         at[PPL_ACTION_NAME] = PPL_NONE;
+    if (replay->reward != PPL_NONE)
+        at[PPL_REWARD] = replay->reward;
     replay->info.traits |= (at[PPL_REWARD] != PPL_NONE ? PPL_BODY_REWARD : 0U) |
                            (at[PPL_ENDED] != PPL_NONE ? PPL_BODY_EPISODES : 0U);
 
@@ -70,24 +72,17 @@ ppl_status ppl_replay_find_extras(ppl_replay *replay, uint32_t width, ppl_error 
     return PPL_OK;
 }
 
-/* A cell that is absent or empty is 0. */
-static ppl_status read_number(const ppl_replay *replay, enum ppl_extra extra, double *number,
-                              ppl_error *error)
-{
-    *number = 0;
-    if (replay->extras.at[extra] < replay->csv->width)
-        PPL_TRY(ppl_csv_real(replay->csv, replay->extras.at[extra], number, error));
-    *number = isnan(*number) ? 0 : *number;
-    return PPL_OK;
-}
-
 ppl_status ppl_replay_read_extras(const ppl_replay *replay, ppl_observation *after,
                                   ppl_error *error)
 {
     double ended = 0;
-    PPL_TRY(read_number(replay, PPL_ENDED, &ended, error));
+    PPL_TRY(ppl_replay_read_number(replay, replay->extras.at[PPL_ENDED], &ended, error));
     after->episode_end = ended != 0;
-    return read_number(replay, PPL_REWARD, &after->reward, error);
+    if (replay->reward == PPL_NONE)
+        return ppl_replay_read_number(replay, replay->extras.at[PPL_REWARD], &after->reward, error);
+    /* A row's reward is for its action, or where it has none for arriving. */
+    after->reward = (replay->action ? replay->place.event.from : replay->place.event.to)->reward;
+    return PPL_OK;
 }
 
 static const char *logged_name(const ppl_replay *replay, uint32_t item)

@@ -6,7 +6,8 @@
  *     sensors        columns as measurements
  *     events         which state follows which
  *     extras         rewards, ends and names, in a log of our own
- *     choices, run   judging the steps, and teaching them
+ *     run            teaching the steps
+ *     options        the choice model's table
  *     doubts         what the user is told or refused
  *     survey         the first reading of the file
  *     notes          what a later file needs
@@ -29,7 +30,6 @@ enum {
     PPL_REPLAY_MAX_BINS = 256,
     PPL_REPLAY_MAX_LEVELS = 64,    /* past so many numbers, a column may be taken for real-valued */
     PPL_REPLAY_VOTING_ROWS = 4096, /* settle the types; a file that goes on otherwise is refused */
-    PPL_REPLAY_MAX_MOVES = 64,     /* from one state, for them to be compared */
     PPL_REPLAY_NOTICES = 12,       /* more than there are kinds */
 };
 
@@ -99,6 +99,7 @@ struct ppl_spot {
     uint32_t state;  /* PPL_NONE if it is missing; 0 if it goes by label */
     uint32_t action; /* PPL_NONE if it is missing */
     uint64_t row;
+    double reward; /* in that row, if the user names a column */
     char label[PPL_MAX_LABEL + 1];
     double values[PPL_MAX_SENSORS];
 };
@@ -131,32 +132,6 @@ struct ppl_finding {
     ppl_error first;
 };
 
-/* A move that the file shows from some state. */
-struct ppl_move_record {
-    uint32_t next;
-    uint32_t sibling; /* the position of the state's next move plus 1, or 0 */
-    uint64_t times;   /* made so far */
-    double pig_bits;
-};
-
-/* The moves out of each state, which stand in for actions where the file has none. */
-struct ppl_moves {
-    ppl_labels *labels; /* numbers for the states, if they have none */
-    struct ppl_exits {
-        uint32_t first; /* position plus 1, or 0 */
-        uint32_t count;
-    } * exits;
-    size_t exit_count, exit_capacity;
-    struct ppl_move_record *records;
-    size_t record_count, record_capacity;
-};
-
-/* Sums over the choices that were compared. */
-struct ppl_choice_sums {
-    uint64_t choices, agreements;
-    double chance, variance, chosen_bits, random_bits, best_bits;
-};
-
 enum ppl_extra {
     PPL_REWARD,
     PPL_ENDED,
@@ -184,7 +159,7 @@ struct ppl_replay {
     struct ppl_column *action;  /* NULL if there is none */
     struct ppl_marker markers[2 * PPL_REPLAY_MAX_COLUMNS];
     uint32_t state_count, column_count, marker_count;
-    uint32_t run, step; /* columns, or PPL_NONE */
+    uint32_t run, step, subject, reward; /* columns, or PPL_NONE */
     uint32_t least_width;
     bool has_next, is_own_log, is_exact, is_interleaved, is_resumed, guesses_cuts;
     bool has_sensors, guesses_reals;   /* among the state's columns */
@@ -199,7 +174,7 @@ struct ppl_replay {
     uint64_t returns;                   /* to an earlier episode */
     ppl_labels *episodes;
     struct ppl_spot *parked; /* [episodes] the latest row of each, if they are interleaved */
-    struct ppl_moves moves;
+    ppl_labels *subjects;
 
     struct ppl_extras extras;
     struct ppl_replay_place place;
@@ -207,8 +182,7 @@ struct ppl_replay {
     /* Of the present run. */
     bool has_started;
     uint64_t run_number, skipped;
-    struct ppl_choice_sums sums;
-    double gains[PPL_MAX_ACTIONS];
+    ppl_choices *choices; /* where its steps are noted, or NULL */
 };
 
 /* These put the file, and the present line or nothing more, before a cause or a notice. */
@@ -223,6 +197,17 @@ struct ppl_replay {
 static inline bool ppl_column_is_measured(const struct ppl_column *column)
 {
     return column->type == PPL_COLUMN_CUT || column->type == PPL_COLUMN_REAL;
+}
+
+/* A cell that is absent or empty is 0. */
+static inline ppl_status ppl_replay_read_number(const ppl_replay *replay, uint32_t at,
+                                                double *number, ppl_error *error)
+{
+    *number = 0;
+    if (at < replay->csv->width)
+        PPL_TRY(ppl_csv_real(replay->csv, at, number, error));
+    *number = isnan(*number) ? 0 : *number;
+    return PPL_OK;
 }
 
 static inline uint32_t ppl_replay_column_called(const ppl_replay *replay, const char *name)
@@ -289,12 +274,5 @@ const char *ppl_replay_noted(const ppl_setting *notes, const char *name);
 ppl_status ppl_replay_read_notes(ppl_replay *replay, const ppl_setting *notes, ppl_error *error);
 ppl_status ppl_replay_write_notes(ppl_replay *replay, const ppl_setting *settings,
                                   ppl_error *error);
-
-/* choices.c */
-ppl_status ppl_replay_find_moves(ppl_replay *replay, ppl_error *error);
-/* Starts the counts of moves from what an explorer has learned already. */
-void ppl_replay_recall_moves(ppl_replay *replay, const ppl_agent *agent);
-/* Compares the pending step's choice with the others, of which the explorer's gains are given. */
-void ppl_replay_judge(ppl_replay *replay);
 
 #endif

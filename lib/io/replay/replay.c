@@ -62,6 +62,7 @@ static ppl_status make_columns(ppl_replay *replay, const struct reading_plan *pl
             replay->markers[replay->marker_count++] =
                 (struct ppl_marker){.at = plan->at[role][i], .ends = role == ENDS};
     PPL_TRY(ppl_labels_new(&replay->episodes, error));
+    PPL_TRY(ppl_labels_new(&replay->subjects, error));
     return ppl_labels_new(&replay->action_names, error);
 }
 
@@ -141,10 +142,10 @@ static ppl_status prepare(ppl_replay *replay, struct reading_plan *plan, const p
     uint32_t counters = MAX(replay->run + 1, replay->step + 1); /* PPL_NONE plus 1 is 0 */
     if (replay->sensors.count)
         counters = replay->least_width = replay->sensors.at[replay->sensors.count - 1] + 2;
+    counters = MAX(counters, replay->subject + 1);
     ppl_csv_narrow(replay->csv, replay->is_own_log ? width_for(plan, NEXTS, counters) : 0);
     PPL_TRY(ppl_replay_survey(replay, sizes ? 0 : plan->bins, error));
-    PPL_TRY(ppl_replay_find_extras(replay, width_for(plan, ENDS, MAX(counters, 2)), error));
-    return replay->action || replay->has_sensors ? PPL_OK : ppl_replay_find_moves(replay, error);
+    return ppl_replay_find_extras(replay, width_for(plan, ENDS, MAX(counters, 2)), error);
 }
 
 ppl_status ppl_replay_open(const char *path, const ppl_setting *settings,
@@ -192,9 +193,7 @@ void ppl_replay_free(ppl_replay *replay)
     ppl_labels_free(replay->extras.names);
     free(replay->extras.name_of);
     free(replay->parked);
-    ppl_labels_free(replay->moves.labels);
-    free(replay->moves.exits);
-    free(replay->moves.records);
+    ppl_labels_free(replay->subjects);
     free(replay);
 }
 
@@ -235,4 +234,18 @@ const ppl_setting *ppl_replay_notes(const ppl_replay *replay)
 const char *ppl_replay_notice(const ppl_replay *replay, uint32_t index)
 {
     return index < replay->notice_count ? replay->notices[index].message : NULL;
+}
+
+const char *ppl_replay_subject(const ppl_replay *replay)
+{
+    return replay->subject == PPL_NONE
+               ? NULL
+               : ppl_labels_text(replay->subjects, (uint32_t)replay->run_number);
+}
+
+void ppl_replay_summarise(const ppl_replay *replay, ppl_replay_summary *summary)
+{
+    *summary = (ppl_replay_summary){
+        replay->rows, replay->runs, replay->run_number, replay->skipped, 0, NAN, NAN, NAN, NAN,
+        NAN,          NAN};
 }

@@ -76,6 +76,31 @@ static ppl_status read_run(ppl_replay *replay, ppl_error *error)
     return PPL_OK;
 }
 
+/* Each subject is a run, numbered in the order met. A missing name goes on with the one above. */
+static ppl_status read_subject(ppl_replay *replay, ppl_error *error)
+{
+    struct ppl_replay_place *const place = &replay->place;
+    const ppl_csv *const csv = replay->csv;
+    const bool is_missing =
+        ppl_csv_classify(csv, csv->fields[replay->subject]).kind == PPL_CSV_MISSING;
+    if (is_missing && place->has_begun)
+        return PPL_OK;
+    const char *const name = ppl_csv_plain(replay->csv, replay->subject);
+    if (is_missing || strlen(name) > PPL_MAX_LABEL)
+        return PPL_FAIL_AT_LINE(replay, error, PPL_E_FORMAT, "the subject is %s",
+                                is_missing ? "missing" : "too long");
+    uint32_t number = 0;
+    PPL_TRY(ppl_labels_add(replay->subjects, name, &number, error));
+    if (number < place->run)
+        return PPL_FAIL_AT_LINE(replay, error, PPL_E_FORMAT,
+                                "the subject \"%.40s\" comes back after others; sort the rows by "
+                                "subject, keeping each one's in order",
+                                name);
+    place->starts_run = number != place->run;
+    place->run = number;
+    return PPL_OK;
+}
+
 /* A missing name goes on with the one above it, and a missing flag is down. */
 static void read_marker(ppl_replay *replay, struct ppl_marker *marker)
 {
@@ -104,7 +129,7 @@ static void read_marker(ppl_replay *replay, struct ppl_marker *marker)
 static ppl_status read_episode(ppl_replay *replay, ppl_error *error)
 {
     struct ppl_replay_place *const place = &replay->place;
-    uint64_t episode = 0;
+    uint64_t episode = replay->subject == PPL_NONE ? 0 : ppl_scramble(place->run);
     bool ends = false;
     for (uint32_t i = 0; i < replay->marker_count; i++) {
         struct ppl_marker *const marker = replay->markers + i;
@@ -185,6 +210,8 @@ ppl_status ppl_replay_read_row(ppl_replay *replay, ppl_error *error)
     }
     if (replay->run != PPL_NONE)
         PPL_TRY(read_run(replay, error));
+    if (replay->subject != PPL_NONE)
+        PPL_TRY(read_subject(replay, error));
     place->starts_run &= place->has_begun;
     place->has_begun = true;
     return read_episode(replay, error);

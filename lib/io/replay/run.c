@@ -1,6 +1,7 @@
 /* Teaching an explorer the events of a file. */
 #include "base/check.h"
 #include "base/sized.h"
+#include "io/cells.h"
 #include "io/replay/inside.h"
 
 #include <ppl/explorer.h>
@@ -28,6 +29,38 @@ static ppl_status find_event(ppl_replay *replay, bool *found, ppl_error *error)
     return PPL_OK;
 }
 
+/* A state as the file spells it, which is the same in any file. Measurements have no name. */
+static const char *name_of(const ppl_replay *replay, const struct ppl_spot *spot,
+                           char digits[PPL_NUMBER_CELL])
+{
+    if (!replay->info.states)
+        return spot->label;
+    ppl_put_whole(digits, (uint64_t)spot->state + replay->columns->first)[-1] = '\0';
+    return digits;
+}
+
+static ppl_status observe(const ppl_replay *replay, ppl_agent *agent, const ppl_observation *after,
+                          ppl_error *error)
+{
+    const struct ppl_replay_event *const event = &replay->place.event;
+    if (!replay->choices)
+        return ppl_agent_observe(agent, event->from->action, after, error);
+    char digits[2][PPL_NUMBER_CELL];
+    const ppl_recorded_step step = {name_of(replay, event->from, digits[0]),
+                                    name_of(replay, event->to, digits[1]), event->from->action,
+                                    after};
+    return ppl_choices_observe(replay->choices, agent, &step, error);
+}
+
+ppl_status ppl_replay_note_choices(ppl_replay *replay, ppl_choices *choices, const char *subject,
+                                   const ppl_agent *agent, uint64_t most_steps, ppl_error *error)
+{
+    PPL_TRY(ppl_choices_begin(choices, subject, agent, replay->action ? replay->action_names : NULL,
+                              most_steps, error));
+    replay->choices = choices;
+    return PPL_OK;
+}
+
 /* The event stays pending until the agent has learned it. */
 static ppl_status teach(ppl_replay *replay, ppl_agent *agent, const ppl_run_options *options,
                         ppl_error *error)
@@ -44,13 +77,10 @@ static ppl_status teach(ppl_replay *replay, ppl_agent *agent, const ppl_run_opti
         return PPL_OK;
     }
 
-    double best_bits = 0;
     const ppl_observation before = observation_of(replay, event->from);
     ppl_observation after = observation_of(replay, event->to);
     PPL_TRY(ppl_replay_read_extras(replay, &after, error));
-    PPL_TRY(ppl_explorer_pig_bits(agent, replay->gains, &best_bits, error));
-    PPL_TRY(ppl_agent_observe(agent, event->from->action, &after, error));
-    ppl_replay_judge(replay);
+    PPL_TRY(observe(replay, agent, &after, error));
     replay->skipped += event->is_skipped;
     event->is_pending = false;
 
@@ -70,8 +100,6 @@ ppl_status ppl_replay_run(ppl_replay *replay, ppl_agent *agent, const ppl_run_op
     if (!ppl_explorer_model(agent) || info->states != replay->info.states ||
         info->actions != replay->info.actions || (replay->has_sensors && !info->sensor_count))
         return PPL_FAIL(error, PPL_E_ARGUMENT, "a replay needs an explorer of its own sizes");
-    if (!replay->has_started)
-        ppl_replay_recall_moves(replay, agent);
 
     const ppl_progress *const progress = ppl_agent_progress(agent);
     const uint64_t first_step = progress->steps;
@@ -99,6 +127,6 @@ ppl_status ppl_replay_next_run(ppl_replay *replay, ppl_error *error)
     replay->has_started = false;
     replay->run_number = replay->place.run;
     replay->skipped = 0;
-    replay->sums = (struct ppl_choice_sums){0};
+    replay->choices = NULL;
     return PPL_OK;
 }

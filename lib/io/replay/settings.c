@@ -16,6 +16,10 @@ static const ppl_setting_info table[] = {
      FIELD(lists[EPISODES]), PPL_SETTING_TEXT, 0, 0},
     {"end", "COL[,COL...]", NULL, "a flag that is true or 1 in an episode's last row",
      FIELD(lists[ENDS]), PPL_SETTING_TEXT, 0, 0},
+    {"subject", "COL", NULL, "whose rows these are; each subject teaches a learner of its own",
+     FIELD(lists[SUBJECTS]), PPL_SETTING_TEXT, 0, 0},
+    {"reward", "COL", NULL, "what the row's action earned; without actions, what arriving did",
+     FIELD(lists[REWARDS]), PPL_SETTING_TEXT, 0, 0},
     {"cut", "COL[,COL...]", NULL, "the columns that --bins cuts, if not all that hold numbers",
      FIELD(lists[CUTS]), PPL_SETTING_TEXT, 0, 0},
     {"real", "COL[,COL...]", NULL, "the state's real-valued sensors, if not those that look so",
@@ -82,7 +86,8 @@ static ppl_status split(const struct reading_plan *plan, struct column_names *na
         char *rest = names->text[role] = strdup(list ? list : "state");
         if (!rest)
             return PPL_OUT_OF_MEMORY(error);
-        for (char *name = NULL; (name = strsep(&rest, role == ACTIONS ? "" : ","));) {
+        const char *const parting = strchr(table[role].placeholder, ',') ? "," : "";
+        for (char *name = NULL; (name = strsep(&rest, parting));) {
             name += strspn(name, " ");
             for (size_t length = strlen(name); length > 0 && name[length - 1] == ' ';)
                 name[--length] = '\0';
@@ -134,6 +139,8 @@ static void adopt_own_columns(ppl_replay *replay, struct reading_plan *plan)
 {
     static const char *const names[] = {"run", "step", "action", "next"};
     replay->run = replay->step = PPL_NONE;
+    replay->subject = plan->count[SUBJECTS] ? *plan->at[SUBJECTS] : PPL_NONE;
+    replay->reward = plan->count[REWARDS] ? *plan->at[REWARDS] : PPL_NONE;
     replay->is_own_log = plan->count[STATES] == 1 && !plan->count[REALS] &&
                          *plan->at[STATES] == ppl_replay_column_called(replay, "state");
     for (size_t i = 0; i < PPL_COUNT_OF(names); i++)
@@ -147,7 +154,7 @@ static void adopt_own_columns(ppl_replay *replay, struct reading_plan *plan)
     fill_role(replay, plan, EPISODES, "episode");
     fill_role(replay, plan, EPISODES, "trial");
     /* Runs that are named as the episodes all teach one learner. */
-    if (plays(plan, EPISODES, ppl_replay_column_called(replay, "run")))
+    if (plan->count[SUBJECTS] || plays(plan, EPISODES, ppl_replay_column_called(replay, "run")))
         return;
     replay->run = ppl_replay_column_called(replay, "run");
     /* Other programs use the same five names, but may count steps from 0, or in each episode. */
@@ -168,6 +175,9 @@ static const char *objection_to(const struct reading_plan *plan)
         return "--interleaved needs --episode";
     if (plan->interleaved && count[NEXTS])
         return "--interleaved has no effect where each row holds its own outcome";
+    if (count[SUBJECTS] &&
+        (plays(plan, STATES, *plan->at[SUBJECTS]) || plays(plan, ACTIONS, *plan->at[SUBJECTS])))
+        return "--subject names a column of the state or the action";
     if (count[CUTS] && !plan->bins)
         return "--cut needs --bins";
     if (count[REALS] && (plan->bins || plan->states != PPL_NONE))

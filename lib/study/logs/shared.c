@@ -105,8 +105,15 @@ ppl_status ppl_shared_log_join(struct ppl_job *job, ppl_error *error)
     pthread_mutex_unlock(&job->study->lock);
     if (!is_next && !(job->spool = tmpfile()))
         return PPL_FAIL(error, PPL_E_SYSTEM, "cannot write a temporary file: %s", strerror(errno));
-    return new_log(job, is_next ? job->variant->log.descriptor : fileno(job->spool), &job->log,
-                   error);
+    PPL_TRY(new_log(job, is_next ? job->variant->log.descriptor : fileno(job->spool), &job->log,
+                    error));
+    if (job->variant->recording_count > 1 &&
+        strcmp(ppl_log_header(job->log), job->variant->log.header) != 0)
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "run %" PRIu64 " needs other columns in the log than the first file does; "
+                        "do the files name their actions alike?",
+                        job->run);
+    return PPL_OK;
 }
 
 static ppl_status empty_spool(int spool, int file, ppl_error *error)

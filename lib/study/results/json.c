@@ -65,6 +65,49 @@ static json_t *set_measure(json_t *object, const char *name, const char *suffix,
     return ppl_json_set(object, key, value);
 }
 
+static json_t *weight_json(ppl_weight weight)
+{
+    json_t *object = ppl_json_set(json_object(), "weight", ppl_json_number(weight.value));
+    object = ppl_json_set(object, "low", ppl_json_number(weight.low));
+    return ppl_json_set(object, "high", ppl_json_number(weight.high));
+}
+
+static json_t *term_json(const ppl_choice_fit *fit, const ppl_term_fit *term)
+{
+    json_t *subjects = json_object();
+    for (uint32_t i = 0; i < fit->subject_count; i++)
+        subjects = ppl_json_set(subjects, ppl_labels_text(fit->subjects, i),
+                                weight_json(term->by_subject[i]));
+    json_t *object = weight_json(term->weight);
+    if (!term->is_habit) {
+        object = ppl_json_set(object, "bits", ppl_json_number(term->bits));
+        object = ppl_json_set(object, "added_bits", ppl_json_number(fit->habit_bits - term->bits));
+        object = ppl_json_set(object, "in_best_account", json_boolean(term->is_in_best));
+        object = ppl_json_set(object, "rival_of",
+                              term->rival_of ? ppl_json_text(term->rival_of) : json_null());
+    }
+    return ppl_json_set(object, "subjects", subjects);
+}
+
+static json_t *set_choices(json_t *object, const ppl_choice_fit *fit)
+{
+    json_t *seeks = json_array();
+    json_t *terms[] = {json_object(), json_object()}; /* motives and habits */
+    for (const ppl_term_fit *term = fit->terms; term < fit->terms + fit->term_count; term++) {
+        seeks = term->is_sought ? ppl_json_append(seeks, ppl_json_text(term->name)) : seeks;
+        terms[term->is_habit] =
+            ppl_json_set(terms[term->is_habit], term->name, term_json(fit, term));
+    }
+    object = ppl_json_set(object, "choices", ppl_json_number((double)fit->choices));
+    object = ppl_json_set(object, "steps_not_fitted", ppl_json_number((double)fit->steps_left_out));
+    object = ppl_json_set(object, "even_bits", ppl_json_number(fit->even_bits));
+    object = ppl_json_set(object, "habit_bits", ppl_json_number(fit->habit_bits));
+    object = ppl_json_set(object, "choice_bits", ppl_json_number(fit->choice_bits));
+    object = ppl_json_set(object, "seeks", seeks);
+    object = ppl_json_set(object, "verdict", ppl_json_text(fit->verdict));
+    return ppl_json_set(ppl_json_set(object, "motives", terms[0]), "habits", terms[1]);
+}
+
 /* What to write of a measure: one of these, or else the values of the run with that index. */
 #define MEANS UINT64_MAX
 #define MARGINS (UINT64_MAX - 1)
@@ -118,6 +161,7 @@ static json_t *variant_json(const ppl_results *results, size_t variant)
         object = set_measure(object, measure->name, "_ci95",
                              values_json(measure, results->runs, MARGINS));
     }
+    object = own->fit ? set_choices(object, own->fit) : object;
     object = ppl_json_set(object, "ns_per_step",
                           ppl_json_number(ppl_results_number(results, variant, "ns_per_step")));
     return results->is_shard ? ppl_json_set(object, "per_run", each_run_json(own, results->runs))

@@ -26,6 +26,7 @@ void ppl_results_free(ppl_results *results)
         }
         free(own->measures);
         json_decref(own->facts);
+        ppl_choices_free(own->choices);
     }
     free(results);
 }
@@ -145,4 +146,9 @@ double ppl_results_embodiment(const ppl_results *results)
                     ppl_results_tally(results, oracle, "curve_area", 0).mean,
                     ppl_results_tally(results, bound, "curve_area", 0).mean);
     return NAN;
+}
+
+const ppl_choice_fit *ppl_results_choices(const ppl_results *results, size_t variant)
+{
+    return variant < results->variant_count ? results->variants[variant].fit : NULL;
 }

@@ -22,6 +22,8 @@ struct ppl_variant_results {
     struct ppl_measure *measures;
     size_t measure_count, measure_capacity;
     double seconds, timed_steps;
+    ppl_choices *choices;      /* of all runs of a replay, or NULL */
+    const ppl_choice_fit *fit; /* theirs, after the last */
 };
 
 struct ppl_results {
