@@ -190,6 +190,12 @@ uint32_t ppl_graph_advice(const void *self)
     return ppl_graph_is_promising(model) ? model->outlook.advice : PPL_NONE;
 }
 
+double ppl_graph_slip(const void *self)
+{
+    const double noise = ((const ppl_graph_model *)self)->search.live.prior.noise;
+    return ppl_graph_is_noisy(noise) ? noise : 0;
+}
+
 static void view(const void *self, ppl_view *view)
 {
     const ppl_graph_model *const model = self;

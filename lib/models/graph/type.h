@@ -15,4 +15,7 @@ ppl_status ppl_graph_make_room(void *self, ppl_error *error);
 /* The action that begins its best experiment, or PPL_NONE while it shows no promise. */
 uint32_t ppl_graph_advice(const void *self);
 
+/* The probability that an edge slips, or 0 if the world seems to have no noise. */
+double ppl_graph_slip(const void *self);
+
 #endif

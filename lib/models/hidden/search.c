@@ -80,6 +80,13 @@ static void split(struct ppl_search *search, const struct ppl_window *window)
     enter(search, PPL_SHAKING);
 }
 
+void ppl_search_adopt(struct ppl_search *search)
+{
+    memset(search->parent, 0, sizeof search->parent);
+    ppl_hmm_estimate(&search->challenger);
+    enter(search, PPL_PRUNING);
+}
+
 /* counts <- (1 - stride) counts + stride (the batch's counts, scaled up to the window). */
 static void step_em(struct ppl_hmm *hmm, struct ppl_trellis *trellis, double stride)
 {

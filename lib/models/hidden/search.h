@@ -44,6 +44,9 @@ struct ppl_search {
 /* Adds a symbol to both models. */
 void ppl_search_add_symbol(struct ppl_search *search);
 
+/* Gives up the round under way, for a challenger whose sizes and counts the caller has set. */
+void ppl_search_adopt(struct ppl_search *search);
+
 /* Teaches the champion the steps that it has not counted, which are a batch at most. */
 void ppl_search_count(struct ppl_search *search, struct ppl_trellis *trellis);
 

@@ -5,6 +5,7 @@
 #include "models/hidden/hidden.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The floats in a table, which with many actions or symbols leaves room for fewer states. */
 #define MOST_FLOATS 400000
@@ -271,6 +272,35 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
         ppl_outlook_survey(&hidden->outlook, champion);
     ppl_outlook_locate(&hidden->outlook, champion, &hidden->belief);
     return PPL_OK;
+}
+
+void ppl_hidden_propose(void *self, const ppl_model *map)
+{
+    struct ppl_hidden *const hidden = self;
+    struct ppl_hmm *const hmm = &hidden->search.challenger;
+    ppl_view view = {.size = sizeof view};
+    ppl_model_view(map, &view);
+    if (view.slots > hidden->search.most_states)
+        return;
+    hmm->states = view.slots;
+    hmm->symbols = hidden->search.champion.symbols;
+    memset(hmm->counts, 0, ppl_hmm_size(hmm) * sizeof *hmm->counts);
+    for (uint32_t state = 0; state < view.slots; state++) {
+        double visits = 1;
+        for (uint32_t action = 0; action < view.actions; action++) {
+            const ppl_row *const row = ppl_view_row(&view, state, action);
+            visits += row->tries;
+            for (uint32_t i = 0; i < row->seen; i++) {
+                const ppl_successor to = ppl_view_successor(&view, row, i);
+                hmm->counts[ppl_hmm_transitions(hmm, state, action) + to.slot] = (float)to.count;
+            }
+        }
+        for (uint32_t symbol = 0; symbol + 1 < hmm->symbols; symbol++)
+            hmm->counts[ppl_hmm_emissions(hmm, symbol) + state] =
+                (float)(visits *
+                        ppl_model_emission(map, state, hidden->alphabet.observation[symbol]));
+    }
+    ppl_search_adopt(&hidden->search);
 }
 
 static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)

@@ -5,4 +5,7 @@
 
 extern const ppl_model_type ppl_hidden_type;
 
+/* Offers another model's hidden states as the next challenger. A step must follow at once. */
+void ppl_hidden_propose(void *self, const ppl_model *map);
+
 #endif

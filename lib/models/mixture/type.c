@@ -39,6 +39,11 @@ static const ppl_model_type *const TYPES[PARTS] = {&ppl_history_type, &ppl_hidde
 #define GRAPH_STINT_STEPS 2048 /* its steps are dearer, and it wins early or not at all */
 /* A reign ages this much faster while the trees find the past of no use: nothing seems hidden. */
 #define HASTE 16
+/* Early in its reign, and this often, the graph is offered to hidden, which can learn its noise. */
+#define PROPOSING_STEPS 4096
+#define PROPOSAL_STEPS 256
+/* The graph's rows cannot say where a slip leads, so as a leader it is worse than it predicts. */
+#define SLIP_NATS 1.5
 /* So that one step that a part called impossible does not bar it for ever. */
 #define LEAST_PROBABILITY 1e-30
 
@@ -70,9 +75,9 @@ static ppl_status create(const ppl_model_setup *setup, const char *argument, voi
     struct mixture *const mixture = calloc(1, sizeof *mixture);
     if (!mixture)
         return PPL_OUT_OF_MEMORY(error);
-    mixture->parts = ppl_graph_takes(setup->info) ? PARTS : GRAPH;
+    const uint32_t parts = mixture->parts = ppl_graph_takes(setup->info) ? PARTS : GRAPH;
     ppl_status status = PPL_OK;
-    for (uint32_t k = 0; k < mixture->parts && status == PPL_OK; k++) {
+    for (uint32_t k = 0; k < parts && status == PPL_OK; k++) {
         ppl_model_setup of_part = *setup;
         of_part.spec = TYPES[k]->name;
         mixture->weight[k] = 1.0 / mixture->parts;
@@ -94,10 +99,9 @@ static bool is_awake(const struct mixture *mixture, uint32_t k)
     /* Objectives plan on such a part, whichever leads. One spare state is often only the start. */
     const ppl_model *const part = mixture->part[k];
     const ppl_model *const leader = mixture->part[mixture->leader];
-    return part->type.reward &&
-           (ppl_knows_rewards(part) ||
-            (ppl_sees_deeper(part, leader) &&
-             ppl_model_states_seen(part) > ppl_model_states_seen(leader) + 1));
+    return part->type.reward && (ppl_knows_rewards(part) ||
+                                 (ppl_sees_deeper(part, leader) &&
+                                  ppl_model_states_seen(part) > ppl_model_states_seen(leader) + 1));
 }
 
 static ppl_status make_room(const struct mixture *mixture, ppl_error *error)
@@ -147,6 +151,8 @@ static void weigh(struct mixture *mixture, const double *p)
         const double likelihood = fmax(p[k], LEAST_PROBABILITY);
         total += mixture->weight[k] *= likelihood;
         mixture->score[k] = mixture->score[k] * (1 - 1.0 / HORIZON) + log(likelihood);
+        if (k == GRAPH)
+            mixture->score[k] -= SLIP_NATS * ppl_graph_slip(mixture->part[k]->self);
         best = mixture->score[k] > mixture->score[best] ? k : best;
     }
     for (uint32_t k = 0; k < mixture->parts; k++)
@@ -168,10 +174,14 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     struct mixture *const mixture = self;
     double p[PARTS] = {0};
     PPL_TRY(make_room(mixture, error));
-    for (uint32_t k = 0; k < mixture->parts; k++)
-        if (is_awake(mixture, k))
-            PPL_TRY(
-                mixture->part[k]->type.observe(mixture->part[k]->self, action, seen, p + k, error));
+    for (uint32_t k = 0; k < mixture->parts; k++) {
+        if (!is_awake(mixture, k))
+            continue;
+        if (k == HIDDEN && mixture->leader == GRAPH && mixture->reign <= PROPOSING_STEPS &&
+            mixture->reign % PROPOSAL_STEPS == 0)
+            ppl_hidden_propose(mixture->part[HIDDEN]->self, mixture->part[GRAPH]);
+        PPL_TRY(mixture->part[k]->type.observe(mixture->part[k]->self, action, seen, p + k, error));
+    }
     *probability = mix(mixture, p);
 
     const struct mixture before = *mixture;
