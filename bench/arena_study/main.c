@@ -54,10 +54,10 @@ static const struct column trap_columns[] = {
 };
 
 static const struct setup hidden[] = {
+    {"trap", "arena:trap", {{0}}, "learned", "auto", "plan"},
     {"rectangle", "arena:rectangle", {{0}}, "learned", "auto", "plan"},
     {"triangle", "arena:triangle", {{0}}, "learned", "auto", "plan"},
     {"circle", "arena:circle", {{0}}, "learned", "auto", "plan"},
-    {"trap", "arena:trap", {{0}}, "learned", "auto", "plan"},
     {0},
 };
 
@@ -121,6 +121,7 @@ int main(int argc, char **argv)
 {
     uint64_t runs = 0;
     must(ppl_parse_whole("runs", argc > 1 ? argv[1] : "", 10, 1000000, &runs, &why));
+    setvbuf(stdout, NULL, _IOLBF, 0);
     printf("Means of %s runs, with 95%% confidence intervals.\n", argv[1]);
     const char *const wanted = argc > 2 && *argv[2] ? argv[2] : "paper trap hidden";
     if (strstr(wanted, "paper"))

@@ -76,7 +76,9 @@ test_format_1_is_named_by_its_simulation() {
 }
 
 test_hidden_states_go_by_observation_and_number() {
-    learn --body "$WORLDS/ring.pomdp" --model hidden --steps 5000
+    # A reward would make a fifth state, of having just been paid.
+    grep -v '^R' "$WORLDS/ring.pomdp" >ring.pomdp
+    learn --body ring.pomdp --model hidden --steps 5000
     expect_equal "$(ask '[.policy[].value | round] | sort' policy --to bright)" '[-3,-2,-1]'
     furthest=$(ask '.policy | min_by(.value) | .state' policy --to bright | jq -r .)
     [[ $furthest == dim#[0-3] ]]
