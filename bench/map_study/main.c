@@ -188,7 +188,7 @@ static int by_value(const void *one, const void *other)
     return (a > b) - (a < b);
 }
 
-static double quantile(double *values, uint64_t count, double share)
+static double quantile(double *values, size_t count, double share)
 {
     qsort(values, count, sizeof *values, by_value);
     return values[(size_t)ceil(share * (double)count - 1e-9) - 1];
@@ -201,7 +201,7 @@ static uint64_t runs_of(uint32_t fewer)
 
 static void print_mapping(const struct mapping *task)
 {
-    const uint64_t count = runs_of(task->fewer_runs);
+    const size_t count = (size_t)runs_of(task->fewer_runs);
     double *const actions = take(count, sizeof *actions);
     double *const states = take(count, sizeof *states);
     double least_right = 1;

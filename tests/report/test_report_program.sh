@@ -147,7 +147,7 @@ test_the_programs_draw_their_own_report() {
     need_tools
     ppl-pig --body 'exec:ppl-body serve arena:circle' --steps 120 --report robot.html >/dev/null
     expect_equal "$(sed -n 's/^<section id="\([a-z-]*\)".*/\1/p' robot.html | xargs)" \
-        "change loss sensor-error dependence readings accuracy gain-by-probability gain-by-action graph"
+        "change loss sensor-error dependence readings accuracy gain-by-probability gain-by-action map graph"
     grep -q 'needs a simulation' robot.html
 }
 
