@@ -31,6 +31,8 @@ static const ppl_model_type *const TYPES[PARTS] = {&ppl_history_type, &ppl_hidde
 /* The steps that a score remembers, and the nats by which it must be ahead to take the lead. */
 #define HORIZON 256
 #define MARGIN 5
+/* The graph starts this many nats behind: a few lucky steps must not hand a planner its guesses. */
+#define GRAPH_HANDICAP 25
 /* After this many steps that the leader all but knew, only it and the first part go on learning. */
 #define CALM_STEPS 2048
 #define CERTAIN 0.98
@@ -76,6 +78,7 @@ static ppl_status create(const ppl_model_setup *setup, const char *argument, voi
     if (!mixture)
         return PPL_OUT_OF_MEMORY(error);
     const uint32_t parts = mixture->parts = ppl_graph_takes(setup->info) ? PARTS : GRAPH;
+    mixture->score[GRAPH] = -GRAPH_HANDICAP;
     ppl_status status = PPL_OK;
     for (uint32_t k = 0; k < parts && status == PPL_OK; k++) {
         ppl_model_setup of_part = *setup;
