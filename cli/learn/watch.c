@@ -1,11 +1,8 @@
 #include "learn/watch.h"
 
 #include "common/program.h"
-#include "learn/watch_panel.h"
 
-#include <inttypes.h>
-#include <math.h>
-#include <ppl/context_agent.h>
+#include <ppl/portrait.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -17,20 +14,9 @@
 #define STEPS_TO_DOUBLE_PACE 20.0
 #define FRAME_SECONDS 0.04
 
-enum { TRAIL = 256, HEADER_ROWS = 2 };
-
 typedef struct watch {
-    const ppl_agent *agent;
-    ppl_body *body;
-    double *trace;
-    bool live, coloured;
-
-    map_revealed revealed; /* stands in for a scene */
-    ppl_pose trail[TRAIL]; /* a ring of this trial's latest poses */
-    uint64_t trail_length;
-
-    canvas frame;
-    map_view map;
+    ppl_portrait *portrait;
+    bool is_robot, live, coloured;
     struct winsize window; /* when the last frame was drawn */
     int rows_drawn;        /* which the next frame draws over */
     double seconds_owed;
@@ -38,111 +24,15 @@ typedef struct watch {
 
 static ppl_status begin_run(void *user, const ppl_agent *agent, ppl_body *body, ppl_error *error)
 {
-    if (!(ppl_body_describe(body)->traits & PPL_BODY_POSE))
-        return ppl_fail(error, PPL_E_UNSUPPORTED, "--watch needs a grid robot");
-    size_t names = 0;
-    while (ppl_agent_trace_names(agent)[names])
-        names++;
     watch *const view = user;
-    free(view->revealed.walls);
-    free(view->trace);
-    *view = (watch){.agent = agent, .body = body, .trace = calloc(names + 1, sizeof(double))};
+    ppl_portrait_free(view->portrait);
+    *view = (watch){.is_robot = ppl_body_describe(body)->traits & PPL_BODY_PHYSICAL};
 
     const char *terminal = getenv("TERM");
     const char *no_colour = getenv("NO_COLOR");
     view->live = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     view->coloured = view->live && !(no_colour && *no_colour);
-    return view->trace ? PPL_OK : ppl_fail(error, PPL_E_MEMORY, "out of memory");
-}
-
-static map_cell cell_of(map_cell start, ppl_pose pose)
-{
-    return (map_cell){start.x + pose.x, start.y + pose.y};
-}
-
-static void draw_border(const map_view *map, const ppl_scene *scene)
-{
-    const float east = (float)scene->width - 0.5F;
-    const float south = (float)scene->height - 0.5F;
-    map_draw(map, (ppl_shape){PPL_SHAPE_WALL, -0.5F, -0.5F, east, -0.5F});
-    map_draw(map, (ppl_shape){PPL_SHAPE_WALL, -0.5F, south, east, south});
-    map_draw(map, (ppl_shape){PPL_SHAPE_WALL, -0.5F, -0.5F, -0.5F, south});
-    map_draw(map, (ppl_shape){PPL_SHAPE_WALL, east, -0.5F, east, south});
-}
-
-static void draw_marks(const watch *view, const ppl_scene *scene, map_cell start, ppl_pose robot)
-{
-    const map_view *map = &view->map;
-    for (uint64_t i = 0; i < view->trail_length && i < TRAIL; i++)
-        map_mark(map, cell_of(start, view->trail[i]), 0, INK_ROBOT, '.');
-    map_mark(map, start, 0, INK_PLAIN, 's');
-    ppl_pose lamp = {0};
-    for (uint32_t i = 0; ppl_context_agent_lamp(view->agent, i, &lamp.x, &lamp.y); i++)
-        map_mark(map, cell_of(start, lamp), 1, INK_BELIEF, panel_letter(i));
-    for (size_t i = 0; i < scene->count; i++) {
-        const ppl_shape *shape = &scene->shapes[i];
-        const map_cell cell = {(int)lroundf(shape->x1), (int)lroundf(shape->y1)};
-        if (shape->kind == PPL_SHAPE_LAMP)
-            map_mark(map, cell, 0, INK_PLAIN, 'o');
-        if (shape->kind == PPL_SHAPE_LIT_LAMP)
-            map_mark(map, cell, 0, INK_LIGHT, '*');
-    }
-    map_mark(map, cell_of(start, robot), 0, INK_ROBOT, "^>v<"[robot.heading]);
-}
-
-/* Draws the true map if the body has one, and else what the robot has revealed. */
-static ppl_status draw_map(watch *view, ppl_pose robot, map_cell *start, ppl_error *error)
-{
-    ppl_place place;
-    ppl_scene scene = {0};
-    ppl_status status = PPL_E_UNSUPPORTED;
-    if (ppl_body_locate(view->body, &place))
-        status = ppl_body_scene(view->body, &scene, error);
-    if (status != PPL_OK && status != PPL_E_UNSUPPORTED)
-        return status;
-
-    map_box whole = view->revealed.box;
-    *start = (map_cell){0, 0};
-    if (status == PPL_OK && scene.is_map) {
-        whole = (map_box){{0, 0}, {(int)scene.width - 1, (int)scene.height - 1}};
-        *start = (map_cell){(int)lround(place.x) - robot.x, (int)lround(place.y) - robot.y};
-    } else {
-        scene = (ppl_scene){.count = view->revealed.count, .shapes = view->revealed.walls};
-    }
-
-    const int columns = view->frame.columns;
-    const int beside_panel = columns - PANEL_COLUMNS - 2;
-    map_lay_out(&view->map, &view->frame, HEADER_ROWS,
-                beside_panel > columns / 3 ? beside_panel : columns / 3, whole,
-                cell_of(*start, robot));
-    if (scene.is_map)
-        draw_border(&view->map, &scene);
-    for (size_t i = 0; i < scene.count; i++)
-        map_draw(&view->map, scene.shapes[i]);
-    draw_marks(view, &scene, *start, robot);
-    return PPL_OK;
-}
-
-static ppl_status draw(watch *view, const ppl_step *step, ppl_error *error)
-{
-    static const char *const MOVES[] = {"forward", "left", "right"};
-    const ppl_observation *seen = step->after;
-    map_cell start;
-    TRY(draw_map(view, seen->pose, &start, error));
-
-    const map_cell robot = cell_of(start, seen->pose);
-    canvas_print(&view->frame, 0, 0, INK_PLAIN,
-                 "Trial %" PRIu64 ", step %" PRIu64 ": %-7s at %d,%d  light %" PRIu32 "%s",
-                 step->progress->episodes, step->progress->episode_steps, MOVES[step->action % 3],
-                 robot.x, robot.y, seen->light,
-                 seen->episode_end ? "  found the lamp"
-                 : seen->blocked   ? "  blocked"
-                                   : "");
-    canvas_print(&view->frame, 0, 1, INK_FAINT, "^>v< robot  s start  * lit lamp  o dark lamp");
-    ppl_agent_trace(view->agent, view->trace);
-    panel_draw(&view->frame, map_columns(&view->map) + 2, HEADER_ROWS + 1, view->agent, view->trace,
-               start);
-    return PPL_OK;
+    return ppl_portrait_new(agent, body, &view->portrait, error);
 }
 
 /* Sends the frame in one write, so that it neither flickers nor is left half drawn. */
@@ -161,7 +51,7 @@ static ppl_status present(watch *view, bool resized, ppl_error *error)
             fprintf(out, "\r\033[%dA", view->rows_drawn);
     }
     view->rows_drawn =
-        canvas_write(&view->frame, view->coloured, view->live ? "\033[K\n" : "\n", out);
+        ppl_portrait_write(view->portrait, view->coloured, view->live ? "\033[K\n" : "\n", out);
     fputs(view->live ? "\033[J" : "\n", out);
 
     const bool whole = fclose(out) == 0;
@@ -182,35 +72,21 @@ static ppl_status show(watch *view, const ppl_step *step, ppl_error *error)
     view->window = window;
 
     /* The last column and row stay empty, so that nothing wraps or scrolls. */
-    canvas_clear(&view->frame, window.ws_col - 1, window.ws_row - 1);
-    TRY(draw(view, step, error));
+    TRY(ppl_portrait_draw(view->portrait, step, (uint16_t)(window.ws_col - 1),
+                          (uint16_t)(window.ws_row - 1), error));
     return present(view, resized, error);
-}
-
-static ppl_status remember(watch *view, const ppl_step *step, ppl_error *error)
-{
-    ppl_place place;
-    const bool first = step->progress->episode_steps == 1;
-    if (first)
-        view->trail_length = 0;
-    view->trail[view->trail_length++ % TRAIL] = step->after->pose;
-    if (ppl_body_locate(view->body, &place))
-        return PPL_OK;
-    if (first)
-        TRY(map_reveal(&view->revealed, step->before, error));
-    return map_reveal(&view->revealed, step->after, error);
 }
 
 static ppl_status show_step(void *user, const ppl_step *step, ppl_error *error)
 {
     watch *const view = user;
-    TRY(remember(view, step, error));
+    TRY(ppl_portrait_follow(view->portrait, step, error));
     const bool last = step->after->episode_end || step->cut_short;
     if (!view->live)
         return last ? show(view, step, error) : PPL_OK;
 
     /* A real robot sets its own pace, and may ask for help between trials: keep that on show. */
-    if (ppl_body_describe(view->body)->traits & PPL_BODY_PHYSICAL) {
+    if (view->is_robot) {
         if (step->progress->episode_steps == 1)
             view->rows_drawn = 0;
         return show(view, step, error);

@@ -1,6 +1,6 @@
-/* One frame of --watch, as a rectangle of coloured characters. */
-#ifndef CLI_LEARN_WATCH_CANVAS_H
-#define CLI_LEARN_WATCH_CANVAS_H
+/* One frame of a portrait, as a rectangle of coloured characters. */
+#ifndef PPL_REPORT_PORTRAIT_CANVAS_H
+#define PPL_REPORT_PORTRAIT_CANVAS_H
 
 #include <ppl/status.h>
 #include <stdio.h>
@@ -15,12 +15,12 @@ typedef struct canvas {
     unsigned char inks[CANVAS_MAX_ROWS][CANVAS_MAX_COLUMNS];
 } canvas;
 
-void canvas_clear(canvas *frame, int columns, int rows);
-void canvas_put(canvas *frame, int column, int row, ink colour, char glyph);
-void canvas_print(canvas *frame, int column, int row, ink colour, const char *format, ...)
+void ppl_canvas_clear(canvas *frame, int columns, int rows);
+void ppl_canvas_put(canvas *frame, int column, int row, ink colour, char glyph);
+void ppl_canvas_print(canvas *frame, int column, int row, ink colour, const char *format, ...)
     PPL_PRINTF(5, 6);
 
 /* Writes the rows that are in use, each followed by line_end, and returns their number. */
-int canvas_write(const canvas *frame, bool coloured, const char *line_end, FILE *out);
+int ppl_canvas_write(const canvas *frame, bool coloured, const char *line_end, FILE *out);
 
 #endif

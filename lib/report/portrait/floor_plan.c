@@ -2,7 +2,7 @@
  * A cell's first column holds its west wall, and the floor of its last row its south wall, so that
  * a maze needs only one row of text for each row of cells.
  */
-#include "learn/watch_map.h"
+#include "report/portrait/floor_plan.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +22,8 @@ static void follow(int *first, int *last, int shown, int whole_first, int whole_
     *last = *first + shown - 1;
 }
 
-void map_lay_out(map_view *view, canvas *frame, int top, int columns, map_box whole, map_cell robot)
+void ppl_floor_plan_lay_out(map_view *view, canvas *frame, int top, int columns, map_box whole,
+                            map_cell robot)
 {
     const int width = whole.last.x - whole.first.x + 1;
     const int height = whole.last.y - whole.first.y + 1;
@@ -37,7 +38,7 @@ void map_lay_out(map_view *view, canvas *frame, int top, int columns, map_box wh
            whole.last.y, robot.y);
 }
 
-int map_columns(const map_view *view)
+int ppl_floor_plan_columns(const map_view *view)
 {
     return (view->shown.last.x - view->shown.first.x + 1) * view->cell_columns + 1;
 }
@@ -53,7 +54,7 @@ static int row_at(const map_view *view, double y)
     return ((int)lround(y + 0.5) - view->shown.first.y) * view->cell_rows;
 }
 
-void map_draw(const map_view *view, ppl_shape shape)
+void ppl_floor_plan_draw(const map_view *view, ppl_shape shape)
 {
     if (shape.kind != PPL_SHAPE_WALL && shape.kind != PPL_SHAPE_BLOCK)
         return;
@@ -65,7 +66,7 @@ void map_draw(const map_view *view, ppl_shape shape)
     const bool level = upper == lower;
     const int first_row = level ? upper : upper + 1;
     const int last_row = row_at(view, view->shown.last.y + 0.5);
-    const int last_column = map_columns(view) - 1;
+    const int last_column = ppl_floor_plan_columns(view) - 1;
 
     for (int row = first_row < 0 ? 0 : first_row; row <= lower && row <= last_row; row++) {
         for (int column = left < 0 ? 0 : left; column <= right - solid && column <= last_column;
@@ -73,21 +74,21 @@ void map_draw(const map_view *view, ppl_shape shape)
             const bool taken = view->top + row >= view->frame->rows ||
                                view->frame->glyphs[view->top + row][column] != ' ';
             if (solid)
-                canvas_put(view->frame, column, view->top + row, INK_FAINT, '#');
+                ppl_canvas_put(view->frame, column, view->top + row, INK_FAINT, '#');
             else if (!level || !taken)
-                canvas_put(view->frame, column, view->top + row, INK_PLAIN, level ? '_' : '|');
+                ppl_canvas_put(view->frame, column, view->top + row, INK_PLAIN, level ? '_' : '|');
         }
     }
 }
 
-void map_mark(const map_view *view, map_cell cell, int aside, ink colour, char glyph)
+void ppl_floor_plan_mark(const map_view *view, map_cell cell, int aside, ink colour, char glyph)
 {
     const map_box *shown = &view->shown;
     const int within = view->cell_columns / 2 + (view->cell_columns > 2 ? aside : 0);
     if (cell.x >= shown->first.x && cell.x <= shown->last.x && cell.y >= shown->first.y &&
         cell.y <= shown->last.y)
-        canvas_put(view->frame, column_at(view, cell.x - 0.5) + within,
-                   view->top + row_at(view, cell.y - 0.5) + 1, colour, glyph);
+        ppl_canvas_put(view->frame, column_at(view, cell.x - 0.5) + within,
+                       view->top + row_at(view, cell.y - 0.5) + 1, colour, glyph);
 }
 
 static ppl_shape wall_ahead(ppl_pose pose)
@@ -106,7 +107,8 @@ static void stretch(int *first, int *last, int to)
     *last = to > *last ? to : *last;
 }
 
-ppl_status map_reveal(map_revealed *revealed, const ppl_observation *seen, ppl_error *error)
+ppl_status ppl_floor_plan_reveal(map_revealed *revealed, const ppl_observation *seen,
+                                 ppl_error *error)
 {
     stretch(&revealed->box.first.x, &revealed->box.last.x, seen->pose.x);
     stretch(&revealed->box.first.y, &revealed->box.last.y, seen->pose.y);

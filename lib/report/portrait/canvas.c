@@ -1,9 +1,9 @@
-#include "learn/watch_canvas.h"
+#include "report/portrait/canvas.h"
 
 #include <stdarg.h>
 #include <string.h>
 
-void canvas_clear(canvas *frame, int columns, int rows)
+void ppl_canvas_clear(canvas *frame, int columns, int rows)
 {
     frame->columns = columns < CANVAS_MAX_COLUMNS ? columns : CANVAS_MAX_COLUMNS;
     frame->rows = rows < CANVAS_MAX_ROWS ? rows : CANVAS_MAX_ROWS;
@@ -11,7 +11,7 @@ void canvas_clear(canvas *frame, int columns, int rows)
     memset(frame->inks, INK_PLAIN, sizeof frame->inks);
 }
 
-void canvas_put(canvas *frame, int column, int row, ink colour, char glyph)
+void ppl_canvas_put(canvas *frame, int column, int row, ink colour, char glyph)
 {
     if (column < 0 || column >= frame->columns || row < 0 || row >= frame->rows)
         return;
@@ -19,7 +19,7 @@ void canvas_put(canvas *frame, int column, int row, ink colour, char glyph)
     frame->inks[row][column] = (unsigned char)colour;
 }
 
-void canvas_print(canvas *frame, int column, int row, ink colour, const char *format, ...)
+void ppl_canvas_print(canvas *frame, int column, int row, ink colour, const char *format, ...)
 {
     char text[CANVAS_MAX_COLUMNS];
     va_list arguments;
@@ -27,7 +27,7 @@ void canvas_print(canvas *frame, int column, int row, ink colour, const char *fo
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     for (int i = 0; text[i]; i++)
-        canvas_put(frame, column + i, row, colour, text[i]);
+        ppl_canvas_put(frame, column + i, row, colour, text[i]);
 }
 
 static int length_of(const canvas *frame, int row)
@@ -38,7 +38,7 @@ static int length_of(const canvas *frame, int row)
     return length;
 }
 
-int canvas_write(const canvas *frame, bool coloured, const char *line_end, FILE *out)
+int ppl_canvas_write(const canvas *frame, bool coloured, const char *line_end, FILE *out)
 {
     static const char *const ESCAPES[] = {"\033[m", "\033[0;2m", "\033[0;1;33m", "\033[0;1;32m",
                                           "\033[0;36m"};

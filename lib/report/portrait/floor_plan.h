@@ -1,8 +1,8 @@
-/* Drawing a map for --watch: as large as fits, and scrolling with the robot if nothing does. */
-#ifndef CLI_LEARN_WATCH_MAP_H
-#define CLI_LEARN_WATCH_MAP_H
+/* Drawing a map in text: as large as fits, and scrolling with the robot if nothing does. */
+#ifndef PPL_REPORT_PORTRAIT_FLOOR_PLAN_H
+#define PPL_REPORT_PORTRAIT_FLOOR_PLAN_H
 
-#include "learn/watch_canvas.h"
+#include "report/portrait/canvas.h"
 
 #include <ppl/body.h>
 
@@ -27,14 +27,14 @@ typedef struct map_view {
  * Lays out the map whole within columns and the canvas's rows from top. The view keeps the part
  * that it showed before, until the robot comes near its edge.
  */
-void map_lay_out(map_view *view, canvas *frame, int top, int columns, map_box whole,
-                 map_cell robot);
-int map_columns(const map_view *view);
+void ppl_floor_plan_lay_out(map_view *view, canvas *frame, int top, int columns, map_box whole,
+                            map_cell robot);
+int ppl_floor_plan_columns(const map_view *view);
 
-/* Draws a wall or a block; other shapes are left to map_mark. */
-void map_draw(const map_view *view, ppl_shape shape);
+/* Draws a wall or a block; other shapes are left to ppl_floor_plan_mark. */
+void ppl_floor_plan_draw(const map_view *view, ppl_shape shape);
 /* Puts a glyph in the middle of a cell, or that many columns aside. */
-void map_mark(const map_view *view, map_cell cell, int aside, ink colour, char glyph);
+void ppl_floor_plan_mark(const map_view *view, map_cell cell, int aside, ink colour, char glyph);
 
 /* The walls that a robot with no scene has revealed, and the box around where it has been. */
 typedef struct map_revealed {
@@ -43,6 +43,7 @@ typedef struct map_revealed {
     map_box box;
 } map_revealed;
 
-ppl_status map_reveal(map_revealed *revealed, const ppl_observation *seen, ppl_error *error);
+ppl_status ppl_floor_plan_reveal(map_revealed *revealed, const ppl_observation *seen,
+                                 ppl_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "learn/watch_panel.h"
+#include "report/portrait/panel.h"
 
 #include <math.h>
 #include <ppl/context_agent.h>
@@ -13,7 +13,7 @@ typedef struct panel {
     const double *trace;
 } panel;
 
-char panel_letter(uint32_t situation)
+char ppl_panel_letter(uint32_t situation)
 {
     return "ABCDEFGHIJKLMNOPQRSTUVWXYZ"[situation % 26];
 }
@@ -29,19 +29,20 @@ static const double *traced(const panel *at, const char *name)
 
 static void heading(panel *at, const char *text)
 {
-    canvas_print(at->frame, at->column, at->row++, INK_PLAIN, "%s", text);
+    ppl_canvas_print(at->frame, at->column, at->row++, INK_PLAIN, "%s", text);
 }
 
 static void bar(panel *at, const char *label, double share)
 {
-    canvas_print(at->frame, at->column + 1, at->row, INK_PLAIN, "%.*s", LABEL_COLUMNS - 1, label);
+    ppl_canvas_print(at->frame, at->column + 1, at->row, INK_PLAIN, "%.*s", LABEL_COLUMNS - 1,
+                     label);
     for (int i = 0; i < BAR_COLUMNS; i++) {
         const bool filled = i + 0.5 < share * BAR_COLUMNS;
-        canvas_put(at->frame, at->column + LABEL_COLUMNS + i, at->row,
-                   filled ? INK_BELIEF : INK_FAINT, filled ? '=' : '.');
+        ppl_canvas_put(at->frame, at->column + LABEL_COLUMNS + i, at->row,
+                       filled ? INK_BELIEF : INK_FAINT, filled ? '=' : '.');
     }
-    canvas_print(at->frame, at->column + LABEL_COLUMNS + BAR_COLUMNS, at->row++, INK_PLAIN,
-                 "%4.0f%%", 100 * share);
+    ppl_canvas_print(at->frame, at->column + LABEL_COLUMNS + BAR_COLUMNS, at->row++, INK_PLAIN,
+                     "%4.0f%%", 100 * share);
 }
 
 static void draw_situations(panel *at, const ppl_agent *agent, map_cell start)
@@ -55,7 +56,7 @@ static void draw_situations(panel *at, const ppl_agent *agent, map_cell start)
     int32_t y = 0;
     for (uint32_t i = 0; ppl_context_agent_lamp(agent, i, &x, &y); i++) {
         char label[32];
-        snprintf(label, sizeof label, "%c %d,%d", panel_letter(i), start.x + x, start.y + y);
+        snprintf(label, sizeof label, "%c %d,%d", ppl_panel_letter(i), start.x + x, start.y + y);
         if (few || ppl_situations_belief(memory, i) * MOST_BARS >= 1)
             bar(at, label, ppl_situations_belief(memory, i));
     }
@@ -105,13 +106,13 @@ static void draw_choice(panel *at)
     for (size_t i = 0; i < sizeof NUMBERS / sizeof *NUMBERS; i++, at->row++) {
         const double *value = traced(at, NUMBERS[i]);
         if (value)
-            canvas_print(at->frame, at->column + 1, at->row, INK_FAINT, "%-20s%8.3f", NUMBERS[i],
-                         *value);
+            ppl_canvas_print(at->frame, at->column + 1, at->row, INK_FAINT, "%-20s%8.3f",
+                             NUMBERS[i], *value);
     }
 }
 
-void panel_draw(canvas *frame, int column, int row, const ppl_agent *agent, const double *trace,
-                map_cell start)
+void ppl_panel_draw(canvas *frame, int column, int row, const ppl_agent *agent, const double *trace,
+                    map_cell start)
 {
     panel at = {frame, column, row, ppl_agent_trace_names(agent), trace};
     draw_situations(&at, agent, start);
