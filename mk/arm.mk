@@ -15,7 +15,7 @@ $(SYSROOT)/ready:
 # Long statistical studies, too slow with emulated floating point, and what only a host runs.
 NOT_ON_ARM := .sh test_explorer_figures test_priors test_adapt test_corridors test_memory \
     test_model_memory test_explorer_rewards test_graph test_sensor_model test_coping \
-    test_mixture test_observations test_explorer_saving test_choices.c \
+    test_hidden.c test_mixture test_observations test_explorer_saving test_choices.c \
     tests/fuzz tests/link tests/report
 
 .PHONY: arm check-arm

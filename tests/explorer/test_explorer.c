@@ -245,22 +245,6 @@ TEST(memory_predicts_what_hidden_state_decides)
     assert_between(loss[1], 0, loss[0] / 2);
 }
 
-TEST(a_needless_memory_does_not_stall_the_planners)
-{
-    for (int i = 0; i < 2; i++) {
-        const char *const strategy = i ? "vi" : "plan";
-        ppl_tally tally = {0};
-        for (uint64_t run = 0; run < 10; run++) {
-            const struct trip trip =
-                set_out("maze", SETTINGS({"memory", "auto"}, {"strategy", strategy}), run);
-            travel(trip, 3200);
-            ppl_tally_add(&tally, missing_bits(trip));
-            end_trip(trip);
-        }
-        assert_between(tally.mean, 0, 24);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -277,7 +261,6 @@ int main(void)
         cmocka_unit_test(a_control_needs_the_truth_and_a_body_that_fits),
         cmocka_unit_test(another_agent_is_told_apart),
         cmocka_unit_test(memory_predicts_what_hidden_state_decides),
-        cmocka_unit_test(a_needless_memory_does_not_stall_the_planners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -209,6 +209,22 @@ TEST(the_first_stage_lasts_while_an_untried_action_can_be_reached)
     }
 }
 
+TEST(a_needless_memory_does_not_stall_the_planners)
+{
+    for (int i = 0; i < 2; i++) {
+        const char *const strategy = i ? "vi" : "plan";
+        ppl_tally tally = {0};
+        for (uint64_t run = 0; run < 10; run++) {
+            const struct trip trip =
+                set_out("maze", SETTINGS({"memory", "auto"}, {"strategy", strategy}), run);
+            travel(trip, 3200);
+            ppl_tally_add(&tally, missing_bits(trip));
+            end_trip(trip);
+        }
+        assert_between(tally.mean, 0, 24);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -221,6 +237,7 @@ int main(void)
         cmocka_unit_test(a_contest_maze_with_slip_is_met_within_twenty_steps_a_cell),
         cmocka_unit_test(endless_new_labels_do_not_hold_the_explorer_or_its_second_stage),
         cmocka_unit_test(the_first_stage_lasts_while_an_untried_action_can_be_reached),
+        cmocka_unit_test(a_needless_memory_does_not_stall_the_planners),
         cmocka_unit_test(ties_are_broken_evenly),
         cmocka_unit_test(the_defaults_reach_both_ends_of_a_long_chain),
         cmocka_unit_test(the_defaults_meet_every_cell_of_real_maps_within_eight_steps_a_cell),
