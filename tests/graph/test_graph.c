@@ -249,15 +249,6 @@ TEST(learning_goes_on_when_the_history_is_full)
     ppl_model_free(model);
 }
 
-static ppl_archive *bytes_of(ppl_model *model)
-{
-    ppl_archive *archive = NULL;
-    assert_ok(ppl_archive_new_writer(&archive, &why));
-    ppl_model_transfer(model, archive);
-    assert_ok(ppl_archive_status(archive, &why));
-    return archive;
-}
-
 TEST(a_copy_goes_on_exactly)
 {
     for (int labelled = 0; labelled < 2; labelled++) {
@@ -272,13 +263,7 @@ TEST(a_copy_goes_on_exactly)
                 assert_ok(ppl_model_reserve(copy, 4, 64, &why));
             struct world twin = world;
             assert_close(travel(&twin, copy, 37, true), travel(&world, model, 37, true), 0);
-            ppl_archive *const one = bytes_of(model), *const other = bytes_of(copy);
-            size_t size = 0, other_size = 0;
-            const void *const bytes = ppl_archive_bytes(one, &size);
-            assert_memory_equal(bytes, ppl_archive_bytes(other, &other_size), size);
-            assert_int_equal(size, other_size);
-            ppl_archive_free(one);
-            ppl_archive_free(other);
+            assert_same_models(model, copy);
             ppl_model_free(copy);
         }
         ppl_model_free(model);
@@ -290,7 +275,7 @@ TEST(damaged_bytes_are_refused_or_harmless)
     struct world world = room(3, 2, 3, 13);
     ppl_model *const model = set_out(&world, "graph:12");
     travel(&world, model, 700, true);
-    ppl_archive *const sound = bytes_of(model);
+    ppl_archive *const sound = saved_model(model);
     size_t size = 0;
     const void *const bytes = ppl_archive_bytes(sound, &size);
     unsigned char *const damaged = malloc(size);
@@ -298,17 +283,13 @@ TEST(damaged_bytes_are_refused_or_harmless)
     for (int trial = 0; trial < 200; trial++) {
         memcpy(damaged, bytes, size);
         damaged[ppl_draw_below(&world.random, (uint32_t)size)] ^= 1U << trial % 8;
-        ppl_archive *reader = NULL;
         ppl_model *loaded = NULL;
-        assert_ok(ppl_archive_new_reader(size, damaged, &reader, &why));
         assert_ok(open_model(&world, "graph:12", &loaded));
-        ppl_model_transfer(loaded, reader);
-        if (ppl_archive_status(reader, NULL) == PPL_OK)
+        if (load_model(loaded, size, damaged) == PPL_OK)
             assert_true(isfinite(travel(&world, loaded, 2, true)));
         else
             refused++;
         ppl_model_free(loaded);
-        ppl_archive_free(reader);
     }
     assert_in_range(refused, 20, 199);
     free(damaged);

@@ -79,34 +79,3 @@ double follow(ppl_model *model, struct room *room, uint32_t steps)
     room->true_bits /= steps;
     return bits / steps;
 }
-
-ppl_archive *saved_model(ppl_model *model)
-{
-    ppl_archive *archive = NULL;
-    assert_ok(ppl_archive_new_writer(&archive, &why));
-    ppl_model_transfer(model, archive);
-    assert_ok(ppl_archive_status(archive, &why));
-    return archive;
-}
-
-ppl_status load_model(ppl_model *model, size_t size, const void *bytes)
-{
-    ppl_archive *reader = NULL;
-    assert_ok(ppl_archive_new_reader(size, bytes, &reader, &why));
-    ppl_model_transfer(model, reader);
-    const ppl_status status = ppl_archive_status(reader, &why);
-    ppl_archive_free(reader);
-    return status;
-}
-
-void assert_same_models(ppl_model *one, ppl_model *other)
-{
-    ppl_archive *const archives[] = {saved_model(one), saved_model(other)};
-    size_t sizes[2];
-    const void *const first = ppl_archive_bytes(archives[0], &sizes[0]);
-    const void *const second = ppl_archive_bytes(archives[1], &sizes[1]);
-    assert_int_equal(sizes[0], sizes[1]);
-    assert_memory_equal(first, second, sizes[0]);
-    ppl_archive_free(archives[0]);
-    ppl_archive_free(archives[1]);
-}

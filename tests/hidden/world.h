@@ -3,6 +3,7 @@
 #define TESTS_HIDDEN_WORLD_H
 
 #include "base/generator.h"
+#include "support/saving.h"
 #include "support/testing.h"
 
 enum { WIDTH = 4, HEIGHT = 3, CELLS = WIDTH * HEIGHT, COLOURS = 3, MOVES = 4 };
@@ -29,12 +30,5 @@ ppl_model *room_model(const char *spec, uint32_t observations);
 
 /* Returns the model's mean loss in bits, and leaves the true filter's in true_bits. */
 double follow(ppl_model *model, struct room *room, uint32_t steps);
-
-/* The caller frees the archive. */
-ppl_archive *saved_model(ppl_model *model);
-
-ppl_status load_model(ppl_model *model, size_t size, const void *bytes);
-
-void assert_same_models(ppl_model *one, ppl_model *other);
 
 #endif

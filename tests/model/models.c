@@ -105,27 +105,6 @@ double kl_bits(uint32_t n, const double *p, const double *q)
     return bits;
 }
 
-ppl_archive *saved_model(ppl_model *model)
-{
-    ppl_archive *archive = NULL;
-    assert_ok(ppl_archive_new_writer(&archive, &why));
-    ppl_model_transfer(model, archive);
-    assert_ok(ppl_archive_status(archive, &why));
-    return archive;
-}
-
-void assert_same_models(ppl_model *one, ppl_model *other)
-{
-    ppl_archive *const archives[] = {saved_model(one), saved_model(other)};
-    size_t size[2];
-    const void *const first = ppl_archive_bytes(archives[0], &size[0]);
-    const void *const second = ppl_archive_bytes(archives[1], &size[1]);
-    assert_int_equal(size[0], size[1]);
-    assert_memory_equal(first, second, size[0]);
-    ppl_archive_free(archives[0]);
-    ppl_archive_free(archives[1]);
-}
-
 ppl_body *open_body(const char *spec, const ppl_setting *settings, uint64_t run)
 {
     ppl_body *body = NULL;

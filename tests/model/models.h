@@ -2,6 +2,7 @@
 #ifndef TESTS_MODELS_H
 #define TESTS_MODELS_H
 
+#include "support/saving.h"
 #include "support/testing.h"
 
 #include <ppl/model.h>
@@ -47,11 +48,6 @@ uint32_t full_row(const ppl_model *model, uint32_t state, uint32_t action, doubl
 
 /* The KL divergence by its definition. */
 double kl_bits(uint32_t n, const double *p, const double *q);
-
-/* The bytes that a model saves, in an archive that the caller frees. */
-ppl_archive *saved_model(ppl_model *model);
-
-void assert_same_models(ppl_model *one, ppl_model *other);
 
 ppl_body *open_body(const char *spec, const ppl_setting *settings, uint64_t run);
 

@@ -12,14 +12,9 @@
 static ppl_status load(const struct subject *subject, size_t size, const void *bytes,
                        ppl_model **model)
 {
-    ppl_archive *reader = NULL;
     assert_ok(ppl_model_new_with(&ppl_plugin, subject->states, WALK_ACTIONS, subject->prior, model,
                                  &why));
-    assert_ok(ppl_archive_new_reader(size, bytes, &reader, &why));
-    ppl_model_transfer(*model, reader);
-    const ppl_status status = ppl_archive_status(reader, &why);
-    ppl_archive_free(reader);
-    return status;
+    return load_model(*model, size, bytes);
 }
 
 TEST(a_copy_goes_on_bit_for_bit)
@@ -47,11 +42,7 @@ TEST(a_model_saved_otherwise_is_refused)
     ppl_archive *const archive = saved_model(model);
     size_t size = 0;
     const void *const bytes = ppl_archive_bytes(archive, &size);
-    ppl_archive *reader = NULL;
-    assert_ok(ppl_archive_new_reader(size, bytes, &reader, &why));
-    ppl_model_transfer(model, reader);
-    assert_refused(ppl_archive_status(reader, &why), PPL_E_ARGUMENT, "empty");
-    ppl_archive_free(reader);
+    assert_refused(load_model(model, size, bytes), PPL_E_ARGUMENT, "empty");
     ppl_model_free(model);
 
     assert_refused(load(&(struct subject){"crp:2", 12, 12, false}, size, bytes, &model),

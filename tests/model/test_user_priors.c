@@ -147,20 +147,16 @@ TEST(a_prior_with_data_is_saved_and_goes_on)
 
     struct walk resumed = walk;
     ppl_archive *const saved = saved_model(walk.model);
-    ppl_archive *reader = NULL;
     size_t size = 0;
     const void *const bytes = ppl_archive_bytes(saved, &size);
-    assert_ok(ppl_archive_new_reader(size, bytes, &reader, &why));
     assert_ok(ppl_model_new_with(&registry, 12, WALK_ACTIONS, "recent", &resumed.model, &why));
-    ppl_model_transfer(resumed.model, reader);
-    assert_ok(ppl_archive_status(reader, &why));
+    assert_ok(load_model(resumed.model, size, bytes));
     while (walk.steps < 600) {
         assert_ok(walk_step(&walk));
         assert_ok(walk_step(&resumed));
         assert_true(walk.probability == resumed.probability);
     }
     assert_same_models(walk.model, resumed.model);
-    ppl_archive_free(reader);
     ppl_archive_free(saved);
     ppl_model_free(walk.model);
     ppl_model_free(resumed.model);
