@@ -127,8 +127,7 @@ static double cpu_ns(void)
 }
 
 struct run {
-    ppl_body *body;
-    ppl_agent *agent;
+    struct trip trip;
     double latest_ns, longest_ns;
 };
 
@@ -137,17 +136,7 @@ static struct run start(const char *spec, const ppl_setting *world, const char *
 {
     const ppl_seed seed = {1, number};
     const ppl_setting settings[] = {{"memory", memory}, {NULL, NULL}};
-    struct run run = {0};
-    must(ppl_body_open(spec, world, seed, NULL, &run.body, &why));
-    must(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(run.body), settings, seed, &run.agent,
-                       &why));
-    return run;
-}
-
-static void end(struct run run)
-{
-    ppl_agent_free(run.agent);
-    ppl_body_free(run.body);
+    return (struct run){.trip = start_trip(spec, world, settings, seed)};
 }
 
 static ppl_status time_step(void *user, const ppl_step *step, ppl_error *error)
@@ -163,17 +152,18 @@ static ppl_status time_step(void *user, const ppl_step *step, ppl_error *error)
 /* The mean time of the steps from the present one up to last. Timing each adds about 0.3 us. */
 static double run_until(struct run *run, uint64_t last, bool times_each)
 {
-    const ppl_run_options options = {sizeof options, last - ppl_agent_progress(run->agent)->steps,
+    const ppl_run_options options = {sizeof options,
+                                     last - ppl_agent_progress(run->trip.agent)->steps,
                                      .on_step = times_each ? time_step : NULL, .user = run};
     const double begun = run->latest_ns = cpu_ns();
     run->longest_ns = 0;
-    must(ppl_run(run->agent, run->body, &options, &why));
+    must(ppl_run(run->trip.agent, run->trip.body, &options, &why));
     return (cpu_ns() - begun) / (double)options.steps;
 }
 
 static uint32_t hidden_states(struct run run)
 {
-    return ppl_model_states_seen(ppl_model_hidden_part(ppl_agent_model(run.agent)));
+    return ppl_model_states_seen(ppl_model_hidden_part(ppl_agent_model(run.trip.agent)));
 }
 
 static void bench_whole_run(const char *spec)
@@ -191,9 +181,9 @@ static void bench_whole_run(const char *spec)
     for (uint64_t number = 0; number < MAPPING_RUNS; number++) {
         struct run run = start(spec, NULL, "auto", number);
         run_until(&run, MAPPING_STEPS, false);
-        loss_bits += ppl_explorer_loss_bits(run.agent) / MAPPING_RUNS;
+        loss_bits += ppl_explorer_loss_bits(run.trip.agent) / MAPPING_RUNS;
         states += (double)hidden_states(run) / MAPPING_RUNS;
-        end(run);
+        end_trip(run.trip);
     }
     row(named("the explorer, %d actions", MAPPING_STEPS), (cpu_ns() - begun) / MAPPING_RUNS,
         baseline_ns, "%.1f states, loss %.3f bits", states, loss_bits);
@@ -213,7 +203,7 @@ static void bench_steps(const char *title, const char *spec, const ppl_setting *
         row(named("to step %.0f", (double)LENGTHS[i]), ns, first_ns,
             "%u states, longest step %.1f ms", hidden_states(run), run.longest_ns / 1e6);
     }
-    end(run);
+    end_trip(run.trip);
 }
 
 static void bench_nothing_hidden(const char *spec)
@@ -225,10 +215,10 @@ static void bench_nothing_hidden(const char *spec)
         const uint64_t last = i < STRETCHES ? LENGTHS[i] : 10 * LENGTHS[i - 1];
         const double ns = run_until(&all, last, false);
         row(named("to step %.0f", (double)last), ns, run_until(&trees, last, false),
-            "loss %.3f bits", ppl_explorer_loss_bits(all.agent));
+            "loss %.3f bits", ppl_explorer_loss_bits(all.trip.agent));
     }
-    end(trees);
-    end(all);
+    end_trip(trees.trip);
+    end_trip(all.trip);
 }
 
 int main(void)

@@ -6,31 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct run {
-    ppl_body *body;
-    ppl_agent *agent;
-};
-
-static struct run start(const char *spec, const char *memory)
+static struct trip start(const char *spec, const char *memory)
 {
     const ppl_seed seed = {1, 0};
     const ppl_setting settings[] = {{strcmp(memory, "mixture") ? "memory" : "model", memory},
                                     {NULL, NULL}};
-    struct run run;
-    must(ppl_body_open(spec, NULL, seed, NULL, &run.body, &why));
-    must(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(run.body), settings, seed, &run.agent,
-                       &why));
-    return run;
-}
-
-static void end(struct run run)
-{
-    ppl_agent_free(run.agent);
-    ppl_body_free(run.body);
+    return start_trip(spec, NULL, settings, seed);
 }
 
 /* The time for each of the steps from the present one up to last. */
-static double run_until(struct run run, uint64_t last)
+static double run_until(struct trip run, uint64_t last)
 {
     const ppl_run_options options = {.size = sizeof options,
                                      .steps = last - ppl_agent_progress(run.agent)->steps};
@@ -46,7 +31,7 @@ static void bench_steps(const char *spec)
     double plain_ns[2] = {0};
     heading(named("Memory in %s", spec), "the same steps with memory 0");
     for (size_t depth = 0; depth < sizeof depths / sizeof *depths; depth++) {
-        const struct run run = start(spec, depths[depth]);
+        const struct trip run = start(spec, depths[depth]);
         for (size_t i = 0; i < 2; i++) {
             const double ns = run_until(run, lengths[i]);
             ppl_memory_usage usage = {0};
@@ -59,7 +44,7 @@ static void bench_steps(const char *spec)
                 ppl_explorer_loss_bits(run.agent), (double)usage.contexts,
                 (double)usage.bytes / 1e6);
         }
-        end(run);
+        end_trip(run);
     }
 }
 
@@ -87,7 +72,7 @@ static ppl_status score_step(void *accuracy, const ppl_step *step, ppl_error *er
 
 static void bench_prediction(const char *spec)
 {
-    const struct run run = start(spec, "0");
+    const struct trip run = start(spec, "0");
     const uint32_t states = ppl_body_describe(run.body)->states;
     run_until(run, 100 * (uint64_t)states);
     struct query query = {ppl_explorer_model(run.agent), calloc(states, sizeof(double))};
@@ -108,7 +93,7 @@ static void bench_prediction(const char *spec)
     must(ppl_accuracy_at(accuracy, LENGTH, &score, &why));
     row(named("%s, scored", spec), ns, exact_ns, "%.0f%% right", 100 * score.accuracy);
     ppl_accuracy_free(accuracy);
-    end(run);
+    end_trip(run);
 }
 
 int main(void)

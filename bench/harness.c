@@ -21,6 +21,22 @@ void must(ppl_status status)
     exit(1);
 }
 
+struct trip start_trip(const char *spec, const ppl_setting *of_body, const ppl_setting *of_explorer,
+                       ppl_seed seed)
+{
+    struct trip trip;
+    must(ppl_body_open(spec, of_body, seed, NULL, &trip.body, &why));
+    must(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(trip.body), of_explorer, seed,
+                       &trip.agent, &why));
+    return trip;
+}
+
+void end_trip(struct trip trip)
+{
+    ppl_agent_free(trip.agent);
+    ppl_body_free(trip.body);
+}
+
 double now_ns(void)
 {
     struct timespec now;

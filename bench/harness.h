@@ -10,6 +10,16 @@ extern ppl_error why;
 /* Ends the benchmark if status is a failure. */
 void must(ppl_status status);
 
+/* An explorer and its body. */
+struct trip {
+    ppl_body *body;
+    ppl_agent *agent;
+};
+
+struct trip start_trip(const char *spec, const ppl_setting *of_body, const ppl_setting *of_explorer,
+                       ppl_seed seed);
+void end_trip(struct trip trip);
+
 double now_ns(void);
 
 /* Does a piece of work count times. */

@@ -82,11 +82,6 @@ static const char *spec_of(const struct world *world, ppl_seed seed)
                          : world->spec;
 }
 
-struct trip {
-    ppl_body *body;
-    ppl_agent *agent;
-};
-
 /* Memory is NULL for the default. */
 static struct trip set_out(const struct world *world, uint64_t run, const char *strategy,
                            const char *memory)
@@ -94,17 +89,7 @@ static struct trip set_out(const struct world *world, uint64_t run, const char *
     const ppl_seed seed = {study_seed, run};
     const ppl_setting settings[] = {
         {"strategy", strategy}, {memory ? "memory" : NULL, memory}, {0}};
-    struct trip trip;
-    must(ppl_body_open(spec_of(world, seed), world->settings, seed, NULL, &trip.body, &why));
-    must(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(trip.body), settings, seed,
-                       &trip.agent, &why));
-    return trip;
-}
-
-static void end_trip(struct trip trip)
-{
-    ppl_agent_free(trip.agent);
-    ppl_body_free(trip.body);
+    return start_trip(spec_of(world, seed), world->settings, settings, seed);
 }
 
 static ppl_status record_step(void *user, const ppl_step *step, ppl_error *error)
