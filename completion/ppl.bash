@@ -6,14 +6,12 @@ _ppl_section() {
 }
 
 _ppl() {
-    local program=$1 word=$2 previous=$3 help choices
-    if [[ $program == *ppl-body && $COMP_CWORD -gt 1 ]]; then
-        help=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null)
-    else
-        help=$("$program" --help 2>/dev/null)
-    fi
+    local program=$1 word=$2 previous=$3 command=("$1") help choices
+    [[ $program == *ppl-body && $COMP_CWORD -gt 1 && ${COMP_WORDS[1]} != -* ]] && command+=("${COMP_WORDS[1]}")
+    help=$("${command[@]}" --help all 2>/dev/null)
 
     case $previous in
+    --help) choices=$("${command[@]}" --help 2>/dev/null | _ppl_section Topics; _ppl_section Bodies <<<"$help") ;;
     --model) choices=$(_ppl_section Models <<<"$help") ;;
     --strategy) choices=$(_ppl_section Strategies <<<"$help") ;;
     --prior) choices=$(_ppl_section Priors <<<"$help") ;;

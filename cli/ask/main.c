@@ -33,7 +33,6 @@ static const struct kind {
 
 static void list_questions(void)
 {
-    puts("\nQuestions:");
     for (const struct kind *kind = KINDS; kind->name; kind++)
         print_entry(kind->name, kind->summary);
 }
@@ -78,7 +77,8 @@ static ppl_status read_actions(struct question *asked, ppl_error *error)
 int main(int argc, char **argv)
 {
     load_plugins(argc, argv);
-    const struct option_group groups[] = {{"Options", options}, {0}};
+    const struct option_group groups[] = {
+        {"Questions", .list = list_questions}, {"Options", .table = options}, {0}};
     const struct command command = {
         .usage = "ppl-ask FILE.ppl [QUESTION] [OPTION]...",
         .about = "Question a saved learner. It needs no body, and changes nothing.",
@@ -87,8 +87,7 @@ int main(int argc, char **argv)
                     "  ppl-ask lake.ppl policy --json",
         .groups = groups,
         .least_operands = 1,
-        .most_operands = 2,
-        .more_help = list_questions};
+        .most_operands = 2};
     const struct command_line line = parse_command_line(&command, argc, argv);
     const struct kind *const kind = kind_asked(&line);
     struct question asked = {.known.size = sizeof asked.known};

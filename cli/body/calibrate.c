@@ -31,10 +31,12 @@ static ppl_status calibrate(const struct command_line *line, const char *path, p
 
 int calibrate_command(int argc, char **argv)
 {
-    const struct option_group groups[] = {{"Options", calibrate_options},
-                                          {"Prompts", host_options},
-                                          {"The robot", ppl_ev3_config_keys()},
-                                          {NULL, NULL}};
+    const struct option_group groups[] = {{"Options", .table = calibrate_options},
+                                          {"Prompts", .table = host_options},
+                                          {"The robot", ppl_ev3_config_keys(), .topic = "robot",
+                                           .summary = "every key of the config file"},
+                                          {0}};
+    static const char *const common[] = {"wheel-mm", "track-mm", "cell-mm", "lamps", NULL};
     const struct command command = {
         .usage = "ppl-body calibrate SPEC [OPTION]...",
         .about = "Write an EV3's config file. The robot finds its ports, turns to each lamp\n"
@@ -45,7 +47,8 @@ int calibrate_command(int argc, char **argv)
                     "  ppl-learn --body ev3:usb --config ev3.conf",
         .groups = groups,
         .least_operands = 1,
-        .most_operands = 1};
+        .most_operands = 1,
+        .common = common};
     const struct command_line line = parse_command_line(&command, argc, argv);
     const char *path = NULL;
     read_options(&line, calibrate_options, &path);

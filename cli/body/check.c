@@ -98,8 +98,10 @@ static ppl_status check(ppl_body *body, const struct subject *subject, uint64_t 
 
 int check_command(int argc, char **argv)
 {
-    static const struct option_group groups[] = {
-        {"Checking", check_options}, {"World", subject_options}, {"Robots", host_options}, {0}};
+    static const struct option_group groups[] = {{"Checking", .table = check_options},
+                                                 {"World", .table = subject_options},
+                                                 {"Robots", .table = host_options},
+                                                 {0}};
     static const struct command command = {
         .usage = "ppl-body check SPEC [OPTION]...",
         .about = "Describe a body, with an EV3's ports, sensors and battery, then move it at\n"

@@ -194,7 +194,7 @@ static ppl_status drive(ppl_body *body, const ppl_host *host, ppl_error *error)
 int drive_command(int argc, char **argv)
 {
     static const struct option_group groups[] = {
-        {"World", subject_options}, {"Robots", host_options}, {0}};
+        {"World", .table = subject_options}, {"Robots", .table = host_options}, {0}};
     static const struct command command = {
         .usage = "ppl-body drive SPEC [OPTION]...",
         .about = "Drive a body with the arrow keys, w a s d, or the numbers of its actions.\n"

@@ -33,7 +33,12 @@ static void sum_up(const ppl_ev3_emulator *emulator)
 
 int emulate_command(int argc, char **argv)
 {
-    const struct option_group groups[] = {{"Options", ppl_ev3_emulator_settings()}, {NULL, NULL}};
+    const struct option_group groups[] = {
+        {"Options", ppl_ev3_emulator_settings(), .topic = "emulator",
+         .summary = "links, sizes, lamps and each flaw of a real room"},
+        {0}};
+    static const char *const common[] = {"port", "pty",  "speed", "world",
+                                         "room", "seed", "fault", NULL};
     const struct command command = {
         .usage = "ppl-body emulate ev3 [OPTION]...",
         .about = "Be an EV3 brick, with wheels and sensors in a simulated world, until\n"
@@ -47,7 +52,8 @@ int emulate_command(int argc, char **argv)
                     "  ppl-body emulate ev3 --pty --fault split --fault jam@20",
         .groups = groups,
         .least_operands = 1,
-        .most_operands = 1};
+        .most_operands = 1,
+        .common = common};
     const struct command_line line = parse_command_line(&command, argc, argv);
     if (strcmp(line.operands[0], "ev3") != 0)
         refuse("cannot emulate \"%s\"; the one choice is ev3", line.operands[0]);

@@ -5,7 +5,6 @@
 #include "common/program.h"
 #include "common/types.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static int list_command(int argc, char **argv)
@@ -13,8 +12,7 @@ static int list_command(int argc, char **argv)
     static const struct command command = {.usage = "ppl-body list",
                                            .about = "List the kinds of body."};
     parse_command_line(&command, argc, argv);
-    for (const ppl_body_kind *const *kind = every_kind(); *kind; kind++)
-        print_entry((*kind)->usage ? (*kind)->usage : (*kind)->name, (*kind)->summary);
+    list_bodies();
     return finish(PPL_OK, NULL);
 }
 
@@ -31,9 +29,8 @@ static const struct subcommand {
     {"emulate", emulate_command, "be an EV3 brick, in a simulated world"},
     {NULL, NULL, NULL}};
 
-static void print_subcommands(void)
+static void list_subcommands(void)
 {
-    puts("\nCommands, each with its own --help:");
     for (const struct subcommand *sub = subcommands; sub->name; sub++)
         print_entry(sub->name, sub->summary);
 }
@@ -45,19 +42,24 @@ int main(int argc, char **argv)
     for (const struct subcommand *sub = subcommands; sub->name; sub++) {
         if (argc > 1 && strcmp(argv[1], sub->name) == 0)
             return sub->run(argc - 1, argv + 1);
+        if (argc == 3 && strcmp(argv[1], "--help") == 0 && strcmp(argv[2], sub->name) == 0)
+            return sub->run(2, (char *[]){argv[2], argv[1], NULL});
         choices = lasting_text("%s %s", choices, sub->name);
     }
 
+    static const struct option_group groups[] = {
+        {"Commands, each with its own --help", .list = list_subcommands}, {0}};
     static const struct command command = {
         .usage = "ppl-body COMMAND [SPEC] [OPTION]...",
         .about = "Work with a robot, a simulation or another program, without a learner.",
         .examples = "  ppl-body drive corridors\n"
                     "  ppl-body check romads:/dev/ttyUSB0\n"
                     "  ppl-body serve maze:8x8 --listen 7700",
-        .more_help = print_subcommands};
+        .groups = groups,
+        .opens_bodies = true};
     if (argc < 2)
         refuse("usage: %s; the commands are%s", command.usage, choices);
     if (argv[1][0] == '-')
-        parse_command_line(&command, 2, argv);
+        parse_command_line(&command, argc, argv);
     refuse("unknown command \"%s\"; the commands are%s", argv[1], choices);
 }

@@ -84,9 +84,9 @@ static ppl_status take_standard_streams(const ppl_host *host, ppl_stream **strea
 
 int serve_command(int argc, char **argv)
 {
-    static const struct option_group groups[] = {{"Where to serve", serve_options},
-                                                 {"World", subject_options},
-                                                 {"Robots", host_options},
+    static const struct option_group groups[] = {{"Where to serve", .table = serve_options},
+                                                 {"World", .table = subject_options},
+                                                 {"Robots", .table = host_options},
                                                  {0}};
     static const struct command command = {
         .usage = "ppl-body serve SPEC [OPTION]...",

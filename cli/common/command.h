@@ -10,9 +10,13 @@
         name, placeholder, fallback, help, offsetof(owner, field), PPL_SETTING_##type, min, max    \
     }
 
+/* One heading of --help. */
 struct option_group {
     const char *title;
-    const ppl_setting_info *table;
+    const ppl_setting_info *table; /* its options, or NULL */
+    const char *topic;             /* if set, only --help TOPIC and --help all show the group */
+    const char *summary;           /* of the topic, in the first of its groups */
+    void (*list)(void);            /* may be NULL; prints entries that are not options */
 };
 
 struct command {
@@ -22,7 +26,7 @@ struct command {
     const struct option_group *groups; /* ends with a NULL title */
     bool opens_bodies;                 /* takes the settings of every kind of body too */
     int least_operands, most_operands;
-    void (*more_help)(void); /* may be NULL; printed before the examples */
+    const char *const *common; /* the topics' options that plain --help shows; ends with NULL */
 };
 
 #endif

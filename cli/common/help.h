@@ -4,7 +4,12 @@
 
 #include "common/command.h"
 
-void print_help(const struct command *command);
+/* Prints a command's first page or, unless it is NULL, one topic. Exits if there is no such topic.
+ */
+void print_help(const struct command *command, const char *topic);
+
+/* Prints an entry for each kind of body. */
+void list_bodies(void);
 
 /* Prints a term, and its meaning wrapped in a column beside it. */
 void print_entry(const char *term, const char *meaning);

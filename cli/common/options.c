@@ -40,7 +40,8 @@ static void add_table(struct known_options *known, const ppl_setting_info *table
 
 static void gather(struct known_options *known, const struct command *command)
 {
-    *known = (struct known_options){{{.name = "help"}, {.name = "version"}}, .count = 2};
+    *known = (struct known_options){
+        {{.name = "help", .has_arg = optional_argument}, {.name = "version"}}, .count = 2};
     add_table(known, plugin_options);
     for (const struct option_group *group = command->groups; group && group->title; group++)
         add_table(known, group->table);
@@ -56,16 +57,18 @@ static _Noreturn void refuse_option(const struct known_options *known, const cha
     refuse("unknown option %s; the options are%s", typed, choices);
 }
 
-/* Acts on the option that getopt_long found in the word typed. */
+/* Acts on the option that getopt_long found in the first of words. */
 static ppl_setting take_option(const struct command *command, const struct known_options *known,
-                               const ppl_setting *earlier, const char *typed, int outcome)
+                               const ppl_setting *earlier, char *const *words, int outcome)
 {
+    const char *const typed = words[0];
     /* Only whole names: a later option would break a script that relied on an abbreviation. */
     const bool is_long = strncmp(typed, "--", 2) == 0;
     const struct option *const row =
         is_long ? find_known(known, typed + 2, strcspn(typed + 2, "=")) : NULL;
     if (outcome == 'h' || row == &known->rows[0]) {
-        print_help(command);
+        const char *const topic = optarg ? optarg : words[1];
+        print_help(command, topic && topic[0] != '-' ? topic : NULL);
         exit(finish(PPL_OK, NULL));
     }
     if (row == &known->rows[1]) {
@@ -97,7 +100,8 @@ struct command_line parse_command_line(const struct command *command, int argc, 
         if (outcome == OPERAND)
             line.operands[line.operand_count++] = optarg;
         else
-            given[line.given_count++] = take_option(command, &known, line.given, argv[at], outcome);
+            given[line.given_count++] =
+                take_option(command, &known, line.given, &argv[at], outcome);
     }
     while (optind < argc)
         line.operands[line.operand_count++] = argv[optind++];

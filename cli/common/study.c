@@ -12,8 +12,8 @@
 enum { MOST_AGENTS = 64, MOST_GROUPS = 16, BAR_WIDTH = 40, TICKS_BEFORE_BAR = 3 };
 
 const ppl_setting_info result_options[] = {
-    {"agent", "NAME", NULL, "one of the agents below (the first); list several to compare them", 0,
-     PPL_SETTING_TEXT, 0, 0},
+    {"agent", "NAME", NULL, "an agent that --help lists (the first); list several to compare them",
+     0, PPL_SETTING_TEXT, 0, 0},
     {"json", NULL, NULL, "print the results as one JSON object", 0, PPL_SETTING_FLAG, 0, 0},
     {0}};
 
@@ -40,9 +40,9 @@ const struct option_group *with_agents(const struct option_group *groups,
         *next++ = *groups++;
     for (; *agents; agents++)
         *next++ = (struct option_group){
-            lasting_text("Agent %s, %s", (*agents)->name,
-                         (*agents)->summary ? (*agents)->summary : "from a plug-in"),
-            (*agents)->settings};
+            lasting_text("Agent %s", (*agents)->name), (*agents)->settings, (*agents)->name,
+            .summary = lasting_text("agent: %s",
+                                    (*agents)->summary ? (*agents)->summary : "from a plug-in")};
     return all;
 }
 

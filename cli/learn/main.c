@@ -13,11 +13,15 @@ int main(int argc, char **argv)
 {
     load_plugins(argc, argv);
     const ppl_agent_type *const *const agents = offered_agents("context,dirichlet-q");
-    const struct option_group groups[] = {{"Running", ppl_study_settings(true)},
-                                          {"Comparing", result_options},
-                                          {"Watching", watch_options},
-                                          {"Robots", host_options},
+    const struct option_group groups[] = {{"Running", ppl_study_settings(true), .topic = "running",
+                                           .summary = "runs, files, resuming and comparing"},
+                                          {"Comparing", result_options, .topic = "running"},
+                                          {"Watching", watch_options, .topic = "running"},
+                                          {"Robots", host_options, .topic = "running"},
                                           {0}};
+    static const char *const common[] = {"body",  "agent",  "trials", "lamp", "flip",
+                                         "noise", "watch",  "runs",   "seed", "log",
+                                         "save",  "report", "json",   NULL};
     const struct command command = {
         .usage = "ppl-learn [OPTION]...",
         .about = "Find a light, trial after trial, while the lit lamp changes.\n"
@@ -27,7 +31,8 @@ int main(int argc, char **argv)
                     "  ppl-learn --body maze.txt --lamp 7,7 --lamp 15,0 --report maze.html\n"
                     "  ppl-learn --body ev3:usb --config robot.conf",
         .groups = with_agents(groups, agents),
-        .opens_bodies = true};
+        .opens_bodies = true,
+        .common = common};
     const struct command_line line = parse_command_line(&command, argc, argv);
 
     ppl_study study = {.in_trials = true};

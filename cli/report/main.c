@@ -74,7 +74,7 @@ int main(int argc, char **argv)
 {
     load_plugins(argc, argv);
     const struct option_group groups[] = {
-        {"Results", options}, {"Figures and shards", ppl_report_settings()}, {0}};
+        {"Results", .table = options}, {"Figures and shards", .table = ppl_report_settings()}, {0}};
     const struct command command = {
         .usage = "ppl-report [NAME=]FILE... [OPTION]...",
         .about = "Draw logs and checkpoints on one HTML page, or join the shards of a study.\n"

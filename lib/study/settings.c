@@ -9,7 +9,8 @@ enum { LONGEST_PATH = PATH_MAX / 2 }; /* leaves room for the names of a variant 
     }
 
 #define SHARED_ROWS                                                                                \
-    ROW(body, "body", "SPEC", NULL, TEXT, 0, 0, "what to act through: one of the bodies below"),   \
+    ROW(body, "body", "SPEC", NULL, TEXT, 0, 0,                                                    \
+        "a map's file, a simulation, a robot or a program"),                                       \
         ROW(seed, "seed", "N", "1", U64, 0, 0x1p64, "draws the worlds and every random choice"),   \
         ROW(runs, "runs", "N", "1", U64, 1, 1e7, "independent runs to average"),                   \
         ROW(first_run, "first-run", "K", "0", U64, 0, 1e15,                                        \

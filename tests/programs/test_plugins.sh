@@ -18,7 +18,8 @@ test_a_body_and_an_agent_run_save_and_resume() {
     cmp m.csv whole.csv
 
     [[ $(ppl-body check dial --plugin mine.so) == *passed* && $(ppl-body list --plugin mine.so) == *dial* ]]
-    [[ $(ppl-learn --plugin mine.so --help) == *--favourite* ]]
+    [[ $(ppl-learn --plugin mine.so --help stubborn) == *--favourite* ]]
+    [[ $(ppl-pig --plugin mine.so --help) == *dial* && $(ppl-pig --help dial --plugin mine.so) == *"Body dial"* ]]
     expect_equal "$(ppl-learn --plugin mine.so --agent stubborn,context --max-steps 9 --trials 1 --json |
         jq '.comparison[0].trials_given_up')" 1
     expect_failure 2 "option of --agent stubborn" ppl-pig --plugin mine.so --favourite 1
@@ -33,7 +34,7 @@ test_a_prior_is_compared_resumed_and_drawn() {
         "$(untimed ppl-pig "${study[@]}" --steps 300)"
     grep -q sticky:2 r.html
     quietly ppl-report "${prior[@]}" m.sticky-2.csv m.sticky-2.run0.ppl
-    [[ $(ppl-pig "${prior[@]}" --help) == *"sticky[:KAPPA]"* ]]
+    [[ $(ppl-pig "${prior[@]}" --help priors) == *"sticky[:KAPPA]"* ]]
     expect_failure 2 sticky ppl-pig --resume m.sticky-2.run0.ppl
 }
 

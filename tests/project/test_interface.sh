@@ -44,7 +44,7 @@ test_every_call_has_a_man_page_entry_with_its_cost() {
         "$BUILD"/man/*.3)" ""
 }
 
-options_in_help() { "$@" --help | sed -n 's/^  --\([a-z0-9-]*\).*/\1/p'; }
+options_in_help() { "$@" --help all | sed -n 's/^  --\([a-z0-9-]*\).*/\1/p'; }
 
 test_every_option_is_in_a_man_page() {
     for program in ppl-pig ppl-learn ppl-ask ppl-report ppl-body; do
@@ -58,6 +58,26 @@ test_every_option_is_in_a_man_page() {
             grep -Eq -- "Fl -$option( |$)" manual || fail "$program.1 lacks --$option"
         done
     done
+}
+
+test_help_is_short_and_its_topics_hold_every_option() {
+    for command in ppl-{pig,learn,ask,report,body} "ppl-body "{check,drive,serve,calibrate,emulate}; do
+        $command --help >first
+        expect_between "$(wc -l <first)" 10 50
+        topics=$(sed -n '/^Topics/,/^$/s/^  \([a-z][a-z-]*\) .*/\1/p' first | sed '/^all$/d')
+        [[ $topics != *bodies* ]] || topics+=" $(ppl-body list | sed -n 's/^  \([[:alnum:]]\+\).*/\1/p')"
+        for topic in $topics; do $command --help "$topic"; done >rest
+        expect_equal "$(sed -n 's/^  --\([a-z0-9-]*\).*/\1/p' first rest | sort -u)" \
+            "$(options_in_help $command | sort -u)"
+    done
+}
+
+test_help_on_a_body_gives_its_options_alone() {
+    [[ $(ppl-pig --help room) == *--colours* && $(ppl-pig --help room) != *--lamp* ]]
+    expect_equal "$(ppl-learn --help=room:3x3)" "$(ppl-body -h room)"
+    expect_equal "$(ppl-body --help serve)" "$(ppl-body serve --help)"
+    expect_equal "$(ppl-pig --help --json)" "$(ppl-pig --help)"
+    expect_failure 2 'no help on "rom"' ppl-pig --help rom
 }
 
 test_the_man_pages_are_clean() {
@@ -79,6 +99,8 @@ test_bash_completes_options_and_their_values() {
     expect_equal "$(completions ppl-learn --agent d)" dirichlet-q
     expect_equal "$(completions ppl-learn --body cor)" corridors
     expect_equal "$(completions ppl-body se)" serve
+    expect_equal "$(completions ppl-pig --colo)" --colours
+    expect_equal "$(completions ppl-pig --help r)" "running replay room romads"
     expect_equal "$(completions ppl-ask maze.ppl p)" "predict policy"
     expect_equal "$(completions ppl-ask maze.ppl route --f)" --from
 }
