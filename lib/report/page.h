@@ -2,7 +2,7 @@
 #ifndef PPL_REPORT_PAGE_H
 #define PPL_REPORT_PAGE_H
 
-#include "report/figure.h"
+#include "report/figures/figure.h"
 
 /* Prints a gallery whose pictures have been made as SVG. It is a fill for ppl_file_write. */
 ppl_status ppl_page_print(void *gallery, FILE *file, ppl_error *error);

@@ -1,5 +1,5 @@
 /* The handle: its settings and its inputs. */
-#include "report/report_inside.h"
+#include "report/series/series.h"
 
 #include "base/grow.h"
 #include "base/list.h"

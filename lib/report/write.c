@@ -1,5 +1,5 @@
 /* Writing a page and figures. All is drawn, and every file claimed, before the first is written. */
-#include "report/kinds.h"
+#include "report/figures/kinds.h"
 #include "report/page.h"
 
 #include <errno.h>

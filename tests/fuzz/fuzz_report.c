@@ -1,5 +1,5 @@
 /* The report's log reader on any bytes. Nothing is drawn, so no program is run. */
-#include "report/report_inside.h"
+#include "report/series/series.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

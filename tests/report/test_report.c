@@ -1,5 +1,5 @@
 #include "report/recording.h"
-#include "report/report_inside.h"
+#include "report/series/series.h"
 #include "support/faults.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* A user's own types in a report, and which files may make one series. */
-#include "report/kinds.h"
+#include "report/figures/kinds.h"
 #include "report/page.h"
 #include "report/recording.h"
 

@@ -1,7 +1,7 @@
 /* Which inputs belong together, and what each series is called. */
 #include "base/check.h"
 #include "io/provenance.h"
-#include "report/report_inside.h"
+#include "report/series/series.h"
 
 #include <stdlib.h>
 #include <string.h>

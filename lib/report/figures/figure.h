@@ -5,9 +5,9 @@
 #ifndef PPL_REPORT_FIGURE_H
 #define PPL_REPORT_FIGURE_H
 
-#include "report/report_inside.h"
-#include "report/text.h"
-#include "report/tools.h"
+#include "report/series/series.h"
+#include "report/tools/text.h"
+#include "report/tools/tools.h"
 
 enum { TITLE_SIZE = 3 * NAME_SIZE, PLOT_WIDTH = 640, PLOT_HEIGHT = 440 };
 

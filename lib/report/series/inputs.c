@@ -1,6 +1,6 @@
 /* What a log or a checkpoint holds, as far as that decides its series and its figures. */
 #include "base/check.h"
-#include "report/report_inside.h"
+#include "report/series/series.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* An explorer's model and names: from its checkpoint where there is one, else from its log. */
-#include "report/report_inside.h"
+#include "report/series/series.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PPL_REPORT_TOOLS_H
 #define PPL_REPORT_TOOLS_H
 
-#include "report/bytes.h"
+#include "report/tools/bytes.h"
 
 #include <ppl/report.h>
 

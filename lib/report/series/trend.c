@@ -1,4 +1,4 @@
-#include "report/trend.h"
+#include "report/series/trend.h"
 
 #include "base/grow.h"
 

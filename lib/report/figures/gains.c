@@ -1,5 +1,5 @@
 /* Predicted against actual information gain. */
-#include "report/figure.h"
+#include "report/figures/figure.h"
 
 #include <inttypes.h>
 #include <math.h>

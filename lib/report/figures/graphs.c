@@ -1,5 +1,5 @@
 /* A transition graph for each action, trimmed by the two rules of Nilles (2014). */
-#include "report/figure.h"
+#include "report/figures/figure.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef PPL_REPORT_KINDS_H
 #define PPL_REPORT_KINDS_H
 
-#include "report/figure.h"
+#include "report/figures/figure.h"
 
 /* Draws all that the series of gallery's report allow. Clear the gallery even after a failure. */
 ppl_status ppl_gallery_fill(struct gallery *gallery, ppl_error *error);

@@ -5,7 +5,7 @@
  *
  *     fit = (share of the arcs that agree with the poses) x (distinct poses / nodes)
  */
-#include "report/grid.h"
+#include "report/figures/grid.h"
 
 #include "base/check.h"
 

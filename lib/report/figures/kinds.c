@@ -1,5 +1,5 @@
 /* The kinds of figure, in the order of the page. A new one is a drawing function and a row. */
-#include "report/kinds.h"
+#include "report/figures/kinds.h"
 
 #include "base/c_locale.h"
 

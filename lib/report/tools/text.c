@@ -1,4 +1,4 @@
-#include "report/text.h"
+#include "report/tools/text.h"
 
 #include <stdbool.h>
 #include <string.h>

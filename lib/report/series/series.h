@@ -1,10 +1,10 @@
 /* A report's inputs, and the series that they make: all that the figures are drawn from. */
-#ifndef PPL_REPORT_REPORT_INSIDE_H
-#define PPL_REPORT_REPORT_INSIDE_H
+#ifndef PPL_REPORT_SERIES_H
+#define PPL_REPORT_SERIES_H
 
 #include "io/sensor_columns.h"
-#include "report/rows.h"
-#include "report/trend.h"
+#include "report/series/rows.h"
+#include "report/series/trend.h"
 
 #include <ppl/checkpoint.h>
 #include <ppl/model_type.h>

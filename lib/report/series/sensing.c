@@ -1,6 +1,6 @@
 /* What is kept of the sensors in an explorer's log. */
 #include "base/list.h"
-#include "report/report_inside.h"
+#include "report/series/series.h"
 
 #include <math.h>
 #include <ppl/sensors.h>

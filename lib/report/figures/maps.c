@@ -1,5 +1,5 @@
 /* The figures that are drawn on a map or in an arena. */
-#include "report/figure.h"
+#include "report/figures/figure.h"
 
 #include <math.h>
 

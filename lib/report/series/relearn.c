@@ -1,6 +1,6 @@
 /* Learning a run's transitions again, for the figures that need the model as it was on the way. */
 #include "base/check.h"
-#include "report/report_inside.h"
+#include "report/series/series.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "report/rows.h"
+#include "report/series/rows.h"
 
 #include "base/check.h"
 

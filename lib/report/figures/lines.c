@@ -1,5 +1,5 @@
 /* The figures that are lines, with a band for the 95% confidence interval across runs. */
-#include "report/figure.h"
+#include "report/figures/figure.h"
 
 #include <inttypes.h>
 #include <math.h>

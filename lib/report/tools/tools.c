@@ -1,4 +1,4 @@
-#include "report/tools.h"
+#include "report/tools/tools.h"
 
 #include <errno.h>
 #include <spawn.h>

@@ -1,6 +1,6 @@
 /* Reading a log into its series, run by run. */
 #include "base/grow.h"
-#include "report/report_inside.h"
+#include "report/series/series.h"
 
 #include <math.h>
 #include <ppl/sensors.h>

@@ -1,5 +1,5 @@
 /* A seeker's Dirichlet over the light readings in one pose, at chosen trials. */
-#include "report/figure.h"
+#include "report/figures/figure.h"
 
 #include <inttypes.h>
 #include <math.h>

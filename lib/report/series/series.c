@@ -1,8 +1,8 @@
 /* Filling each series from its checkpoints and logs, and checking that they belong together. */
+#include "report/series/series.h"
 #include "base/check.h"
 #include "io/notes.h"
 #include "io/provenance.h"
-#include "report/report_inside.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* What is kept of each row of an explorer's log. */
 #include "base/generator.h"
 #include "base/grow.h"
-#include "report/report_inside.h"
+#include "report/series/series.h"
 
 #include <inttypes.h>
 #include <math.h>

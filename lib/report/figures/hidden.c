@@ -1,6 +1,6 @@
 /* The hidden states that were learned, as one map: on a grid if one fits, and else freely. */
-#include "report/figure.h"
-#include "report/grid.h"
+#include "report/figures/figure.h"
+#include "report/figures/grid.h"
 
 #include <inttypes.h>
 

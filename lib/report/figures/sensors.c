@@ -1,5 +1,5 @@
 /* What depends on what among a body's sensors, and which of their readings have been met. */
-#include "report/figure.h"
+#include "report/figures/figure.h"
 
 #include <math.h>
 #include <ppl/sensors.h>

@@ -1,6 +1,6 @@
 /* What is kept of each row of a light seeker's log. */
 #include "base/grow.h"
-#include "report/report_inside.h"
+#include "report/series/series.h"
 
 #include <math.h>
 #include <stdio.h>
