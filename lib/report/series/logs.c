@@ -2,6 +2,7 @@
 #include "base/grow.h"
 #include "report/series/series.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <ppl/sensors.h>
 #include <stdio.h>
@@ -83,6 +84,9 @@ static ppl_status take_row(struct reader *reader, const ppl_labels *traces)
 {
     struct series *const series = reader->series;
     struct rows *const rows = &reader->rows;
+    if (!series->is_measured && !(ppl_rows_text(rows, STATE) && ppl_rows_text(rows, NEXT)))
+        return PPL_FAIL(rows->error, PPL_E_FORMAT, "%s: line %" PRIu64 " lacks a state",
+                        ppl_csv_path(rows->csv), ppl_csv_line(rows->csv));
     const bool starts_run = rows->run != reader->run || rows->step == 1;
     /* A run resumed after a crash repeats the steps since its last checkpoint. */
     if (!starts_run && rows->step <= reader->step)

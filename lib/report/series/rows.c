@@ -60,9 +60,6 @@ static ppl_status read_counts(struct rows *rows)
     PPL_TRY(ppl_csv_whole(rows->csv, at[STEP], INT64_MAX, &rows->step, rows->error));
     PPL_TRY(ppl_csv_whole(rows->csv, at[ACTION], PPL_MAX_ACTIONS - 1, &action, rows->error));
     rows->action = (uint32_t)action;
-    if (!ppl_csv_plain(rows->csv, at[STATE]) || !ppl_csv_plain(rows->csv, at[NEXT]))
-        return PPL_FAIL(rows->error, PPL_E_FORMAT, "%s: line %" PRIu64 " lacks a state",
-                        ppl_csv_path(rows->csv), ppl_csv_line(rows->csv));
     return episode == PPL_NONE
                ? PPL_OK
                : ppl_csv_whole(rows->csv, episode, INT64_MAX, &rows->episode, rows->error);
