@@ -250,7 +250,7 @@ test_an_explorer_among_lamps_gets_both_kinds_of_figure() {
 test_a_replay_of_measurements_needs_no_states() {
     need_tools
     awk 'BEGIN { print "cm,motor"; for (i = 0; i < 200; i++) print sin(i / 9) "," i % 2 }' >cart.csv
-    quietly ppl-pig --replay cart.csv --state cm --action motor --report cart.html
+    ppl-pig --replay cart.csv --state cm --action motor --report cart.html &>/dev/null
     grep -q '<section id="sensor-error"' cart.html
     printf 'run,step,state,action,next\n0,1,,0,1\n' >blank.csv
     expect_failure 2 "line 2 lacks a state" ppl-report blank.csv
