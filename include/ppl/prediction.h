@@ -66,7 +66,8 @@ PPL_API ppl_status ppl_accuracy_begin(ppl_accuracy *accuracy, const ppl_observat
 
 /**
  * Carries each open prediction through an action, and scores it against what was seen. It
- * allocates nothing. Cost: O(max_length / spacing x the outcomes listed in up to 256 rows).
+ * allocates nothing. Cost: O(max_length / spacing x the outcomes listed in up to 256 rows), where
+ * a row of more than 256 counts only for its likely ones.
  */
 PPL_API ppl_status ppl_accuracy_observe(ppl_accuracy *accuracy, uint32_t action,
                                         const ppl_observation *seen, ppl_error *error);

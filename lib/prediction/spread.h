@@ -3,6 +3,7 @@
 #define PPL_PREDICTION_SPREAD_H
 
 #include <ppl/prediction.h>
+#include <ppl/view.h>
 
 struct ppl_mass {
     double probability;
@@ -16,16 +17,19 @@ struct ppl_spread {
     double remainder;
 };
 
-/* The workspace. */
+/* The workspace, for a model that does not change meanwhile. */
 struct ppl_spreader {
     const ppl_model *model;
+    ppl_view view;
     uint32_t outcomes;
     uint32_t unmet;            /* the outcome for states not yet met, if it is below outcomes */
     double least;              /* a state's probability must be above this to be followed */
     double *sums;              /* [outcomes] zero between calls */
     bool *is_touched;          /* [outcomes] likewise */
     uint32_t *touched;         /* [outcomes] */
+    uint32_t *likely;          /* [outcomes] to which some long row gives more than least */
     ppl_model_outcome *listed; /* [outcomes] */
+    uint32_t touched_count, likely_count;
 };
 
 /* After a failure too, the spreader must be released. */

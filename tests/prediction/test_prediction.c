@@ -114,6 +114,37 @@ TEST(a_model_that_knows_nothing_is_right_by_chance)
     assert_close(score_ring(1000, 0, 1, 3).loss_bits, log2(1000), 1e-12);
 }
 
+TEST(a_long_row_gives_the_states_that_are_followed_their_exact_share)
+{
+    /* State 0 leads to a hub or to a byway. Both lead to the end, the hub only rarely. */
+    enum { STATES = 2000, HUB = 1, BYWAY = 2, END = 3, LIKELY = 4 };
+    ppl_model *model = NULL;
+    assert_ok(ppl_model_new(STATES, 1, "crp:0.25", &model, &why));
+    for (uint32_t i = END; i < STATES; i++) {
+        assert_ok(ppl_model_observe(model, 0, 0, i % 2 ? HUB : BYWAY, NULL, &why));
+        assert_ok(ppl_model_observe(model, BYWAY, 0, END, NULL, &why));
+        assert_ok(ppl_model_observe(model, HUB, 0, i, NULL, &why));
+        assert_ok(ppl_model_observe(model, HUB, 0, LIKELY, NULL, &why));
+    }
+    static double exact[STATES];
+    assert_ok(ppl_prediction_after(model, 0, 2, (uint32_t[]){0, 0}, STATES, exact, &why));
+    /* What is not followed, a quarter of all, is shared evenly. */
+    const double share = (1 - exact[END] - exact[LIKELY]) / STATES;
+
+    for (uint32_t last = END; last <= LIKELY + 1; last++) {
+        ppl_accuracy *accuracy = NULL;
+        ppl_accuracy_score score;
+        assert_ok(ppl_accuracy_new(model, 2, 1, &accuracy, &why));
+        assert_ok(ppl_accuracy_begin(accuracy, &(ppl_observation){.state = 0}, &why));
+        assert_ok(ppl_accuracy_observe(accuracy, 0, &(ppl_observation){.state = HUB}, &why));
+        assert_ok(ppl_accuracy_observe(accuracy, 0, &(ppl_observation){.state = last}, &why));
+        assert_ok(ppl_accuracy_at(accuracy, 2, &score, &why));
+        assert_close(score.probability, share + (last <= LIKELY ? exact[last] : 0), 1e-6);
+        ppl_accuracy_free(accuracy);
+    }
+    ppl_model_free(model);
+}
+
 static ppl_status attempt(void *model)
 {
     double given[4];
@@ -162,6 +193,7 @@ int main(void)
         cmocka_unit_test(an_unbounded_model_has_one_outcome_for_all_new_states),
         cmocka_unit_test(predictions_are_scored_by_the_model_as_it_stood),
         cmocka_unit_test(a_model_that_knows_nothing_is_right_by_chance),
+        cmocka_unit_test(a_long_row_gives_the_states_that_are_followed_their_exact_share),
         cmocka_unit_test(mistakes_and_faults_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
