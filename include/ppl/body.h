@@ -9,6 +9,7 @@
 #define PPL_BODY_H
 
 #include <ppl/labels.h>
+#include <ppl/random.h>
 #include <ppl/settings.h>
 
 /** The most states, actions and light categories that a body may have. */
@@ -166,6 +167,9 @@ typedef struct ppl_body_type {
      * then gives PPL_E_RESTARTED, to begin the episode again. Any other status ends the run.
      */
     ppl_status (*ask_for_help)(void *self, const char *cause, ppl_error *error);
+
+    /* Makes a simulation what opening it with this seed would give, where that saves time. */
+    void (*rewind)(void *self, ppl_seed seed);
 } ppl_body_type;
 
 typedef struct ppl_body ppl_body;
@@ -227,6 +231,12 @@ PPL_API ppl_status ppl_body_act(ppl_body *body, uint32_t action, ppl_observation
 
 /** Halts all motion. The episode can go on afterwards. Cost: the body's. */
 PPL_API ppl_status ppl_body_stop(ppl_body *body, ppl_error *error);
+
+/**
+ * Makes a simulation what opening it with seed would give, without reading its file again. Returns
+ * false, and changes nothing, if it cannot, as when the seed draws the world. Cost: the body's.
+ */
+PPL_API bool ppl_body_rewind(ppl_body *body, ppl_seed seed);
 
 /** Returns the latest observation, borrowed, or NULL if a reset is due. Cost: O(1). */
 PPL_API const ppl_observation *ppl_body_latest(const ppl_body *body);

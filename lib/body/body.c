@@ -110,6 +110,16 @@ ppl_status ppl_body_stop(ppl_body *body, ppl_error *error)
     return body->type.stop ? body->type.stop(body->self, error) : PPL_OK;
 }
 
+bool ppl_body_rewind(ppl_body *body, ppl_seed seed)
+{
+    if (!body->type.rewind)
+        return false;
+    body->type.rewind(body->self, seed);
+    body->ready = false;
+    body->origin_seed = seed;
+    return true;
+}
+
 const ppl_observation *ppl_body_latest(const ppl_body *body)
 {
     return body->ready ? &body->seen[body->newest] : NULL;

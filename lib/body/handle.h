@@ -5,8 +5,6 @@
 #include "body/checks.h"
 #include "body/values.h"
 
-#include <ppl/random.h>
-
 enum { PPL_BODY_HISTORY = 4 };
 
 struct ppl_body {

@@ -276,7 +276,7 @@ ppl_status ppl_job_open(struct ppl_job *job, ppl_error *error)
     if (path)
         PPL_TRY(ppl_job_load_agent(job, path, error));
     job->is_new = example || !job->resumed;
-    if (!job->borrows_body)
+    if (!job->body)
         PPL_TRY(open_body(job, error));
     if (ppl_job_is_first(job))
         PPL_TRY(check_flips(job, error));

@@ -7,7 +7,7 @@
 /* Finds the first checkpoint of each variant, and from it the runs if they were not given. */
 ppl_status ppl_study_find_checkpoints(struct ppl_study_state *study, ppl_error *error);
 
-/* Opens both, or only the agent if the job borrows a body. */
+/* Opens both, or only the agent if the job has a body. */
 ppl_status ppl_job_open(struct ppl_job *job, ppl_error *error);
 
 /*

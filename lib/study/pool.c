@@ -22,7 +22,18 @@ static void note_outcome(struct ppl_study_state *study, ppl_status status, const
     }
 }
 
-static void do_job(const struct ppl_job *first, uint64_t index)
+/* Hands a job the body of the thread's last one, if that spares it reading the world again. */
+static void hand_on(ppl_body *used, struct ppl_job *job)
+{
+    const struct ppl_study_config *const config = &job->study->config;
+    if (used && !config->resume && ppl_body_rewind(used, (ppl_seed){config->seed, job->run}))
+        job->body = used;
+    else
+        ppl_body_free(used);
+}
+
+/* Takes the body that the last job used, or NULL, and returns its own. */
+static ppl_body *do_job(const struct ppl_job *first, uint64_t index, ppl_body *used)
 {
     struct ppl_study_state *const study = first->study;
     struct ppl_job job =
@@ -32,28 +43,33 @@ static void do_job(const struct ppl_job *first, uint64_t index)
                                .variant = &study->variants[index % study->variant_count],
                                .run = study->config.first_run + index / study->variant_count};
     job.tick = study->tick;
+    hand_on(used, &job);
     ppl_error error = {""};
     if (index > 0)
         note_outcome(study, study->task->open(&job, &error), &error);
     /* A failure is noted before the job ends, which may have to wait for the others to stop. */
     if (!study->must_stop)
         note_outcome(study, study->task->run(&job, &error), &error);
+    job.borrows_body = true;
     note_outcome(study, ppl_job_end(&job, true, &error), &error);
+    return job.body;
 }
 
 static void *work(void *first)
 {
     struct ppl_study_state *const study = ((struct ppl_job *)first)->study;
+    ppl_body *body = NULL;
     pthread_mutex_lock(&study->lock);
     while (!study->must_stop && study->jobs_begun < job_count(study)) {
         const uint64_t index = study->jobs_begun++;
         pthread_mutex_unlock(&study->lock);
-        do_job(first, index);
+        body = do_job(first, index, body);
         pthread_mutex_lock(&study->lock);
     }
     study->threads_at_work--;
     pthread_cond_broadcast(&study->changed);
     pthread_mutex_unlock(&study->lock);
+    ppl_body_free(body);
     return NULL;
 }
 

@@ -106,7 +106,7 @@ struct ppl_job {
     /* From opening. */
     ppl_body *body;
     ppl_agent *agent;
-    bool borrows_body;       /* only to check its settings against */
+    bool borrows_body;       /* so it neither renews nor frees it */
     bool is_idle;            /* the body cannot act: it is a recording, or a robot that is away */
     ppl_checkpoint *resumed; /* or, for a run that never started, that of another; or NULL */
     bool is_new;             /* it has no checkpoint of its own */

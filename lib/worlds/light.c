@@ -150,6 +150,14 @@ static void transfer(void *world, ppl_archive *archive)
     set_stage(self);
 }
 
+static void rewind_trials(void *world, ppl_seed seed)
+{
+    struct light_world *const self = world;
+    ppl_world_rewind(self, seed);
+    self->trial = 0;
+    set_stage(self);
+}
+
 static ppl_status scene(void *world, ppl_scene *drawn, ppl_error *error)
 {
     const struct light_world *const self = world;
@@ -189,6 +197,7 @@ static const ppl_body_type light_type = {
     .locate = ppl_world_locate,
     .fewest_steps = fewest_steps,
     .scene = scene,
+    .rewind = rewind_trials,
 };
 
 static ppl_status build(struct light_world *self, const ppl_map_config *config,

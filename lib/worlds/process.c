@@ -106,6 +106,7 @@ ppl_status ppl_open_process(ppl_text *text, ppl_seed seed, ppl_body **body, ppl_
         .outcomes = process->is_hidden ? NULL : outcomes,
         .brief_outcomes = brief_outcomes,
         .jump = process->is_hidden ? NULL : ppl_world_jump,
+        .rewind = ppl_world_rewind,
     };
     return ppl_world_finish(status, &type, info, process, body, error);
 }

@@ -37,6 +37,7 @@ static const ppl_body_type walker_type = {
     .jump = ppl_world_jump,
     .locate = ppl_world_locate,
     .scene = ppl_world_scene,
+    .rewind = ppl_world_rewind,
 };
 
 ppl_status ppl_open_walker(ppl_map *map, const ppl_map_config *config, ppl_seed seed,

@@ -65,6 +65,13 @@ void ppl_world_transfer(void *self, ppl_archive *archive)
     ppl_random_transfer(&world->noise, archive);
 }
 
+void ppl_world_rewind(void *self, ppl_seed seed)
+{
+    ppl_world *const world = self;
+    world->noise = ppl_random_start(seed, PPL_RANDOM_BODY);
+    world->state = 0;
+}
+
 const char *ppl_heading_name(void *self, uint32_t heading)
 {
     (void)self;

@@ -62,6 +62,7 @@ ppl_status ppl_world_finish(ppl_status status, const ppl_body_type *type, ppl_bo
 ppl_status ppl_world_reset(void *self, ppl_observation *seen, ppl_error *error);
 void ppl_world_jump(void *self, uint32_t state, ppl_observation *seen);
 void ppl_world_transfer(void *self, ppl_archive *archive);
+void ppl_world_rewind(void *self, ppl_seed seed);
 void ppl_world_destroy(void *self);
 const char *ppl_heading_name(void *self, uint32_t heading);
 const char *ppl_move_name(void *self, uint32_t move);

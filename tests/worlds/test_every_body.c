@@ -65,6 +65,28 @@ TEST(every_body_conforms)
         }
 }
 
+TEST(a_rewound_body_is_one_opened_anew)
+{
+    unsigned rewound = 0;
+    for (const struct subject *it = subjects; it->spec; it++) {
+        ppl_body *const used = open_run(it->spec, it->settings, 0);
+        ppl_body *const fresh = open_run(it->spec, it->settings, 1);
+        const ppl_setting *settings = NULL;
+        ppl_seed seed;
+        ppl_body_origin(fresh, &settings, &seed);
+        wander(used, 3000);
+        if (ppl_body_rewind(used, seed)) {
+            rewound++;
+            ppl_body_origin(used, &settings, &seed);
+            assert_int_equal(seed.run, 1);
+            assert_int_equal(wander(used, 2000), wander(fresh, 2000));
+        }
+        ppl_body_free(used);
+        ppl_body_free(fresh);
+    }
+    assert_int_equal(rewound, 7);
+}
+
 TEST(a_loaded_body_goes_on_exactly_alike)
 {
     const uint32_t stops[] = {0, 1, 151, 152, 2000};
@@ -217,6 +239,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_body_conforms),
+        cmocka_unit_test(a_rewound_body_is_one_opened_anew),
         cmocka_unit_test(a_loaded_body_goes_on_exactly_alike),
         cmocka_unit_test(a_state_is_not_loaded_into_another_world),
         cmocka_unit_test(a_damaged_state_is_refused_or_harmless),
