@@ -1,4 +1,4 @@
-/* Prints the tables of docs/arena.md: PIG against random actions, after 1,400 of them. */
+/* Nilles's study in the simulated arenas: PIG against random actions, after 1,400 of them. */
 #include "trial.h"
 
 #include <stdio.h>

@@ -45,10 +45,15 @@ test_the_code_in_the_manual_works() {
     done
 }
 
+anchors_of() { sed -n 's/^#\+ //p' "$1" | tr 'A-Z ' a-z- | tr -cd 'a-z0-9\n-'; }
+
 test_the_manuals_links_lead_somewhere() {
     for page in "${pages[@]}"; do
-        for link in $(grep -o '](\([^):#]*\)[)#]' "$page" | sed 's/^](//; s/.$//'); do
-            [[ -e $(dirname "$page")/$link ]] || fail "$page: no $link"
+        for link in $(grep -o ']([^):]*)' "$page" | sed 's/^](//; s/)$//'); do
+            target=$(dirname "$page")/${link%#*}
+            [[ $link != '#'* ]] || target=$page
+            [[ -e $target ]] || fail "$page: no $link"
+            [[ $link != *'#'* ]] || grep -qx -- "${link#*#}" <(anchors_of "$target") || fail "$page: no $link"
         done
     done
 }

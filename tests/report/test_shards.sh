@@ -11,7 +11,7 @@ shards() {
 
 test_the_gnu_parallel_recipe() {
     need_program parallel
-    sed -n '/^```sh/,/^```$/{/^```/!p}' "$ROOT/docs/sweeps.md" | HOME=$PWD bash -e
+    sed -n '/^parallel/,/^```$/{/^```/!p}' "$ROOT/docs/studies.md" | HOME=$PWD bash -e
     ppl-pig --runs 40 --steps 500 --json --log one.csv | untimed | cmp - <(untimed <study.json)
     cmp one.csv study.csv
 }

@@ -1,4 +1,4 @@
-# The findings of docs/arena.md, on fewer runs.
+# The findings of docs/worlds.md on the arena, on fewer runs.
 source "$(dirname "$0")/../support/script.sh"
 
 # mean SUBJECT STRATEGY COLUMN, where the first column of figures is 1.
