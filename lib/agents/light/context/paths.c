@@ -43,6 +43,50 @@ uint32_t ppl_finder_flood(ppl_finder *finder, uint32_t goal, unsigned headings, 
     return first;
 }
 
+/* Spreads what the way forward from a pose saves, as far as it saves anything. */
+static void shorten(ppl_finder *finder, uint32_t *steps, uint32_t opened)
+{
+    const ppl_occupancy *map = &finder->map;
+    const uint32_t fewest = steps[ppl_occupancy_ahead(map, opened)] + 1;
+    if (fewest >= steps[opened])
+        return;
+    ppl_bfs_restart(&finder->search);
+    ppl_bfs_reach(&finder->search, opened, NULL);
+    for (const ppl_visit *visit; (visit = ppl_bfs_next(&finder->search));) {
+        const uint32_t pose = visit->node;
+        const uint32_t back = ppl_pose_reversed(pose);
+        const uint32_t behind = ppl_pose_reversed(ppl_occupancy_ahead(map, back));
+        const uint32_t before[] = {ppl_pose_turned(pose, PPL_LEFT),
+                                   ppl_pose_turned(pose, PPL_RIGHT),
+                                   ppl_occupancy_edge(map, back) < 0 ? behind : pose};
+        steps[pose] = fewest + visit->depth;
+        for (int i = 0; i < 3; i++)
+            if (steps[before[i]] > steps[pose] + 1)
+                ppl_bfs_reach(&finder->search, before[i], visit);
+    }
+}
+
+void ppl_finder_mend_floods(ppl_finder *finder, uint32_t pose)
+{
+    const ppl_occupancy *map = &finder->map;
+    const uint32_t ahead = ppl_occupancy_ahead(map, pose);
+    const uint32_t back = ppl_pose_reversed(ahead);
+    for (ppl_known_lamp *lamp = finder->lamps; lamp < finder->lamps + finder->lamp_count; lamp++) {
+        uint32_t *const steps = lamp->steps;
+        if (lamp->version + 1 != map->version)
+            continue;
+        if (ppl_occupancy_edge(map, pose) < 0) {
+            shorten(finder, steps, pose);
+            shorten(finder, steps, back);
+        } else if (steps[pose] == steps[ahead] + 1 ||
+                   steps[back] == steps[ppl_pose_reversed(pose)] + 1) {
+            continue; /* a shortest way has closed */
+        }
+        lamp->version = map->version;
+        lamp->view_from = PPL_NONE;
+    }
+}
+
 static void trace_back(ppl_finder *finder, const ppl_visit *visit)
 {
     ppl_pose_route *route = &finder->route;

@@ -28,6 +28,9 @@ static inline const uint32_t *ppl_finder_steps_to(ppl_finder *finder, uint32_t l
     return to->steps;
 }
 
+/* Follows the opening or closing of the edge ahead of pose, where that is quicker than a flood. */
+void ppl_finder_mend_floods(ppl_finder *finder, uint32_t pose);
+
 /* Tells whether a pose will do as a goal. */
 typedef bool ppl_pose_test(const ppl_finder *finder, uint32_t pose);
 

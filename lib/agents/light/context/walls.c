@@ -1,5 +1,5 @@
 /* Learning the map from moves, which seldom mislead, and the obstacle sensor, which may. */
-#include "agents/light/context/finder.h"
+#include "agents/light/context/paths.h"
 
 /* The ways that were thought good enough may no longer be. */
 static void reopen_surveys(ppl_finder *finder)
@@ -16,6 +16,9 @@ static void revise_edge(ppl_finder *finder, uint32_t pose, int evidence)
     if (evidence == before)
         return;
     ppl_occupancy_set_edge(&finder->map, pose, evidence);
+    /* A search reads no floods, so it lets them lapse. */
+    if ((before < 0) != (evidence < 0) && finder->target != PPL_NONE)
+        ppl_finder_mend_floods(finder, pose);
     if ((before < 0) != (evidence < 0) || before == PPL_EDGE_UNKNOWN)
         finder->route.length = 0;
     if (before < finder->wall_threshold && evidence >= finder->wall_threshold &&
