@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "models/handle/handle.h"
+#include "models/sensors/query.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -10,7 +11,7 @@
 ppl_status ppl_errors_new(const ppl_model *model, struct ppl_errors **errors, ppl_error *error)
 {
     *errors = NULL;
-    if (!ppl_model_part(model, "sensors"))
+    if (!ppl_sensors_foreseen(model))
         return PPL_OK;
     const ppl_body_info *const info = &model->info;
     struct ppl_errors *const made = calloc(1, sizeof *made + info->sensor_count * sizeof *made->of);
@@ -28,9 +29,10 @@ ppl_status ppl_errors_new(const ppl_model *model, struct ppl_errors **errors, pp
     return PPL_OK;
 }
 
-void ppl_errors_add(struct ppl_errors *errors, uint64_t steps, const double *expected,
+void ppl_errors_add(struct ppl_errors *errors, const ppl_model *model, uint64_t steps,
                     const double *values)
 {
+    const double *const expected = ppl_sensors_foreseen(model);
     const struct ppl_mark mark = ppl_mark_before(steps);
     const uint32_t at = mark.ordinal % PPL_LOSS_MARKS;
     for (uint32_t i = 0; i < errors->count; i++) {

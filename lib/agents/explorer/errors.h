@@ -25,8 +25,8 @@ struct ppl_errors {
 /* Gives NULL unless the model, which must outlive the result, is of sensors. Free it with free. */
 ppl_status ppl_errors_new(const ppl_model *model, struct ppl_errors **errors, ppl_error *error);
 
-/* Scores the step that follows so many, given the values expected before it was learned. */
-void ppl_errors_add(struct ppl_errors *errors, uint64_t steps, const double *expected,
+/* Scores the step that follows so many, which the model has just learned. */
+void ppl_errors_add(struct ppl_errors *errors, const ppl_model *model, uint64_t steps,
                     const double *values);
 
 /* Gives the root mean square error of each real-valued sensor in turn. */

@@ -159,9 +159,6 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
         explorer->stage.left = ppl_stage_state(&explorer->stage);
     const double predicted_bits = ppl_view_gain_bits(&now->view, action);
     double probability = 0;
-    double expected[PPL_MAX_SENSORS];
-    if (explorer->errors)
-        PPL_TRY(ppl_sensors_expect(model, NULL, action, expected, error));
     PPL_TRY(look(explorer, model->type.observe(model->self, action, seen, &probability, error)));
     PPL_TRY(arrive(explorer, seen->episode_end, error));
 
@@ -172,7 +169,7 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     if (explorer->stage.then != PPL_NONE || explorer->stage.tracks_rewards)
         ppl_stage_learn(&explorer->stage, now, explorer->from, action, seen);
     if (explorer->errors)
-        ppl_errors_add(explorer->errors, explorer->loss.steps, expected, seen->values);
+        ppl_errors_add(explorer->errors, model, explorer->loss.steps, seen->values);
     explorer->probability = probability;
     explorer->predicted_bits = predicted_bits;
     ppl_loss_add(&explorer->loss, probability);

@@ -35,7 +35,8 @@ struct ppl_dynamics {
 
     uint64_t doubtful; /* the mask of sensors whose present value is a guess, or has just jumped */
     double doubt;      /* of late, the share of steps that had any */
-    double here[PPL_MOST_COLUMNS]; /* the start of the next step */
+    double here[PPL_MOST_COLUMNS];    /* the start of the next step */
+    double foreseen[PPL_MAX_SENSORS]; /* the readings expected of the latest step; not saved */
     uint32_t episodes, episode_steps, longest_episode;
 };
 

@@ -10,9 +10,9 @@
 /* More ends early episodes sooner, to meet the values that only a fresh start can give. */
 #define RESTART_BITS 24
 
-/* Fills in all but the real sensors. Noise teaches nothing, so it has no gain. */
-static void expect_rest(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
-                        double *bits)
+/* Noise teaches nothing, so it has no gain. */
+void ppl_imagine_rest(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
+                      double *bits)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
     for (uint32_t index = 0; index < steps->outputs; index++) {
@@ -38,7 +38,7 @@ void ppl_imagine(const struct ppl_dynamics *dynamics, uint32_t action, double *r
     if (bits)
         *bits = ppl_novelty_bits(&dynamics->novelty, row);
     ppl_dynamics_expect_real(dynamics, row, bits);
-    expect_rest(dynamics, action, row, bits);
+    ppl_imagine_rest(dynamics, action, row, bits);
 }
 
 void ppl_imagine_closely(const struct ppl_dynamics *dynamics, uint32_t action, double *row)
@@ -47,7 +47,7 @@ void ppl_imagine_closely(const struct ppl_dynamics *dynamics, uint32_t action, d
     ppl_row_act(&dynamics->steps, action, row);
     ppl_dynamics_expect_real(dynamics, row, NULL);
     ppl_dynamics_refine(dynamics, row, refinements);
-    expect_rest(dynamics, action, row, NULL);
+    ppl_imagine_rest(dynamics, action, row, NULL);
 }
 
 /* The sd of a real sensor's tree, less what the nearby steps take from its errors. */

@@ -10,7 +10,11 @@ void ppl_imagine(const struct ppl_dynamics *dynamics, uint32_t action, double *r
 /* The same, more exactly and a hundred times as slowly. */
 void ppl_imagine_closely(const struct ppl_dynamics *dynamics, uint32_t action, double *row);
 
-/* The same with a step drawn at random, and the reward expected of that. */
+/* The end of either of those: all but the real sensors, which the row has already. */
+void ppl_imagine_rest(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
+                      double *bits);
+
+/* Fills a row with a step drawn at random, and the reward expected of that. */
 void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
                      ppl_random *random);
 

@@ -2,6 +2,7 @@
 #include "models/sensors/learn.h"
 
 #include "models/sensors/expect.h"
+#include "models/sensors/imagine.h"
 
 #include <math.h>
 
@@ -108,6 +109,15 @@ static void note_jumps(struct ppl_dynamics *dynamics, const struct ppl_sensed_st
         KEPT * dynamics->doubt + (dynamics->doubtful & ~dynamics->noise ? 1 - KEPT : 0);
 }
 
+static void note_foreseen(struct ppl_dynamics *dynamics, uint32_t action, const double *expected)
+{
+    double row[PPL_MOST_COLUMNS];
+    memcpy(row, expected, dynamics->steps.width * sizeof *row);
+    ppl_imagine_rest(dynamics, action, row, NULL);
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
+        dynamics->foreseen[sensor] = row[ppl_field_of(sensor, PPL_NEXT)];
+}
+
 double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
                           const ppl_observation *seen)
 {
@@ -115,6 +125,7 @@ double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
     struct ppl_sensed_step step;
     double *const row = step.row;
     ppl_sensed_step_fill(dynamics, action, seen, &step);
+    note_foreseen(dynamics, action, step.expected);
     const double probability = ppl_sensed_step_probability(dynamics, &step, seen->values);
     if (steps->count >= (dynamics->adapts ? ADAPTING_STEPS : PPL_MOST_STEPS)) {
         ppl_steps_thin(steps, dynamics->adapts ? 0 : ppl_telling(dynamics));

@@ -59,6 +59,12 @@ ppl_status ppl_sensors_expect(const ppl_model *model, const double *values, uint
     return PPL_OK;
 }
 
+const double *ppl_sensors_foreseen(const ppl_model *model)
+{
+    const struct ppl_dynamics *const dynamics = dynamics_of(model);
+    return dynamics ? dynamics->foreseen : NULL;
+}
+
 enum way { CLOSELY, ROUGHLY, AT_RANDOM };
 
 /* Gives the values at the end of a path, which stays where its episode ends. */

@@ -8,6 +8,9 @@
 ppl_status ppl_query_start(const ppl_model *model, const double *values, const double *goal,
                            double *row, const struct ppl_dynamics **dynamics, ppl_error *error);
 
+/* What ppl_sensors_expect gave just before the latest step; NULL unless the model is of sensors. */
+const double *ppl_sensors_foreseen(const ppl_model *model);
+
 static inline void ppl_row_values(const struct ppl_steps *steps, const double *row, double *values)
 {
     for (uint32_t sensor = 0; sensor < steps->sensors; sensor++)
