@@ -51,9 +51,16 @@ static void gather(struct known_options *known, const struct command *command)
 
 static _Noreturn void refuse_option(const struct known_options *known, const char *typed)
 {
+    enum { LETTERS_ALIKE = 3 };
     const char *choices = "";
-    for (const struct option *row = known->rows; row->name; row++)
+    const char *alike = "";
+    for (const struct option *row = known->rows; row->name; row++) {
         choices = lasting_text("%s --%s", choices, row->name);
+        if (strncmp(row->name, typed + strspn(typed, "-"), LETTERS_ALIKE) == 0)
+            alike = lasting_text("%s --%s", alike, row->name);
+    }
+    if (alike[0])
+        refuse("unknown option %s; the nearest are%s, and --help all lists the rest", typed, alike);
     refuse("unknown option %s; the options are%s", typed, choices);
 }
 

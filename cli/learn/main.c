@@ -23,7 +23,7 @@ int main(int argc, char **argv)
                                          "noise", "watch",  "runs",   "seed", "log",
                                          "save",  "report", "json",   NULL};
     const struct command command = {
-        .usage = "ppl-learn [OPTION]...",
+        .usage = "ppl-learn [--body SPEC] [OPTION]...",
         .about = "Find a light, trial after trial, while the lit lamp changes.\n"
                  "With no options, run the two-corridor experiment.",
         .examples = "  ppl-learn --watch\n"

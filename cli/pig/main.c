@@ -51,7 +51,7 @@ int main(int argc, char **argv)
                                          "runs",   "seed",   "replay",   "log",   "save",
                                          "resume", "report", "json",     NULL};
     const struct command command = {
-        .usage = "ppl-pig [OPTION]...",
+        .usage = "ppl-pig [--body SPEC] [OPTION]...",
         .about = "Learn what each action does in a world, choosing those that teach the most.\n"
                  "With no options, explore a 6x6 maze.",
         .examples = "  ppl-pig --body rooms.map --report rooms.html\n"

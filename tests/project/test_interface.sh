@@ -80,6 +80,11 @@ test_help_on_a_body_gives_its_options_alone() {
     expect_failure 2 'no help on "rom"' ppl-pig --help rom
 }
 
+test_a_mistyped_option_is_shown_the_nearest() {
+    expect_failure 2 "the nearest are --slip, and" ppl-pig --slipp 1
+    expect_failure 2 "the options are --help --version" ppl-pig --frobnicate
+}
+
 test_the_man_pages_are_clean() {
     need_program mandoc
     mandoc -Tlint "$ROOT"/man/*.1 "$BUILD"/man/*.3
