@@ -19,6 +19,7 @@
 
 #include <ppl/agent.h>
 #include <ppl/archive.h>
+#include <ppl/arrays.h>
 #include <ppl/body.h>
 #include <ppl/cassandra.h>
 #include <ppl/catalog.h>

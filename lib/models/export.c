@@ -9,7 +9,7 @@
 #include "base/c_locale.h"
 #include "base/check.h"
 #include "models/counts/type.h"
-#include "models/knowledge.h"
+#include "models/ledger.h"
 
 #include <errno.h>
 #include <float.h>
@@ -174,25 +174,15 @@ static ppl_status write_preamble(struct writer *out, uint32_t states, ppl_error 
     return PPL_OK;
 }
 
-/* Writes the listed row, given that its outcome is among the states that the file has. */
-static void write_row(struct writer *out, const char *start, uint32_t states)
+static void write_row(struct writer *out, const char *start)
 {
     const ppl_model_outcome *const outcomes = out->list.outcomes;
-    const ppl_model_row row = out->list.row;
-    double mass = 0;
-    for (uint32_t i = 0; i < row.listed; i++)
-        if (outcomes[i].state != PPL_NONE) {
-            mass += outcomes[i].probability;
-            states--;
-        }
-    mass += states * row.other;
     put(out, "%s *", start);
-    put_value(out, fmin(row.other / mass, 1));
-    for (uint32_t i = 0; i < row.listed; i++)
-        if (outcomes[i].state != PPL_NONE) {
-            put(out, "%s %u", start, outcomes[i].state);
-            put_value(out, outcomes[i].probability / mass);
-        }
+    put_value(out, out->list.row.other);
+    for (uint32_t i = 0; i < out->list.row.listed; i++) {
+        put(out, "%s %u", start, outcomes[i].state);
+        put_value(out, outcomes[i].probability);
+    }
 }
 
 static ppl_status write_state(struct writer *out, uint32_t state, uint32_t states, ppl_error *error)
@@ -206,9 +196,10 @@ static ppl_status write_state(struct writer *out, uint32_t state, uint32_t state
         snprintf(start, sizeof start, state == PPL_NONE ? "T: %u : * :" : "T: %u : %u :", action,
                  state);
         PPL_TRY(ppl_model_list(out->known.model, state, action, &out->list, error));
+        ppl_listing_close_world(&out->list, states);
         /* With nothing listed a row is uniform, as the wildcards have made it. */
         if (state == PPL_NONE || out->every_state || out->list.row.listed > 0)
-            write_row(out, start, states);
+            write_row(out, start);
     }
     return PPL_OK;
 }
@@ -292,6 +283,18 @@ ppl_status ppl_knowledge_export(const ppl_knowledge *known, bool as_pomdp, FILE 
     const ppl_status status = write_model(&out, error);
     ppl_leave_c_locale(host);
     free(out.list.outcomes);
+    return status;
+}
+
+ppl_status ppl_knowledge_export_part(const ppl_knowledge *known, const ppl_model *part,
+                                     bool as_pomdp, FILE *file, ppl_error *error)
+{
+    struct ppl_ledger ledger;
+    ppl_knowledge own;
+    ppl_status status = ppl_ledger_open(known, part, &ledger, &own, error);
+    if (status == PPL_OK)
+        status = ppl_knowledge_export(&own, as_pomdp, file, error);
+    ppl_ledger_close(&ledger);
     return status;
 }
 

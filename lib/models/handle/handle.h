@@ -58,6 +58,15 @@ static inline void ppl_model_fill_view(const ppl_model *model, ppl_view *view)
     ppl_model_update_view(model, view);
 }
 
+/* A real-valued sensor that the model predicts, and so cannot list its states; or NULL. */
+static inline const ppl_sensor *ppl_model_real_sensor(const ppl_model *model)
+{
+    for (uint32_t i = 0; i < model->info.sensor_count; i++)
+        if (!model->info.sensors[i].levels && ppl_model_part(model, "sensors"))
+            return &model->info.sensors[i];
+    return NULL;
+}
+
 /* The slot of a state that is in range. */
 static inline uint32_t ppl_view_slot(const ppl_view *view, uint32_t state)
 {
@@ -120,5 +129,8 @@ struct ppl_listing {
 
 ppl_status ppl_model_list(const ppl_model *model, uint32_t state, uint32_t action,
                           struct ppl_listing *listing, ppl_error *error);
+
+/* Makes the row that given that its outcome is one of so many states, and none yet to be met. */
+void ppl_listing_close_world(struct ppl_listing *listing, uint32_t states);
 
 #endif

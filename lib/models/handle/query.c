@@ -218,6 +218,24 @@ ppl_status ppl_model_list(const ppl_model *model, uint32_t state, uint32_t actio
     return PPL_OK;
 }
 
+void ppl_listing_close_world(struct ppl_listing *listing, uint32_t states)
+{
+    ppl_model_outcome *const outcomes = listing->outcomes;
+    ppl_model_row *const row = &listing->row;
+    uint32_t kept = 0;
+    double mass = 0;
+    for (uint32_t i = 0; i < row->listed; i++)
+        if (outcomes[i].state != PPL_NONE) {
+            mass += outcomes[i].probability;
+            outcomes[kept++] = outcomes[i];
+        }
+    mass += (states - kept) * row->other;
+    row->listed = kept;
+    row->other = fmin(row->other / mass, 1);
+    for (uint32_t i = 0; i < kept; i++)
+        outcomes[i].probability /= mass;
+}
+
 ppl_status ppl_model_check_truth(const ppl_body *body, uint32_t states, uint32_t actions,
                                  ppl_error *error)
 {

@@ -34,13 +34,14 @@ ppl_status ppl_job_check_model(const struct ppl_job *job, ppl_error *error)
     if (!ppl_agent_model(job->agent) && (config->export || config->horizon))
         return PPL_FAIL(error, PPL_E_UNSUPPORTED, "--%s needs a model, and the agent %s lends none",
                         config->export ? "export" : "horizon", ppl_agent_type_of(job->agent)->name);
-    const ppl_body_info *const info = ppl_agent_body_info(job->agent);
-    for (uint32_t i = 0; (config->export || config->horizon) && i < info->sensor_count; i++)
-        if (!info->sensors[i].levels && ppl_model_part(ppl_agent_model(job->agent), "sensors"))
-            return PPL_FAIL(error, PPL_E_UNSUPPORTED,
-                            "--%s needs a list of states, but the sensor \"%s\" is real-valued; "
-                            "--save the learner, and question it with ppl-ask",
-                            config->export ? "export" : "horizon", info->sensors[i].name);
+    const ppl_sensor *const real = config->export || config->horizon
+                                       ? ppl_model_real_sensor(ppl_agent_model(job->agent))
+                                       : NULL;
+    if (real)
+        return PPL_FAIL(error, PPL_E_UNSUPPORTED,
+                        "--%s needs a list of states, but the sensor \"%s\" is real-valued; "
+                        "--save the learner, and question it with ppl-ask",
+                        config->export ? "export" : "horizon", real->name);
     if (config->export && !exported_model(job))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "--export: a POMDP needs hidden states, and this learner has none; learn "

@@ -1,21 +1,15 @@
 /*
- * Exporting any part of a model. Rewards, starts and ends go by the leader's slots, so they are
- * pooled by the observation that each slot shows, and dealt out again to the part's. They start
+ * The knowledge of any part of a model. Rewards, starts and ends go by the leader's slots, so they
+ * are pooled by the observation that each slot shows, and dealt out again to the part's. They start
  * afresh with each leader, so rewards are taken instead from a part that has learned them itself.
  */
+#include "models/ledger.h"
+
 #include "base/check.h"
-#include "models/knowledge.h"
 
 #include <stdlib.h>
 
-struct ledger {
-    const ppl_model *model;
-    bool *is_end;
-    double *starts;
-    ppl_mean *rewards;
-};
-
-static bool open_ledger(struct ledger *ledger)
+static bool make_room(struct ppl_ledger *ledger)
 {
     const size_t slots = (size_t)ppl_model_states_seen(ledger->model) + 1;
     ledger->is_end = calloc(slots, sizeof *ledger->is_end);
@@ -24,7 +18,7 @@ static bool open_ledger(struct ledger *ledger)
     return ledger->is_end && ledger->starts && ledger->rewards;
 }
 
-static void close_ledger(struct ledger *ledger)
+void ppl_ledger_close(struct ppl_ledger *ledger)
 {
     free(ledger->is_end);
     free(ledger->starts);
@@ -37,7 +31,7 @@ static uint32_t pool_of(const ppl_model *observed, const ppl_model *model, uint3
     return ppl_model_slot(observed, ppl_model_shows(model, ppl_model_state_at(model, slot)));
 }
 
-static void pool_ends(const ppl_knowledge *known, struct ledger *pools)
+static void pool_ends(const ppl_knowledge *known, struct ppl_ledger *pools)
 {
     const uint32_t slots = ppl_model_states_seen(known->model);
     for (uint32_t slot = 0; slot < slots; slot++) {
@@ -67,7 +61,8 @@ static ppl_mean reward_in(const ppl_knowledge *known, const ppl_model *model, ui
                : (ppl_mean){0};
 }
 
-static void pool_rewards(const ppl_knowledge *known, const ppl_model *source, struct ledger *pools)
+static void pool_rewards(const ppl_knowledge *known, const ppl_model *source,
+                         struct ppl_ledger *pools)
 {
     const uint32_t actions = source->info.actions;
     for (uint32_t slot = ppl_model_states_seen(source); slot-- > 0;) {
@@ -84,7 +79,8 @@ static void pool_rewards(const ppl_knowledge *known, const ppl_model *source, st
 }
 
 /* What the part has of its own goes before what was pooled. */
-static void deal(const ppl_knowledge *known, const struct ledger *pools, struct ledger *part)
+static void deal(const ppl_knowledge *known, const struct ppl_ledger *pools,
+                 struct ppl_ledger *part)
 {
     const uint32_t actions = part->model->info.actions;
     for (uint32_t slot = ppl_model_states_seen(part->model); slot-- > 0;) {
@@ -101,33 +97,29 @@ static void deal(const ppl_knowledge *known, const struct ledger *pools, struct 
     }
 }
 
-ppl_status ppl_knowledge_export_part(const ppl_knowledge *given, const ppl_model *part,
-                                     bool as_pomdp, FILE *file, ppl_error *error)
+ppl_status ppl_ledger_open(const ppl_knowledge *given, const ppl_model *part,
+                           struct ppl_ledger *dealt, ppl_knowledge *known, ppl_error *error)
 {
-    ppl_knowledge known;
     ppl_view view;
-    PPL_TRY(ppl_knowledge_open(given, &known, &view, error));
+    *dealt = (struct ppl_ledger){.model = ppl_model_owner(part)};
+    PPL_TRY(ppl_knowledge_open(given, known, &view, error));
     const ppl_model *const hidden = ppl_model_part(given->model, "hidden");
     const bool is_paid = hidden && ppl_knows_rewards(hidden);
-    const bool leads = (part = ppl_model_owner(part)) == known.model;
+    const bool leads = dealt->model == known->model;
     if (leads && !is_paid)
-        return ppl_knowledge_export(given, as_pomdp, file, error);
+        return PPL_OK;
 
-    struct ledger pools = {.model = ppl_model_observed_part(given->model)};
-    struct ledger dealt = {.model = part};
-    ppl_status status =
-        open_ledger(&pools) && open_ledger(&dealt) ? PPL_OK : PPL_OUT_OF_MEMORY(error);
-    if (status == PPL_OK) {
-        pool_ends(&known, &pools);
-        pool_rewards(&known, is_paid ? hidden : known.model, &pools);
-        deal(&known, &pools, &dealt);
-        known.model = part;
-        known.is_end = leads ? known.is_end : dealt.is_end;
-        known.starts = leads ? known.starts : dealt.starts;
-        known.rewards = dealt.rewards;
-        status = ppl_knowledge_export(&known, as_pomdp, file, error);
+    struct ppl_ledger pools = {.model = ppl_model_observed_part(given->model)};
+    const bool has_room = make_room(&pools) && make_room(dealt);
+    if (has_room) {
+        pool_ends(known, &pools);
+        pool_rewards(known, is_paid ? hidden : known->model, &pools);
+        deal(known, &pools, dealt);
+        known->model = dealt->model;
+        known->is_end = leads ? known->is_end : dealt->is_end;
+        known->starts = leads ? known->starts : dealt->starts;
+        known->rewards = dealt->rewards;
     }
-    close_ledger(&pools);
-    close_ledger(&dealt);
-    return status;
+    ppl_ledger_close(&pools);
+    return has_room ? PPL_OK : PPL_OUT_OF_MEMORY(error);
 }
