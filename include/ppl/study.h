@@ -18,6 +18,7 @@
 #define PPL_STUDY_H
 
 #include <ppl/catalog.h>
+#include <ppl/checkpoint.h>
 #include <ppl/results.h>
 #include <ppl/run.h>
 
@@ -33,7 +34,10 @@ typedef struct ppl_variant {
     const ppl_setting *settings;
 } ppl_variant;
 
-/** What to run. All but size may be zero. The callbacks may come on any of the study's threads. */
+/**
+ * What to run. All but size may be zero. Runs on a driver or a recording take turns, on the
+ * caller's thread. The callbacks may come on any of the study's threads.
+ */
 typedef struct ppl_study {
     size_t size;                 /* sizeof(ppl_study), so that fields can be added */
     const ppl_setting *settings; /* those of ppl_study_settings */
@@ -56,6 +60,13 @@ typedef struct ppl_study {
      */
     ppl_status (*on_run)(void *user, const ppl_agent *agent, ppl_body *body, ppl_error *error);
     ppl_status (*on_step)(void *user, const ppl_step *step, ppl_error *error);
+    /* Is lent each run that has finished, as it would be saved. */
+    ppl_status (*on_end)(void *user, size_t variant, uint64_t run, const ppl_checkpoint *learned,
+                         ppl_error *error);
+
+    /* Both or neither: the study is one run of your own agent on your own body, which you keep. */
+    ppl_agent *agent;
+    ppl_body *body;
 } ppl_study;
 
 /** Returns the settings of a study in steps or in trials, a constant. Cost: O(1). */

@@ -49,8 +49,9 @@ ppl_status ppl_job_catch_up(struct ppl_job *job, bool lacks_scores, ppl_error *e
     job->goes_on_alike =
         job->is_restored && !job->is_redirected &&
         (saved_id ? strcmp(saved_id, variant->id) == 0 : !study->plan.body_settings->name);
-    job->is_repeatable = job->is_new ? ppl_body_can_transfer(job->body) && !study->is_on_robot
-                                     : job->goes_on_alike && ppl_job_note(job, "repeatable");
+    job->is_repeatable =
+        job->is_new ? ppl_body_can_transfer(job->body) && !study->is_on_robot && !study->plan.agent
+                    : job->goes_on_alike && ppl_job_note(job, "repeatable");
 
     const uint64_t logged =
         variant->log.last_steps ? variant->log.last_steps[job->run - study->config.first_run] : 0;
@@ -79,14 +80,16 @@ ppl_status ppl_job_catch_up(struct ppl_job *job, bool lacks_scores, ppl_error *e
     return PPL_OK;
 }
 
-static ppl_status write_checkpoint(const struct ppl_job *job, const char *path, ppl_error *error)
+/* Path is where it will be kept, or NULL. */
+static ppl_status take_checkpoint(const struct ppl_job *job, const char *path,
+                                  ppl_checkpoint **taken, ppl_error *error)
 {
     const struct ppl_study_state *const study = job->study;
     /* Without its body a learner is as it was, and only the old checkpoint describes that body. */
     if (job->is_idle && !job->variant->replay) {
         size_t size = 0;
         const void *const bytes = ppl_checkpoint_bytes(job->resumed, &size);
-        return ppl_file_replace(path, size, bytes, error);
+        return ppl_checkpoint_load(size, bytes, taken, error);
     }
     /* Taking only some of a study's runs further must not make it forget the others. */
     const bool is_in_place = !job->is_new && ppl_file_is_same(path, PPL_PATH(job->variant, job->run,
@@ -112,9 +115,31 @@ static ppl_status write_checkpoint(const struct ppl_job *job, const char *path, 
     ppl_status status =
         history ? ppl_settings_overlay(job->notes, own, &notes, error) : PPL_OUT_OF_MEMORY(error);
     if (status == PPL_OK)
-        status = ppl_checkpoint_save(path, job->agent, job->body, notes, error);
+        status = ppl_checkpoint_new(job->agent, job->body, notes, taken, error);
     ppl_settings_free(notes);
     free(history);
+    return status;
+}
+
+static ppl_status write_checkpoint(const struct ppl_job *job, const char *path, ppl_error *error)
+{
+    ppl_checkpoint *taken = NULL;
+    PPL_TRY(take_checkpoint(job, path, &taken, error));
+    size_t size = 0;
+    const void *const bytes = ppl_checkpoint_bytes(taken, &size);
+    const ppl_status status = ppl_file_replace(path, size, bytes, error);
+    ppl_checkpoint_free(taken);
+    return status;
+}
+
+static ppl_status lend_checkpoint(const struct ppl_job *job, ppl_error *error)
+{
+    const struct ppl_study_state *const study = job->study;
+    ppl_checkpoint *taken = NULL;
+    PPL_TRY(take_checkpoint(job, NULL, &taken, error));
+    const ppl_status status = study->plan.on_end(
+        study->plan.user, (size_t)(job->variant - study->variants), job->run, taken, error);
+    ppl_checkpoint_free(taken);
     return status;
 }
 
@@ -143,6 +168,7 @@ static void tell_progress(struct ppl_job *job, double share)
 static ppl_status attend(struct ppl_job *job, ppl_error *error)
 {
     const struct ppl_study_state *const study = job->study;
+    const bool has_ticked = job->tick != study->tick;
     job->tick = study->tick;
     /* A robot must not make one more move while the next tick is on its way. */
     if (study->must_stop || (study->takes_turns && ppl_study_is_interrupted(study)))
@@ -154,6 +180,8 @@ static ppl_status attend(struct ppl_job *job, ppl_error *error)
                            ? (double)(now->steps - job->start.steps) / (double)limits->steps
                            : (double)(now->episodes - job->start.episodes) /
                                  (double)(limits->episodes + 1));
+    if (study->takes_turns && has_ticked)
+        ppl_study_show_progress(study);
     if (!job->is_saved || job->awaited || ppl_monotonic_seconds() < job->save_due)
         return PPL_OK;
     /* The log first, so that it is never behind the checkpoint. */
@@ -262,14 +290,16 @@ ppl_status ppl_job_run(struct ppl_job *job, const ppl_run_options *options,
 
     /* Half of a bad recording must not replace a good checkpoint: the file can be read again. */
     const bool is_bad_recording = take_steps && status != PPL_OK && status != PPL_E_INTERRUPTED;
-    return is_bad_recording ? status : keep_work(job, status, error);
+    PPL_TRY(is_bad_recording ? status : keep_work(job, status, error));
+    return study->plan.on_end ? lend_checkpoint(job, error) : PPL_OK;
 }
 
 ppl_status ppl_job_end(struct ppl_job *job, bool has_begun, ppl_error *error)
 {
     ppl_log_free(job->log);
     ppl_accuracy_free(job->accuracy);
-    ppl_agent_free(job->agent);
+    if (job->agent && job->agent != job->study->plan.agent)
+        ppl_agent_free(job->agent);
     if (!job->borrows_body)
         ppl_body_free(job->body);
     ppl_checkpoint_free(job->resumed);

@@ -267,8 +267,21 @@ static ppl_status check_flips(const struct ppl_job *job, ppl_error *error)
                : PPL_FAIL(error, PPL_E_ARGUMENT, "--flip: there is only one lamp; give a second");
 }
 
+static ppl_status borrow_both(struct ppl_job *job, ppl_error *error)
+{
+    job->agent = job->study->plan.agent;
+    job->body = job->study->plan.body;
+    job->borrows_body = job->is_new = true;
+    job->saved_steps = ppl_agent_progress(job->agent)->steps;
+    job->study->config.first_run = ppl_agent_seed(job->agent).run;
+    PPL_TRY(ppl_agent_fits(job->agent, ppl_body_describe(job->body), error));
+    return ppl_agent_reveal(job->agent, job->body, error);
+}
+
 ppl_status ppl_job_open(struct ppl_job *job, ppl_error *error)
 {
+    if (job->study->plan.agent)
+        return borrow_both(job, error);
     const struct ppl_study_variant *const example = find_example(job);
     const char *const path =
         PPL_PATH(example ? example : job->variant, example ? example->saved_run : job->run,

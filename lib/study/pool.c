@@ -52,7 +52,7 @@ static ppl_body *do_job(const struct ppl_job *first, uint64_t index, ppl_body *u
         note_outcome(study, study->task->run(&job, &error), &error);
     job.borrows_body = true;
     note_outcome(study, ppl_job_end(&job, true, &error), &error);
-    return job.body;
+    return job.body == study->plan.body ? NULL : job.body;
 }
 
 static void *work(void *first)
@@ -76,7 +76,7 @@ static void *work(void *first)
 static uint32_t thread_count(const struct ppl_study_state *study)
 {
     cpu_set_t cores;
-    uint32_t count = study->takes_turns ? 1 : study->config.threads;
+    uint32_t count = study->config.threads;
     if (count == 0)
         count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
     return count < job_count(study) ? count : (uint32_t)job_count(study);
@@ -97,14 +97,34 @@ static void supervise(struct ppl_study_state *study)
         study->tick++;
         if (study->threads_at_work > 0 && ppl_study_is_interrupted(study))
             note_outcome(study, PPL_E_INTERRUPTED, &(ppl_error){"interrupted"});
-        if (study->plan.progress)
-            study->plan.progress(study->plan.user,
-                                 (double)study->thousandths_done / 1000 / (double)job_count(study));
+        if (!study->takes_turns)
+            ppl_study_show_progress(study);
     }
 }
 
-ppl_status ppl_study_run_jobs(struct ppl_study_state *study, struct ppl_job *first,
-                              ppl_error *error)
+static void *supervise_from_aside(void *state)
+{
+    struct ppl_study_state *const study = state;
+    pthread_mutex_lock(&study->lock);
+    supervise(study);
+    pthread_mutex_unlock(&study->lock);
+    return NULL;
+}
+
+/* The caller's own bodies and callbacks may be tied to its thread, as a window is. */
+static bool work_in_turn(struct ppl_study_state *study, struct ppl_job *first)
+{
+    pthread_t supervisor;
+    study->threads_at_work = 1;
+    if (pthread_create(&supervisor, NULL, supervise_from_aside, study) != 0)
+        return false;
+    work(first);
+    pthread_join(supervisor, NULL);
+    ppl_study_show_progress(study);
+    return true;
+}
+
+static bool work_side_by_side(struct ppl_study_state *study, struct ppl_job *first)
 {
     pthread_t threads[MOST_THREADS];
     const uint32_t wanted = thread_count(study);
@@ -117,10 +137,16 @@ ppl_status ppl_study_run_jobs(struct ppl_study_state *study, struct ppl_job *fir
     pthread_mutex_unlock(&study->lock);
     for (uint32_t i = 0; i < started; i++)
         pthread_join(threads[i], NULL);
+    return started > 0;
+}
 
+ppl_status ppl_study_run_jobs(struct ppl_study_state *study, struct ppl_job *first,
+                              ppl_error *error)
+{
+    const bool has_started = (study->takes_turns ? work_in_turn : work_side_by_side)(study, first);
     if (study->jobs_begun == 0)
         ppl_job_end(first, false, NULL);
-    if (started == 0)
+    if (!has_started)
         return PPL_FAIL(error, PPL_E_SYSTEM, "cannot start a thread");
     return study->status == PPL_OK ? PPL_OK
                                    : PPL_FAIL(error, study->status, "%s", study->error.message);

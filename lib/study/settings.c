@@ -85,6 +85,21 @@ static ppl_status check_replay(const struct ppl_study_state *study, ppl_error *e
     return PPL_OK;
 }
 
+static ppl_status check_lent(const struct ppl_study_state *study, ppl_error *error)
+{
+    static const char *const chosen[] = {"body",    "seed",   "runs",  "first-run",
+                                         "threads", "resume", "replay"};
+    const ppl_study *const plan = &study->plan;
+    if (!plan->agent || !plan->body || plan->variant_count || plan->body_settings->name)
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "a study of your own agent needs its body too, and no settings of either");
+    for (size_t i = 0; i < PPL_COUNT_OF(chosen); i++)
+        if (ppl_study_is_given(study, chosen[i]))
+            return PPL_FAIL(error, PPL_E_ARGUMENT, "--%s has no meaning in one learner's own run",
+                            chosen[i]);
+    return PPL_OK;
+}
+
 static ppl_status check_live(const struct ppl_study_state *study, ppl_error *error)
 {
     const ppl_body_kind *const kind =
@@ -125,5 +140,7 @@ ppl_status ppl_study_read_settings(struct ppl_study_state *study, ppl_error *err
             error, PPL_E_LIMIT,
             "--trials times --runs is over the limit of %d; split the study with --first-run",
             PPL_MOST_VALUES);
+    if (study->plan.agent || study->plan.body)
+        PPL_TRY(check_lent(study, error));
     return config->replay ? check_replay(study, error) : check_live(study, error);
 }

@@ -185,6 +185,14 @@ static inline bool ppl_study_is_interrupted(const struct ppl_study_state *study)
     return study->host.interrupted && study->host.interrupted(study->host.user);
 }
 
+/* Call it on the caller's thread, and with the lock if others are at work. */
+static inline void ppl_study_show_progress(const struct ppl_study_state *study)
+{
+    const double jobs = (double)study->config.runs * (double)study->variant_count;
+    if (study->plan.progress)
+        study->plan.progress(study->plan.user, (double)study->thousandths_done / 1000 / jobs);
+}
+
 /* Tells the person something, formatted as by printf. */
 #define PPL_NOTICE(study, ...)                                                                     \
     do {                                                                                           \

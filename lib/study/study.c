@@ -85,7 +85,7 @@ static ppl_status prepare(struct ppl_study_state *study, struct ppl_job *first, 
 
     study->is_on_robot = ppl_body_describe(first->body)->traits & PPL_BODY_PHYSICAL;
     study->takes_turns = study->is_on_robot || config->replay || study->plan.on_run ||
-                         study->plan.on_step ||
+                         study->plan.on_step || study->plan.agent ||
                          (config->body && ppl_study_is_driver(study, config->body));
     study->results->first_run = config->first_run;
     study->results->runs = config->runs;

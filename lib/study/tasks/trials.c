@@ -74,16 +74,30 @@ static ppl_status record(struct ppl_job *job, ppl_error *error)
     return ppl_job_record(job, "trials_given_up", history[0], error);
 }
 
+/* The steps that its learner took before the first trial of any study, as under ppl_run. */
+static ppl_status find_earlier_steps(const struct ppl_job *job, uint64_t *steps, ppl_error *error)
+{
+    const ppl_progress *const now = ppl_agent_progress(job->agent);
+    const char *const noted = ppl_job_note(job, "earlier-steps");
+    if (job->history.count > 0)
+        return ppl_parse_whole("earlier-steps", noted ? noted : "0", 0, now->steps, steps, error);
+    *steps = now->steps - (now->in_episode ? now->episode_steps : 0);
+    return PPL_OK;
+}
+
 static ppl_status run_trials(struct ppl_job *job, ppl_error *error)
 {
     const struct ppl_study_config *const config = &job->study->config;
     const uint64_t last =
         config->until == PPL_NOT_GIVEN ? trials_ended(job) + config->length : config->until;
     PPL_TRY(ppl_job_catch_up(job, false, error));
+    uint64_t earlier = 0;
+    PPL_TRY(find_earlier_steps(job, &earlier, error));
     if (job->history.count == 0)
         PPL_TRY(ppl_numbers_add(&job->history, 0, error));
 
-    struct trials trials = {.job = job, .next_trial = 1 + trials_ended(job)};
+    struct trials trials = {
+        .job = job, .total_steps = (double)earlier, .next_trial = 1 + trials_ended(job)};
     for (size_t i = 0; i < trials_ended(job); i++)
         trials.total_steps += job->history.value[2 * i + 1];
     const ppl_setting *body_settings = NULL;
@@ -94,8 +108,11 @@ static ppl_status run_trials(struct ppl_job *job, ppl_error *error)
     count_on_to(&trials, trials.next_trial);
 
     const char *const limit = ppl_job_max_steps(job);
-    const ppl_setting notes[] = {
-        {"first-trial", trials.next_trial_text}, {limit ? "max-steps" : NULL, limit}, {NULL, NULL}};
+    char earlier_text[24];
+    snprintf(earlier_text, sizeof earlier_text, "%" PRIu64, earlier);
+    ppl_setting notes[4] = {{"first-trial", trials.next_trial_text},
+                            {limit ? "max-steps" : NULL, limit}};
+    notes[limit ? 2 : 1] = (ppl_setting){earlier ? "earlier-steps" : NULL, earlier_text};
     const uint64_t by_size = (uint64_t)STEPS_A_POSE * ppl_body_describe(job->body)->states;
     ppl_run_options options = {.size = sizeof options,
                                .episodes = last - trials_ended(job),
