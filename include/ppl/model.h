@@ -133,7 +133,8 @@ PPL_API ppl_status ppl_model_observe_label(ppl_model *model, uint32_t state, uin
 /**
  * Gives what the latest observation was predicted to gain, which is its row's PIG beforehand,
  * and what it did gain, the KL divergence of the row after from the row before. Both are NaN if
- * there was none since the model was made, loaded or copied. Cost: O(1), amortised.
+ * there was none since the model was made, loaded or copied. The second takes longer, so
+ * actual_bits may be NULL. Cost: O(1), amortised.
  */
 PPL_API void ppl_model_latest_gain(const ppl_model *model, double *predicted_bits,
                                    double *actual_bits);

@@ -95,7 +95,8 @@ struct ppl_model_type {
     ppl_model_outcome (*find)(const void *self, uint32_t state, uint32_t action, uint32_t next);
 
     /* Each of these does what the call ppl_model_NAME says. A model of parts passes them on. */
-    void (*latest_gain)(const void *self, double *predicted_bits, double *actual_bits);
+    void (*latest_gain)(const void *self, double *predicted_bits,
+                        double *actual_bits /* or NULL */);
     ppl_status (*reserve)(void *self, uint32_t states, uint32_t transitions, ppl_error *error);
     ppl_status (*reveal)(void *self, ppl_body *body, ppl_error *error);
     /* Saves all that changes, its view too, or loads it into a model just created alike. */

@@ -176,6 +176,9 @@ static void check_step(struct walk *walk)
     assert_close(walk->probability, before[walk->state], 1e-12);
     assert_near(predicted, row.pig_bits, 1e-9);
     assert_near(actual, kl_bits(n, after, before), 1e-9);
+    double alone = 0;
+    ppl_model_latest_gain(walk->model, &alone, NULL);
+    assert_close(alone, predicted, 0);
     check_listing(walk->model, from, action);
     check_cache(walk->model, from, action);
 }

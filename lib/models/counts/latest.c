@@ -123,5 +123,6 @@ void ppl_counts_latest_gain(const void *self, double *predicted_bits, double *ac
     const bool valid = model->latest.valid;
     double weight[PPL_ROW_LANES];
     *predicted_bits = valid ? ppl_predictive_pig_bits(model, &model->latest.before, weight) : NAN;
-    *actual_bits = valid ? actual_nats(model) * PPL_BITS_PER_NAT : NAN;
+    if (actual_bits)
+        *actual_bits = valid ? actual_nats(model) * PPL_BITS_PER_NAT : NAN;
 }

@@ -134,7 +134,9 @@ ppl_status ppl_model_predict(const ppl_model *model, uint32_t action, const ppl_
 
 void ppl_model_latest_gain(const ppl_model *model, double *predicted_bits, double *actual_bits)
 {
-    *predicted_bits = *actual_bits = NAN;
+    *predicted_bits = NAN;
+    if (actual_bits)
+        *actual_bits = NAN;
     if (model->type.latest_gain)
         model->type.latest_gain(model->self, predicted_bits, actual_bits);
 }

@@ -388,7 +388,8 @@ static void describe(const void *self, uint32_t state, uint32_t action, ppl_mode
 static void latest_gain(const void *self, double *predicted_bits, double *actual_bits)
 {
     *predicted_bits = ((const struct ppl_hidden *)self)->predicted_bits;
-    *actual_bits = ((const struct ppl_hidden *)self)->actual_bits;
+    if (actual_bits)
+        *actual_bits = ((const struct ppl_hidden *)self)->actual_bits;
 }
 
 const ppl_model_type ppl_hidden_type = {

@@ -67,7 +67,10 @@ static const ppl_model *part(const void *self, uint32_t index)
 
 static void latest_gain(const void *self, double *predicted_bits, double *actual_bits)
 {
-    ppl_memory_latest_gain(self, predicted_bits, actual_bits);
+    if (actual_bits)
+        ppl_memory_latest_gain(self, predicted_bits, actual_bits);
+    else
+        *predicted_bits = ((const ppl_memory *)self)->predicted_bits;
 }
 
 static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)

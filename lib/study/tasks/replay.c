@@ -112,8 +112,7 @@ static void add_gain(struct ppl_job *job)
     double *const sums = job->history.value;
     const double sum = ppl_explorer_total_gain_bits(job->agent);
     double predicted_bits = 0;
-    double actual_bits = 0;
-    ppl_model_latest_gain(ppl_agent_model(job->agent), &predicted_bits, &actual_bits);
+    ppl_model_latest_gain(ppl_agent_model(job->agent), &predicted_bits, NULL);
     sums[SHORTFALL] += isnan(predicted_bits) ? 0 : predicted_bits - (sum - sums[EXPLORERS_SUM]);
     sums[EXPLORERS_SUM] = sum;
 }
