@@ -10,6 +10,9 @@
 /* The number of trials given up, then each trial's steps and optimum. */
 #define PPL_TRIALS_NOTE "trials"
 
+/* Steps and the missing information after them, in pairs. */
+#define PPL_CURVE_NOTE "curve"
+
 /* Takes the next number off a note, which may be NULL. Returns false if there is none. */
 static inline bool ppl_note_take_number(const char **note, double *number)
 {

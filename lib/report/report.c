@@ -20,12 +20,13 @@ const ppl_setting_info *ppl_report_settings(void)
         ROW(title, "title", "TEXT", NULL, TEXT, 0, 0, "the page's heading"),
         ROW(run, "run", "K", NULL, U64, 0, 1e18,
             "the run that figures of one run show (the first)"),
-        ROW(state_cut, "state-cut", "SHARE", "0.1", REAL, 0, 1,
-            "graphs drop states where the action had under this share of the most tries"),
+        ROW(state_cut, "state-cut", "SHARE", NULL, REAL, 0, 1,
+            "graphs drop states where the action had under this share of the most tries (0; for a "
+            "RoMADS robot, 0.1)"),
         ROW(edge_cut, "edge-cut", "P", "0.1", REAL, 0, 1,
             "graphs drop edges less likely than this"),
-        ROW(most_states, "most-states", "N", "40", U32, 1, 300,
-            "graphs keep at most this many states, the most tried"),
+        ROW(most_states, "most-states", "N", "100", U32, 1, 300,
+            "graphs that are on no map keep at most this many states, the most tried"),
         ROW(apart, "apart", "N", "50", U32, 1, 1e5, "the actions between two models compared"),
         ROW(horizon, "horizon", "N", "10", U32, 1, 200, "the longest prediction that is scored"),
         ROW(prior, "prior", "NAME", NULL, TEXT, 0, 0,
@@ -64,8 +65,8 @@ static ppl_status read_pose(const char *list, ppl_place *pose, ppl_error *error)
 static ppl_status read_config(const ppl_setting *settings, const ppl_registry *registry,
                               struct report_config *config, ppl_error *error)
 {
-    *config = (struct report_config){registry, .action = PPL_NONE, .run = UNSET, .first_run = UNSET,
-                                     .pose = {NAN, NAN, NAN}};
+    *config = (struct report_config){registry,     .state_cut = NAN,   .action = PPL_NONE,
+                                     .run = UNSET, .first_run = UNSET, .pose = {NAN, NAN, NAN}};
     PPL_TRY(ppl_settings_read(ppl_report_settings(), settings, config, error));
     for (const char *list = config->trials; list;) {
         char item[64];

@@ -1,6 +1,6 @@
 /* Writing a page and figures. All is drawn, and every file claimed, before the first is written. */
 #include "report/figures/kinds.h"
-#include "report/page.h"
+#include "report/page/page.h"
 
 #include <errno.h>
 #include <limits.h>

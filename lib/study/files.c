@@ -221,10 +221,13 @@ static ppl_status draw(const struct ppl_study_state *study, ppl_report *report, 
         struct ppl_study_variant *const variant = &study->variants[i];
         const char *const name =
             variant->name ? variant->name : ppl_results_text(study->results, 0, "agent");
-        const char *const saved = PPL_PATH(variant, study->config.first_run, study->config.save);
         PPL_TRY(ppl_report_add(report, name, PPL_LOG_PATH(variant), error));
-        if (ppl_checkpoint_is_at(saved))
-            PPL_TRY(ppl_report_add(report, name, saved, error));
+        for (uint64_t run = 0; run < study->config.runs && run < PPL_REPORTED_CHECKPOINTS; run++) {
+            const char *const saved =
+                PPL_PATH(variant, study->config.first_run + run, study->config.save);
+            if (ppl_checkpoint_is_at(saved))
+                PPL_TRY(ppl_report_add(report, name, saved, error));
+        }
         const ppl_choice_fit *const fit = ppl_results_choices(study->results, i);
         if (fit)
             PPL_TRY(ppl_report_add_choices(

@@ -263,8 +263,9 @@ ppl_status ppl_job_run(struct ppl_job *job, const ppl_run_options *options,
     struct ppl_study_state *const study = job->study;
     job->options = options;
     job->start = *ppl_agent_progress(job->agent);
-    job->is_saved = study->config.save && ppl_agent_type_of(job->agent)->transfer &&
-                    (ppl_job_is_first(job) || !study->saves_for_report);
+    job->is_saved =
+        study->config.save && ppl_agent_type_of(job->agent)->transfer &&
+        (job->run - study->config.first_run < PPL_REPORTED_CHECKPOINTS || !study->saves_for_report);
     if (job->variant->log.descriptor >= 0)
         PPL_TRY(ppl_shared_log_join(job, error));
     if (study->plan.on_run)

@@ -75,7 +75,7 @@ struct ppl_study_state {
 
     ppl_outputs *outputs;
     bool is_on_robot, takes_turns;
-    bool saves_for_report; /* and for nothing else, so only the first run is saved */
+    bool saves_for_report; /* and for nothing else, so only the runs that it reads are saved */
     char folder[PATH_MAX]; /* for a robot's files that were not asked for, or else a report's */
     char own_log[PATH_MAX + 16],
         own_save[PATH_MAX + 16]; /* in that folder; the config names them */
@@ -169,6 +169,9 @@ static inline const char *ppl_variant_path(const struct ppl_study_variant *varia
         ppl_file_add_infix(PATH_MAX, path, infix, NULL);
     return path;
 }
+
+/* A study's page reads the checkpoints of so many runs, for what their logs do not hold. */
+enum { PPL_REPORTED_CHECKPOINTS = 200 };
 
 static inline bool ppl_job_is_first(const struct ppl_job *job)
 {

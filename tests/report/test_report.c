@@ -71,6 +71,18 @@ TEST(a_long_trend_stays_small_and_true)
     free(trend.points);
 }
 
+TEST(a_late_mean_is_that_of_the_second_half)
+{
+    static struct late_mean late;
+    const uint64_t lengths[] = {1, 7, 4096, 1 << 20, 10};
+    for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
+        for (uint64_t step = 1; step <= lengths[i]; step++)
+            ppl_late_mean_add(&late, (double)step);
+        const uint64_t first = lengths[i] / 2 + 1;
+        assert_close(ppl_late_mean_take(&late), (double)(first + lengths[i]) / 2, 1e-12);
+    }
+}
+
 TEST(many_faults_in_the_runs_are_summed_up)
 {
     uint64_t runs[] = {18, 0, 2, 4, 6, 8, 10, 12, 14, 16};
@@ -86,6 +98,7 @@ int main(void)
         cmocka_unit_test(reading_survives_failed_allocations),
         cmocka_unit_test(the_change_is_that_between_the_models_themselves),
         cmocka_unit_test(a_long_trend_stays_small_and_true),
+        cmocka_unit_test(a_late_mean_is_that_of_the_second_half),
         cmocka_unit_test(many_faults_in_the_runs_are_summed_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

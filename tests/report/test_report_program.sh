@@ -147,7 +147,7 @@ test_the_programs_draw_their_own_report() {
     need_tools
     ppl-pig --body 'exec:ppl-body serve arena:circle' --steps 120 --report robot.html >/dev/null
     expect_equal "$(sed -n 's/^<section id="\([a-z-]*\)".*/\1/p' robot.html | xargs)" \
-        "change loss sensor-error dependence readings accuracy gain-by-probability gain-by-action map graph"
+        "map accuracy loss change sensor-error dependence readings graph gain-by-probability gain-by-action"
     grep -q 'needs a simulation' robot.html
 }
 
@@ -213,7 +213,7 @@ test_files_of_different_studies_are_never_pooled() {
         ppl-pig --seed $((1 + run / 2)) --first-run $run --runs 1 --steps 20 --log s.$run.csv >/dev/null
     done
     ppl-report s.?.csv --figures f
-    expect_equal "$(awk -F, '$2 == 1 { print $1, $6 }' f/loss.csv | xargs)" "s 2 s.2 1"
+    expect_equal "$(awk -F, '$2 == 5.5 { print $1, $6 }' f/loss.csv | xargs)" "s 2 s.2 1"
     expect_failure 2 "s.0.csv and s.2.csv are not of one study" ppl-report s=s.{0,1,2}.csv
     ppl-pig --seed 2 --steps 20 --save s.0.ppl >/dev/null
     expect_failure 2 "s.0.csv and s.0.ppl are not of one study" ppl-report s.0.csv s.0.ppl
@@ -221,7 +221,7 @@ test_files_of_different_studies_are_never_pooled() {
     # Without the column, as 0.1.0 wrote them, nothing tells the logs apart.
     sed -i 's/,study,/,/; s/,sim-[^,]*,/,/' s.?.csv
     ppl-report s.?.csv --figures old
-    expect_equal "$(awk -F, '$2 == 1 { print $1, $6 }' old/loss.csv | xargs)" "s 3"
+    expect_equal "$(awk -F, '$2 == 5.5 { print $1, $6 }' old/loss.csv | xargs)" "s 3"
 }
 
 test_a_log_is_learned_again_with_the_prior_of_a_plugin() {

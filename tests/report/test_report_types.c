@@ -1,6 +1,6 @@
 /* A user's own types in a report, and which files may make one series. */
 #include "report/figures/kinds.h"
-#include "report/page.h"
+#include "report/page/page.h"
 #include "report/recording.h"
 
 #include <math.h>
@@ -167,9 +167,10 @@ static bool shows(const struct gallery *gallery, const char *kind, const char *t
     bool is_shown = false;
     for (const struct drawing *at = gallery->drawings; at < gallery->drawings + gallery->count;
          at++)
-        is_shown |= !at->lack && strcmp(at->kind->name, kind) == 0 &&
-                    (strstr(at->title, text) ||
-                     memmem(at->table.start, at->table.size, text, strlen(text)));
+        is_shown |=
+            !at->lack && strcmp(at->kind->name, kind) == 0 &&
+            (strstr(at->title, text) || (at->series && strcmp(at->series->name, text) == 0) ||
+             memmem(at->table.start, at->table.size, text, strlen(text)));
     return is_shown;
 }
 
@@ -195,9 +196,9 @@ TEST(a_users_agents_get_the_figures_that_their_logs_and_models_allow)
     assert_ok(
         draw(&gallery, &report, NAMES("ours.csv", "own.csv", "own.ppl", "mute.csv", "mute.ppl")));
     assert_true(shows(&gallery, "loss", "\"ours\"") && shows(&gallery, "loss", "\"own\""));
-    assert_true(shows(&gallery, "accuracy", "\"own\"") && shows(&gallery, "unknown", "own: "));
-    assert_true(shows(&gallery, "steps", "\"mute\"") && shows(&gallery, "visits", "mute: "));
-    assert_false(shows(&gallery, "graph", "mute: ") || shows(&gallery, "visits", "own: "));
+    assert_true(shows(&gallery, "accuracy", "\"own\"") && shows(&gallery, "unknown", "own"));
+    assert_true(shows(&gallery, "steps", "\"mute\"") && shows(&gallery, "visits", "mute"));
+    assert_false(shows(&gallery, "graph", "mute") || shows(&gallery, "visits", "own"));
     assert_true(shows(&gallery, "trace", "<age>") && shows(&gallery, "trace", "\"own\",77,77,"));
     assert_false(shows(&gallery, "trace", "probability"));
     char *const page = page_of(&gallery);
@@ -207,7 +208,7 @@ TEST(a_users_agents_get_the_figures_that_their_logs_and_models_allow)
     ppl_report_free(report);
 
     assert_ok(draw(&gallery, &report, NAMES("own.ppl")));
-    assert_true(shows(&gallery, "graph", "own: "));
+    assert_true(shows(&gallery, "graph", "own"));
     ppl_gallery_clear(&gallery);
     ppl_report_use_registry(report, NULL);
     assert_refused(ppl_report_add(report, NULL, scratch_path("own.ppl"), &why), PPL_E_FORMAT,

@@ -51,7 +51,7 @@ static void plot_triangle(struct figure *figure, const struct snapshot *snapshot
     ppl_plot_end_layer(figure);
     ppl_dirichlet_free(dirichlet);
     ppl_figure_say(figure,
-                   "set title \"%s\\nα = %.4g, %.4g, %.4g\"\n"
+                   "set title \"%s\\nα = %.3g, %.3g, %.3g\"\n"
                    "plot $d%d using 1:2:(shade($4)) with image notitle\n",
                    label, snapshot->alpha[0], snapshot->alpha[1], snapshot->alpha[2], layer);
 }
@@ -78,7 +78,7 @@ static void set_up_triangles(struct figure *figure)
         "unset border\nunset xtics\nunset ytics\nunset grid\nunset key\nset size ratio -1\n"
         "set xrange [-0.05:1.05]\nset yrange [-0.12:0.98]\n"
         "set colorbox horizontal user origin 0.38, 0.12 size 0.24, 0.025\n"
-        "set cblabel 'density (share of the peak)' offset 0, 0.5\n"
+        "set cbtics offset 0, 0.5\nset cblabel 'density (share of the peak)' offset 0, 0.7\n"
         "set label 'dark' at 0, -0.07 left\nset label 'bright' at 0.5, 0.93 center\n"
         "set label 'dim' at 1, -0.07 right\n"
         "set object polygon from 0,0 to 1,0 to 0.5,%g to 0,0 front fs empty border rgb '#333333' "
@@ -126,7 +126,7 @@ const char *ppl_draw_beliefs(struct figure *figure)
     ppl_figure_begin(figure, PLOTTER,
                      is_triangle ? "trial,x,y,density,share_of_peak"
                                  : "trial,reading,chance,density",
-                     "belief about the light at %s", ppl_pose_text(seeking->belief_pose, pose));
+                     ppl_pose_text("the light", seeking->belief_pose, pose));
     const int across = count < 4 ? count : 4;
     const int down = (count + 3) / 4;
     figure->drawing.is_wide = across > 2;

@@ -14,9 +14,11 @@ static const char STYLE[] =
     "5 '#4AC16D', 6 '#A0DA39', 7 '#FDE725')\n"
     "set border 3 lc rgb '#555555'\n"
     "set tics nomirror out scale 0.5, 0.25 textcolor rgb '#333333'\n"
+    "set xtics offset 0, 0.4\nset ytics offset 0.4, 0\nset cbtics offset -0.6, 0\n"
+    "set xlabel offset 0, 0.7\nset ylabel offset 0.8, 0\nset title offset 0, -0.7\n"
     "set format '%.10g'\n"
     "set grid back lt 1 lc rgb '#E6E6E6'\n"
-    "set key below Left reverse samplen 2 height 1\n";
+    "set key below Left reverse samplen 2 height 0.5\n";
 
 bool ppl_figure_suits(const struct figure *figure, const struct series *series)
 {
@@ -64,8 +66,8 @@ void ppl_figure_end(struct figure *figure)
     *drawing = (struct drawing){.kind = drawing->kind, .part = PPL_NONE};
 }
 
-void ppl_figure_begin(struct figure *figure, enum tool tool, const char *header, const char *title,
-                      ...)
+void ppl_figure_begin(struct figure *figure, enum tool tool, const char *header,
+                      const char *subject)
 {
     struct drawing *const drawing = &figure->drawing;
     drawing->series = figure->series;
@@ -76,12 +78,9 @@ void ppl_figure_begin(struct figure *figure, enum tool tool, const char *header,
         figure->columns++;
     fprintf(figure->table, "%s\n", header);
 
-    const int named =
-        figure->series ? snprintf(drawing->title, TITLE_SIZE, "%s: ", figure->series->name) : 0;
-    va_list arguments;
-    va_start(arguments, title);
-    vsnprintf(drawing->title + named, TITLE_SIZE - (size_t)named, title, arguments);
-    va_end(arguments);
+    const bool is_named = figure->series && figure->report->series_count > 1;
+    snprintf(drawing->title, TITLE_SIZE, "%s%s%s", is_named ? figure->series->name : "",
+             is_named && subject ? ": " : "", subject ? subject : "");
 }
 
 void ppl_figure_say(struct figure *figure, const char *format, ...)
@@ -118,23 +117,26 @@ void ppl_plot_frame(struct figure *figure, int width, int height, const char *x,
 
 int ppl_plot_layer(struct figure *figure, const char *label)
 {
-    snprintf(figure->layer, NAME_SIZE, "%s", label);
+    snprintf(figure->layer, NAME_SIZE, "%s", label ? label : "");
+    figure->is_tabled = label;
     ppl_figure_say(figure, "$d%d << END\n", figure->layers);
     return figure->layers++;
 }
 
 void ppl_plot_row(struct figure *figure, size_t count, const double *values)
 {
-    ppl_write_text(figure->table, CSV, figure->layer);
-    for (size_t i = 0; i < figure->columns; i++) {
+    if (figure->is_tabled)
+        ppl_write_text(figure->table, CSV, figure->layer);
+    const size_t columns = figure->is_tabled ? figure->columns : count;
+    for (size_t i = 0; i < columns; i++) {
         const bool is_known = i < count && isfinite(values[i]);
         char number[32] = "";
         if (is_known)
             snprintf(number, sizeof number, "%.9g", values[i]);
-        fprintf(figure->table, ",%s", number);
+        if (figure->is_tabled)
+            fprintf(figure->table, ",%s%s", number, i + 1 < columns ? "" : "\n");
         fprintf(figure->script, " %s", is_known ? number : "NaN");
     }
-    putc('\n', figure->table);
     putc('\n', figure->script);
 }
 
@@ -143,11 +145,16 @@ void ppl_plot_end_layer(struct figure *figure)
     ppl_figure_say(figure, "END\n");
 }
 
-const char *ppl_pose_text(ppl_place pose, char room[NAME_SIZE])
+const char *ppl_heading_text(uint32_t heading)
 {
     static const char *const headings[] = {"north", "east", "south", "west"};
+    return headings[heading];
+}
+
+const char *ppl_pose_text(const char *what, ppl_place pose, char room[NAME_SIZE])
+{
     const bool is_known = pose.heading_degrees >= 0 && pose.heading_degrees < 360;
-    snprintf(room, NAME_SIZE, "%g,%g facing %s", pose.x, pose.y,
-             is_known ? headings[(int)(pose.heading_degrees / 90)] : "?");
+    snprintf(room, NAME_SIZE, "%s at %g,%g facing %s", what, pose.x, pose.y,
+             is_known ? ppl_heading_text((uint32_t)(pose.heading_degrees / 90)) : "?");
     return room;
 }

@@ -9,7 +9,19 @@
 #include "report/tools/text.h"
 #include "report/tools/tools.h"
 
-enum { TITLE_SIZE = 3 * NAME_SIZE, PLOT_WIDTH = 640, PLOT_HEIGHT = 440 };
+enum { TITLE_SIZE = 3 * NAME_SIZE, PLOT_WIDTH = 600, PLOT_HEIGHT = 380 };
+
+struct span {
+    double low, high;
+};
+
+#define NO_SPAN ((struct span){INFINITY, -INFINITY})
+
+/* Widens a span to hold a value, unless that is NaN. */
+static inline void ppl_span_include(struct span *span, double value)
+{
+    *span = (struct span){fmin(span->low, value), fmax(span->high, value)};
+}
 
 struct figure;
 
@@ -35,8 +47,8 @@ struct drawing {
     const char *trace;           /* the column of a plain curve, or NULL */
     uint32_t part;               /* which of several of one kind and series, or PPL_NONE */
     const char *lack;            /* why it could not be drawn, or NULL */
-    char title[TITLE_SIZE];
-    char note[TITLE_SIZE]; /* what a reader of this one figure must know */
+    char title[TITLE_SIZE];      /* what sets it apart from others of its kind; may be empty */
+    char note[TITLE_SIZE];       /* what a reader of this one figure must know */
     bool is_wide;
     enum tool tool;
     struct bytes script, table;
@@ -62,14 +74,18 @@ struct figure {
     size_t columns;
     int layers;
     char layer[NAME_SIZE];
+    bool is_tabled; /* the present layer goes into the table too */
+
+    struct span shared; /* by the figures of this kind: */
+    const struct figure_kind *shared_by;
 };
 
 /* Whether the kind of figure that is being drawn is meant for a series. */
 bool ppl_figure_suits(const struct figure *figure, const struct series *series);
 
-/* Starts a figure with the header of its CSV. */
-void ppl_figure_begin(struct figure *figure, enum tool tool, const char *header, const char *title,
-                      ...) PPL_PRINTF(4, 5);
+/* Starts a figure with the header of its CSV. The subject, which may be NULL, is for its title. */
+void ppl_figure_begin(struct figure *figure, enum tool tool, const char *header,
+                      const char *subject);
 
 /* Adds the figure to the gallery. */
 void ppl_figure_end(struct figure *figure);
@@ -86,7 +102,7 @@ void ppl_figure_note(struct figure *figure, const char *format, ...) PPL_PRINTF(
 /* Sets up gnuplot: the size in pixels of a page, the style, the title and the axes' names. */
 void ppl_plot_frame(struct figure *figure, int width, int height, const char *x, const char *y);
 
-/* Starts the block of data $dN, whose CSV rows begin with label, and returns N. */
+/* Starts the block of data $dN, whose CSV rows begin with label, and returns N. NULL has none. */
 int ppl_plot_layer(struct figure *figure, const char *label);
 void ppl_plot_row(struct figure *figure, size_t count, const double *values);
 void ppl_plot_end_layer(struct figure *figure);
@@ -102,7 +118,8 @@ draw_fn ppl_draw_graphs, ppl_draw_gain_by_probability, ppl_draw_gain_by_action, 
 /* Draws one of the trends for all the series that have it. */
 void ppl_draw_comparison(struct figure *figure, uint32_t compared);
 
-/* A pose for people, such as "0,3 facing east". */
-const char *ppl_pose_text(ppl_place pose, char room[NAME_SIZE]);
+/* For people: a ppl_heading, and a text such as "choices at 0,3 facing east". */
+const char *ppl_heading_text(uint32_t heading);
+const char *ppl_pose_text(const char *what, ppl_place pose, char room[NAME_SIZE]);
 
 #endif

@@ -1,10 +1,10 @@
 /* Predicted against actual information gain. */
-#include "report/figures/figure.h"
+#include "report/figures/axes.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-enum { COLOURED_ACTIONS = 8 };
+enum { COLOURED_ACTIONS = 8, PASSES = 10 };
 
 static size_t sample_size(const struct exploration *found)
 {
@@ -14,21 +14,21 @@ static size_t sample_size(const struct exploration *found)
 /* Gains below this are rounding, and have no place on a logarithmic axis. */
 static bool is_drawn(const struct gain *gain)
 {
-    return fmin(gain->predicted_bits, gain->actual_bits) > 1e-15 &&
+    return fmin(gain->predicted_bits, gain->actual_bits) > 1e-12 &&
            fmax(gain->predicted_bits, gain->actual_bits) < 1e15;
 }
 
-/* Gives the range of both axes; returns false if there is nothing to draw. */
-static bool find_range(const struct exploration *found, double *low, double *high)
+static struct span span_of_gains(struct figure *figure, const struct series *series)
 {
-    *low = INFINITY;
-    *high = 0;
+    (void)figure;
+    const struct exploration *const found = series->exploration;
+    struct span span = NO_SPAN;
     for (const struct gain *gain = found->gains; gain < found->gains + sample_size(found); gain++)
         if (is_drawn(gain)) {
-            *low = fmin(*low, fmin(gain->predicted_bits, gain->actual_bits) / 1.5);
-            *high = fmax(*high, fmax(gain->predicted_bits, gain->actual_bits) * 1.5);
+            ppl_span_include(&span, gain->predicted_bits);
+            ppl_span_include(&span, gain->actual_bits);
         }
-    return *high > 0;
+    return (struct span){span.low / 2, span.high * 2};
 }
 
 /* Adds the steps whose action is from first to last. */
@@ -46,7 +46,8 @@ static void add_gains(struct figure *figure, const char *label, uint32_t first, 
 static void plot_by_probability(struct figure *figure)
 {
     add_gains(figure, "step", 0, PPL_MAX_ACTIONS);
-    ppl_figure_say(figure, "set cbrange [0:1]\nset cblabel 'probability given to the outcome'\n"
+    ppl_figure_say(figure, "set lmargin 8\nset rmargin at screen 0.8\nset cbrange [0:1]\nset "
+                           "cblabel 'probability of the outcome'\n"
                            "plot $d0 using 1:2:3 with points pt 7 ps 0.4 * dot palette notitle, ");
 }
 
@@ -64,30 +65,31 @@ static void plot_by_action(struct figure *figure)
         ppl_figure_say(figure, "\n");
     }
     ppl_figure_say(figure, "plot ");
-    for (int i = 0; i < (int)count; i++)
-        ppl_figure_say(figure, "$d%d using 1:2 with points lt %d pt %d ps 0.45 * dot title t%d, ",
-                       i, i + 1, 5 + 2 * ((i + 1) % 5), i);
+    /* The actions take turns, so that the last does not cover the others. */
+    for (int pass = 0; pass < PASSES; pass++)
+        for (int i = 0; i < (int)count; i++)
+            ppl_figure_say(figure,
+                           "$d%d every %d::%d using 1:2 with points lt %d pt %d ps 0.45 * dot "
+                           "title (%d ? '' : t%d), ",
+                           i, PASSES, pass, i + 1, 5 + 2 * ((i + 1) % 5), pass, i);
 }
 
 static const char *draw_gains(struct figure *figure, void (*plot)(struct figure *figure))
 {
     const struct exploration *const found = figure->series->exploration;
-    double low = 0;
-    double high = 0;
-    if (!find_range(found, &low, &high))
+    if (span_of_gains(figure, figure->series).high < 0)
         return "has no gains in its log";
-    ppl_figure_begin(figure, PLOTTER, "layer,predicted_bits,actual_bits,probability,action",
-                     "predicted and actual gain");
-    ppl_plot_frame(figure, PLOT_WIDTH, 500, "predicted gain (bits)", "actual gain (bits)");
-    ppl_figure_say(figure,
-                   "set logscale xy\nset format '%%g'\nset xrange [%g:%g]\nset yrange [%g:%g]\n",
-                   low, high, low, high);
+    ppl_figure_begin(figure, PLOTTER, "layer,predicted_bits,actual_bits,probability,action", NULL);
+    ppl_plot_frame(figure, 430, 390, "predicted gain (bits)", "actual gain (bits)");
+    const struct span span = ppl_shared_span(figure, span_of_gains);
+    ppl_plot_log_axis(figure, "x", span);
+    ppl_plot_log_axis(figure, "y", span);
     plot(figure);
-    ppl_figure_say(figure, "x lc rgb '#333333' title 'as predicted'\n");
-    if (found->gain_count > SAMPLED_GAINS)
-        ppl_figure_note(figure, "A random %d of %" PRIu64 " steps. ", SAMPLED_GAINS,
-                        found->gain_count);
-    ppl_figure_note(figure, "In all, %.5g bits were predicted and %.5g gained.",
+    ppl_figure_say(figure, "x lc rgb '#333333' notitle\n");
+    if (found->gain_count < figure->series->steps)
+        ppl_figure_note(figure, "Only %" PRIu64 " of %" PRIu64 " steps have an actual gain. ",
+                        found->gain_count, figure->series->steps);
+    ppl_figure_note(figure, "In all, %.1f bits were predicted and %.1f gained.",
                     found->predicted_bits, found->actual_bits);
     ppl_figure_end(figure);
     return NULL;
@@ -100,5 +102,6 @@ const char *ppl_draw_gain_by_probability(struct figure *figure)
 
 const char *ppl_draw_gain_by_action(struct figure *figure)
 {
-    return draw_gains(figure, plot_by_action);
+    return figure->series->exploration->actions == 1 ? "has only one action"
+                                                     : draw_gains(figure, plot_by_action);
 }

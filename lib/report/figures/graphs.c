@@ -1,9 +1,12 @@
-/* A transition graph for each action, trimmed by the two rules of Nilles (2014). */
-#include "report/figures/figure.h"
+/* A transition graph for each action, which the two rules of Nilles (2014) can trim. */
+#include "report/figures/arrows.h"
 
 #include <inttypes.h>
 
 enum { MOST_GRAPHS = 16, MOST_NODES = 300, EDGES_A_NODE = 8, SENSORS = 4 };
+
+/* The paper's cut suits its robot. Elsewhere one favoured action would hide most of the states. */
+#define ROMADS_STATE_CUT 0.1
 
 struct node {
     uint32_t state, tries;
@@ -88,15 +91,11 @@ static void draw_edge(struct figure *figure, struct node from, uint32_t to, doub
                       bool is_labelled)
 {
     ppl_figure_say(figure, "s%" PRIu32 " -> s%" PRIu32 " [penwidth=%.2f", from.state, to,
-                   5 * probability);
+                   0.3 + 3 * probability);
     if (is_labelled)
         ppl_figure_say(figure, " label=\"&#160;%.2f\"", probability);
     ppl_figure_say(figure, "]\n");
-    char room[NAME_SIZE];
-    ppl_write_text(figure->table, CSV, ppl_series_state(figure->series, from.state, room));
-    putc(',', figure->table);
-    ppl_write_text(figure->table, CSV, ppl_series_state(figure->series, to, room));
-    fprintf(figure->table, ",%.9g,%" PRIu32 "\n", probability, from.tries);
+    ppl_table_edge(figure, from.state, to, probability, from.tries);
 }
 
 static void draw_edges(struct figure *figure, const struct graph *graph)
@@ -116,38 +115,31 @@ static void draw_edges(struct figure *figure, const struct graph *graph)
         }
 }
 
-static void draw_graph(struct figure *figure, struct graph *graph, uint32_t most)
+static void draw_freely(struct figure *figure, struct graph *graph, double least_tries)
 {
-    const struct series *const series = figure->series;
-    const struct report_config *const config = &figure->report->config;
-    /* The margin keeps a state at exactly the cut from being lost to rounding. */
-    choose_nodes(graph, config->state_cut * most * (1 - 1e-12), config->most_states);
-    char room[NAME_SIZE];
-    figure->drawing.part = graph->action;
-    ppl_figure_begin(figure, GRAPHER, "state,next,probability,tries", "%s",
-                     ppl_series_action(series, graph->action, room));
+    choose_nodes(graph, least_tries, figure->report->config.most_states);
     ppl_figure_say(figure, "digraph {\nlabel=< ");
     ppl_figure_text(figure, figure->drawing.title);
     ppl_figure_say(figure,
-                   " >\nlabelloc=t fontname=\"sans-serif\" fontsize=14 pad=0.15\n%s\n"
+                   " >\nlabelloc=t fontname=\"sans-serif\" fontsize=11 pad=0.25\n%s\n"
                    "node [fontname=\"sans-serif\" fontsize=11 shape=box style=\"rounded,filled\" "
                    "fillcolor=\"#EEF4F9\" color=\"#777777\" width=0.3 height=0.3 margin=0.08]\n"
                    "edge [fontname=\"sans-serif\" fontsize=10 color=\"#0072B2\" arrowsize=0.6]\n",
-                   graph->count > 16 ? "layout=neato overlap=false splines=true sep=\"+10\""
-                                     : "nodesep=0.3 ranksep=0.35");
+                   graph->count > 16
+                       ? "layout=neato overlap=false splines=true sep=\"+10\" size=\"6.6,6.6\""
+                       : "nodesep=0.3 ranksep=0.35");
     for (size_t i = 0; i < graph->count; i++)
         draw_node(figure, graph->nodes[i].state);
     draw_edges(figure, graph);
     ppl_figure_say(figure, "}\n");
-    ppl_figure_note(figure, "%zu of %" PRIu32 " states pass the cut", graph->frequent,
-                    ppl_model_states_seen(graph->model));
-    if (graph->count < graph->frequent)
-        ppl_figure_note(figure, "; the %zu most tried are drawn", graph->count);
-    if (!series->lent_model)
-        ppl_figure_note(figure, ". Learned again from %sthe log",
-                        series->exploration->is_cut ? "the first million steps of " : "");
-    ppl_figure_note(figure, ".");
-    ppl_figure_end(figure);
+    const uint32_t states = ppl_model_states_seen(graph->model);
+    if (has_sensors(figure->series))
+        ppl_figure_note(figure, "A state is the four corner sensors from above, front at the top, "
+                                "black on tape. ");
+    else if (!ppl_model_is_hidden(graph->model) && ppl_series_hidden_part(figure->series))
+        ppl_figure_note(figure, "These are observations, not the hidden states behind them. ");
+    if (graph->count < states)
+        ppl_figure_note(figure, "The %zu most tried of %" PRIu32 " states. ", graph->count, states);
 }
 
 const char *ppl_draw_graphs(struct figure *figure)
@@ -157,10 +149,29 @@ const char *ppl_draw_graphs(struct figure *figure)
     if (most == 0)
         return figure->series->steps ? "needs the log, or a model that lists its states"
                                      : "has taken no step";
+    const struct series *const series = figure->series;
+    const double given = figure->report->config.state_cut;
+    const double cut = !isnan(given) ? given : has_sensors(series) ? ROMADS_STATE_CUT : 0;
+    /* The margin keeps a state at exactly the cut from being lost to rounding. */
+    const double least_tries = cut * most * (1 - 1e-12);
+    struct box box;
+    const bool is_on_map = !ppl_model_is_hidden(model) && ppl_map_box(figure, series, &box);
     for (uint32_t action = 0; action < ppl_model_actions(model); action++) {
         if (action == MOST_GRAPHS)
             return "has more actions than the 16 that are drawn";
-        draw_graph(figure, &(struct graph){.model = model, .action = action}, most);
+        char room[NAME_SIZE];
+        figure->drawing.part = action;
+        ppl_figure_begin(figure, is_on_map ? PLOTTER : GRAPHER, GRAPH_HEADER,
+                         ppl_model_actions(model) > 1 ? ppl_series_action(series, action, room)
+                                                      : NULL);
+        if (is_on_map)
+            ppl_draw_arrows(figure, box, action, least_tries);
+        else
+            draw_freely(figure, &(struct graph){.model = model, .action = action}, least_tries);
+        if (!series->lent_model)
+            ppl_figure_note(figure, "Learned again from %sthe log.",
+                            series->exploration->is_cut ? "the first million steps of " : "");
+        ppl_figure_end(figure);
     }
     return NULL;
 }

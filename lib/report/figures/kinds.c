@@ -4,57 +4,55 @@
 #include "base/c_locale.h"
 
 static const struct figure_kind kinds[] = {
+    {"map", TABULAR, ppl_draw_hidden_states, 0, true, "The learned map",
+     "Hidden states, coloured by what is observed in each, and linked by where each action most "
+     "likely leads. Their places are worked out from those links alone."},
     {"missing", TABULAR, NULL, MISSING_TREND, false, "Missing information against the truth",
      "How far the model is from the true world, summed over every state and action."},
-    {"change", TABULAR, NULL, CHANGE_TREND, false, "Missing information between successive models",
-     "How much the model still changes. It needs no truth, so it shows when a robot has learned "
-     "what it can."},
-    {"loss", EXPLORERS, NULL, LOSS_TREND, false, "Surprise at each outcome",
-     "The mean of −log2 of the probability that the explorer gave to what happened next. With "
-     "real-valued sensors that is a density in their own units, so only differences count."},
+    {"steps", SEEKERS, NULL, STEPS_TREND, false, "Steps per trial",
+     "The actions taken to reach the light, which moves when the lamps are flipped."},
     {"reward", EXPLORERS, NULL, REWARD_TREND, false, "Reward per step",
-     "The mean reward over a stretch of steps. Exploring does not seek it; a second stage may."},
+     "The mean over a stretch of steps. Exploring does not seek it; a second stage may."},
     {"return", EXPLORERS, NULL, RETURN_TREND, false, "Return per episode",
      "The sum of an episode’s rewards, at the step with which it ended."},
+    {"path", TABULAR, ppl_draw_path, 0, false, "The true path", "Where the body really was."},
+    {"accuracy", TABULAR, NULL, ACCURACY_TREND, false, "Accuracy against prediction length",
+     "How often a model of a run’s first half names what is seen some steps later, in a walk that "
+     "it has not learned from."},
+    {"loss", EXPLORERS, NULL, LOSS_TREND, false, "Surprise at each outcome",
+     "The mean of −log₂ of the probability given to what happened next. Seeking out the unknown "
+     "raises it, so a lower curve need not be a better learner."},
+    {"change", TABULAR, NULL, CHANGE_TREND, false, "How much the model still changes",
+     "The information that an earlier model lacks of a later one. It needs no truth, and falls "
+     "when nothing new is being met."},
+    {"unknown", TABULAR, ppl_draw_unknown, 0, true, "What is still unknown",
+     "The information that one more try of each action is predicted to gain, cell by cell."},
     {"sensor-error", SENSING, ppl_draw_errors, 0, false, "Each sensor’s error",
      "How far a reading was from the one expected, on average. A sensor whose error stays at that "
      "of expecting no change is not yet understood, or is noise."},
     {"dependence", SENSING, ppl_draw_dependence, 0, true, "What depends on what",
      "How much each sensor’s change depends on each reading before it, besides the action."},
-    {"readings", SENSING, ppl_draw_readings, 0, false, "Where the explorer has been",
-     "Two sensors’ readings, coloured by time. Where there are none, predictions are guesses. The "
-     "option axes chooses the two."},
-    {"accuracy", TABULAR, NULL, ACCURACY_TREND, false, "Accuracy against prediction length",
-     "How often the model of the first half of a run names the state after several actions of the "
-     "second half."},
-    {"unknown", TABULAR, ppl_draw_unknown, 0, true, "What is still unknown",
-     "The information that one more try of each action is predicted to gain, cell by cell."},
-    {"path", TABULAR, ppl_draw_path, 0, false, "The robot’s path",
-     "Where the robot truly was, which it cannot sense itself."},
-    {"gain-by-probability", TABULAR, ppl_draw_gain_by_probability, 0, false,
-     "Predicted against actual gain, by the outcome’s probability",
-     "Each point is a step. Unlikely outcomes teach more than predicted, and likely ones less."},
-    {"gain-by-action", EXPLORERS, ppl_draw_gain_by_action, 0, false,
-     "Predicted against actual gain, by action", "The same steps, by the action taken."},
-    {"map", TABULAR, ppl_draw_hidden_states, 0, true, "The learned map",
-     "Hidden states, coloured by what is observed in each, and where each action most likely "
-     "leads. Their places are worked out from those links alone."},
-    {"graph", TABULAR, ppl_draw_graphs, 0, true, "Transition graphs",
-     "One for each action, without rarely tried states or unlikely edges. An edge is as wide as it "
-     "is likely. A RoMADS state is its four sensors from above, front at the top, black on tape."},
-    {"steps", SEEKERS, NULL, STEPS_TREND, false, "Steps per trial",
-     "The actions taken to reach the light. A flip shows as a trial that ends in another cell."},
+    {"readings", SENSING, ppl_draw_readings, 0, false, "The readings that were met",
+     "Two sensors, which --axes chooses. Where there are no readings, predictions are guesses."},
+    {"graph", TABULAR, ppl_draw_graphs, 0, true, "Where each action leads",
+     "An arrow is as wide as it is likely. Unlikely ones, and untried actions, are left out."},
     {"visits", SEEKERS, ppl_draw_visits, 0, false, "Visits and policy",
      "An arrow is as long as the latest probability of going forward when facing that way."},
     {"value", SEEKERS, ppl_draw_value, 0, false, "A Q-value and its three parts",
      "The value of one move in one pose, each time that it was made."},
     {"chances", SEEKERS, ppl_draw_chances, 0, false, "Action probabilities against experience",
-     "How the choice in one pose settles, up to as many visits as half of the runs made."},
+     "How the choice in one pose settles."},
     {"beliefs", SEEKERS, ppl_draw_beliefs, 0, false, "Beliefs about the light",
      "The Dirichlet density over the chances of the readings in one pose. A corner of a triangle "
      "is certainty of one reading; with other than three readings, each has a curve."},
     {"situation", SEEKERS, ppl_draw_situation, 0, false, "The believed situation",
      "Which of the situations that it remembers the agent takes to be the present one."},
+    {"gain-by-probability", TABULAR, ppl_draw_gain_by_probability, 0, false,
+     "Predicted against actual gain",
+     "Up to 1,500 random steps. Those above the line taught more than was predicted, as unlikely "
+     "outcomes do."},
+    {"gain-by-action", EXPLORERS, ppl_draw_gain_by_action, 0, false, "Gains by action",
+     "Steps above the line taught more than was predicted."},
     {"trace", ALL_AGENTS, NULL, FIRST_TRACE_TREND, false, "What else the agents traced",
      "Each column of an agent’s own that no figure above knows, by its name."},
 };

@@ -1,15 +1,10 @@
-/* The figures that are drawn on a map or in an arena. */
-#include "report/figures/figure.h"
+/* Heat, paths and policies, on a map or in an arena. */
+#include "report/figures/axes.h"
+#include "report/figures/scenery.h"
 
-#include <math.h>
-
-enum { MOST_WALLS = 6000, MOST_SQUARES_ACROSS = 64, MOST_ARROWED_CELLS = 900 };
+enum { MOST_SQUARES_ACROSS = 96, MOST_ARROWED_CELLS = 900 };
 
 #define HEADER(measure) "layer,x,y,x2,y2," measure
-
-struct box {
-    double left, top, right, bottom;
-};
 
 /* Values on cells. Large maps are drawn in squares of several cells, with the mean of each. */
 struct heat {
@@ -17,83 +12,6 @@ struct heat {
     double side;
     ppl_tally squares[MOST_SQUARES_ACROSS][MOST_SQUARES_ACROSS];
 };
-
-static const struct box NO_BOX = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-
-static void include(struct box *box, double x, double y, double margin)
-{
-    *box = (struct box){fmin(box->left, x - margin), fmin(box->top, y - margin),
-                        fmax(box->right, x + margin), fmax(box->bottom, y + margin)};
-}
-
-/* The scene of the series' body, which is empty without one, and the box around it. */
-static ppl_scene scene_of(struct figure *figure, struct box *box)
-{
-    ppl_scene scene = {0};
-    ppl_body *const body = figure->series->body;
-    const ppl_status status = body ? ppl_body_scene(body, &scene, NULL) : PPL_E_UNSUPPORTED;
-    if (status == PPL_E_MEMORY)
-        figure->status = PPL_OUT_OF_MEMORY(figure->error);
-    if (status != PPL_OK)
-        scene = (ppl_scene){0};
-    *box = NO_BOX;
-    for (size_t i = 0; i < scene.count; i++) {
-        include(box, scene.shapes[i].x1, scene.shapes[i].y1, 0);
-        include(box, scene.shapes[i].x2, scene.shapes[i].y2, 0);
-    }
-    return scene;
-}
-
-static void frame_map(struct figure *figure, struct box box, bool is_map)
-{
-    const double width = box.right - box.left;
-    const double height = box.bottom - box.top;
-    const double margin = fmax(width, height) / 100 + 1e-6;
-    const double tall = fmin(fmax(440 * (height + margin) / (width + margin), 160), 440);
-    ppl_plot_frame(figure, PLOT_WIDTH, 130 + (int)tall, is_map ? "x (cells)" : "x (m)",
-                   is_map ? "y (cells)" : "y (m)");
-    ppl_figure_say(figure,
-                   "unset grid\nunset border\nset cblabel offset 1, 0\nset size ratio -1\nset "
-                   "xrange [%.9g:%.9g]\n"
-                   "set yrange [%.9g:%.9g]\n",
-                   box.left - margin, box.right + margin, box.bottom + margin, box.top - margin);
-    if (is_map && fmax(width, height) <= 16)
-        ppl_figure_say(figure, "set xtics 1\nset ytics 1\n");
-}
-
-/* Adds the layers of a scene, and the macro @scenery that plots them. */
-static void add_scenery(struct figure *figure, const ppl_scene *scene)
-{
-    static const struct {
-        const char *name, *style;
-    } kinds[] = {
-        {"wall", "1:2:($3-$1):($4-$2) with vectors nohead lc rgb '#111111' lw thick notitle"},
-        {"block", "1:2:1:3:2:4 with boxxyerror fs solid noborder lc rgb '#BBBBBB' notitle"},
-        {"start", "1:2 with points pt 5 ps 1.1 * dot lc rgb '#D55E00' title 'start'"},
-        {"lamp", "1:2 with points pt 6 ps 1.6 * dot lw 2.5 lc rgb '#D55E00' title 'lamp'"},
-        {"lit lamp", "1:2 with points pt 7 ps 1.6 * dot lc rgb '#D55E00' title 'lit lamp'"}};
-    ppl_figure_say(figure, "scenery = ''\nthick = %g\n", scene->count < 400 ? 3.0 : 1.0);
-    for (ppl_shape_kind kind = 0; kind < PPL_COUNT_OF(kinds); kind++) {
-        if (kind < PPL_SHAPE_START && scene->count > MOST_WALLS)
-            continue;
-        const int layer = ppl_plot_layer(figure, kinds[kind].name);
-        size_t count = 0;
-        for (size_t i = 0; i < scene->count && count < MOST_WALLS; i++) {
-            const ppl_shape *const shape = &scene->shapes[i];
-            if (shape->kind == kind && ++count)
-                PLOT_ROW(figure, shape->x1, shape->y1, shape->x2, shape->y2);
-        }
-        ppl_plot_end_layer(figure);
-        if (count > 0)
-            ppl_figure_say(figure, "scenery = scenery . \"$d%d using %s, \"\n", layer,
-                           kinds[kind].style);
-    }
-    if (scene->count > MOST_WALLS)
-        ppl_figure_note(figure, "The walls are too many to draw. ");
-    if (scene->count == 0)
-        ppl_figure_note(figure, "Walls need the checkpoint (--save) of a simulation, and its map "
-                                "file where the checkpoint names it. ");
-}
 
 static struct heat *heat_over(struct figure *figure, struct box box)
 {
@@ -103,57 +21,55 @@ static struct heat *heat_over(struct figure *figure, struct box box)
         return NULL;
     }
     heat->box = box;
-    heat->side = ceil(fmax(box.right - box.left, box.bottom - box.top) / MOST_SQUARES_ACROSS);
+    heat->side = ceil(fmax(box.x.high - box.x.low, box.y.high - box.y.low) / MOST_SQUARES_ACROSS);
     return heat;
 }
 
 static void warm(struct heat *heat, double x, double y, double value)
 {
-    const double column = (x - heat->box.left) / heat->side;
-    const double row = (y - heat->box.top) / heat->side;
+    const double column = (x - heat->box.x.low) / heat->side;
+    const double row = (y - heat->box.y.low) / heat->side;
     if (column >= 0 && column < MOST_SQUARES_ACROSS && row >= 0 && row < MOST_SQUARES_ACROSS)
         ppl_tally_add(&heat->squares[(int)row][(int)column], value);
 }
 
-#define HEAT_PLOT "plot $d0 using 1:2:1:3:2:4:5 with boxxyerror fs solid lc palette notitle, "
-
-/* Adds the heat as the first layer, and frees it. Light colours keep walls and arrows clear. */
-static void add_heat(struct figure *figure, struct heat *heat, const char *meaning)
+/* Frees the heat, which may be NULL. */
+static struct span take_span(struct heat *heat)
 {
-    double highest = 0;
-    ppl_plot_layer(figure, "cell");
+    struct span span = NO_SPAN;
     for (int row = 0; heat && row < MOST_SQUARES_ACROSS; row++)
-        for (int column = 0; column < MOST_SQUARES_ACROSS; column++) {
-            const double x = heat->box.left + column * heat->side;
-            const double y = heat->box.top + row * heat->side;
-            const ppl_tally *const square = &heat->squares[row][column];
-            highest = fmax(highest, square->mean);
-            if (square->count > 0)
-                PLOT_ROW(figure, x, y, fmin(x + heat->side, heat->box.right),
-                         fmin(y + heat->side, heat->box.bottom), square->mean);
-        }
-    ppl_plot_end_layer(figure);
-    ppl_figure_say(figure,
-                   "set palette defined (0 '#FFFFD9', 1 '#C7E9B4', 2 '#7FCDBB', 3 '#41B6C4', "
-                   "4 '#2A93C9')\nset cbrange [0:%g]\nset format cb '%%g'\nset cblabel '%s'\n",
-                   highest > 0 ? highest : 1, meaning);
-    if (heat && heat->side > 1)
-        ppl_figure_note(figure, "A square is the mean of %g by %g cells. ", heat->side, heat->side);
+        for (int column = 0; column < MOST_SQUARES_ACROSS; column++)
+            ppl_span_include(&span, heat->squares[row][column].mean);
     free(heat);
+    return span;
 }
 
-/* On a map a state's name starts with its cell. */
-static bool cell_of(const struct series *series, uint32_t state, double *x, double *y)
+#define HEAT_PLOT "plot $d0 using 1:2:1:3:2:4:5 with boxxyerror fs solid lc palette notitle, "
+
+/* Sets up a plot with the heat as its first layer. Light colours keep walls and arrows clear. */
+static void add_heat(struct figure *figure, const struct heat *heat, span_fn *span_of,
+                     const char *meaning)
 {
-    char room[NAME_SIZE];
-    const char *const name = ppl_series_state(series, state, room);
-    char *comma = NULL;
-    char *end = NULL;
-    *x = (double)strtol(name, &comma, 10);
-    if (comma == name || *comma != ',')
-        return false;
-    *y = (double)strtol(comma + 1, &end, 10);
-    return end > comma + 1 && fabs(*x) < PPL_MAX_STATES && fabs(*y) < PPL_MAX_STATES;
+    const struct box box = heat->box;
+    ppl_scenery_frame(figure, box, true, meaning);
+    ppl_plot_layer(figure, "cell");
+    for (int row = 0; row < MOST_SQUARES_ACROSS; row++)
+        for (int column = 0; column < MOST_SQUARES_ACROSS; column++) {
+            const double x = box.x.low + column * heat->side;
+            const double y = box.y.low + row * heat->side;
+            const ppl_tally *const square = &heat->squares[row][column];
+            if (square->count > 0)
+                PLOT_ROW(figure, x, y, fmin(x + heat->side, box.x.high),
+                         fmin(y + heat->side, box.y.high), square->mean);
+        }
+    ppl_plot_end_layer(figure);
+    const double highest = ppl_shared_span(figure, span_of).high;
+    ppl_figure_say(figure,
+                   "set palette defined (0 '#FFFFD9', 1 '#C7E9B4', 2 '#7FCDBB', 3 '#41B6C4', "
+                   "4 '#2A93C9')\nset cbrange [0:%g]\nset format cb '%%g'\n",
+                   highest > 0 ? highest : 1);
+    if (heat->side > 1)
+        ppl_figure_note(figure, "A square is the mean of %g by %g cells. ", heat->side, heat->side);
 }
 
 static double unknown_bits(const ppl_model *model, uint32_t state)
@@ -166,39 +82,46 @@ static double unknown_bits(const ppl_model *model, uint32_t state)
     return bits;
 }
 
+/* NULL if the series is not on a map. Only a body can name the states that were never met. */
+static struct heat *heat_of_unknown(struct figure *figure, const struct series *series)
+{
+    struct box box;
+    if (!ppl_map_box(figure, series, &box))
+        return NULL;
+    const ppl_model *const model = ppl_series_model(series);
+    const bool names_all = series->body && ppl_model_states(model) && !ppl_model_is_hidden(model);
+    const uint32_t count = names_all ? ppl_model_states(model) : ppl_model_states_seen(model);
+    struct heat *const heat = heat_over(figure, box);
+    for (uint32_t i = 0; heat && i < count; i++) {
+        const uint32_t state = names_all ? i : ppl_model_state_at(model, i);
+        ppl_place place;
+        if (ppl_state_place(series, state, &place))
+            warm(heat, place.x, place.y, unknown_bits(model, state));
+    }
+    return heat;
+}
+
+static struct span span_of_unknown(struct figure *figure, const struct series *series)
+{
+    return take_span(heat_of_unknown(figure, series));
+}
+
 const char *ppl_draw_unknown(struct figure *figure)
 {
     const struct series *const series = figure->series;
-    const ppl_model *const model = ppl_series_model(series);
-    struct box box;
-    const ppl_scene scene = scene_of(figure, &box);
-    const bool is_map =
-        series->body ? scene.is_map
-                     : series->exploration->path.count > 0 && !series->exploration->leaves_cells;
-    const uint32_t states = !model || !is_map            ? 0
-                            : ppl_model_is_hidden(model) ? ppl_model_states_seen(model)
-                                                         : ppl_model_states(model);
-    double x = 0;
-    double y = 0;
-    for (uint32_t state = 0; state < states && !scene.count; state++)
-        if (cell_of(series, state, &x, &y))
-            include(&box, x, y, 0.5);
-    if (states == 0 || !(box.right > box.left))
-        return "is not on a map";
-    ppl_figure_begin(figure, PLOTTER, HEADER("pig_bits"), "what is still unknown");
-    frame_map(figure, box, true);
-    struct heat *const heat = heat_over(figure, box);
-    /* Names are asked for only after the scene, which the next call to the body may spoil. */
-    for (uint32_t state = 0; heat && state < states; state++)
-        if (cell_of(series, state, &x, &y))
-            warm(heat, x, y, unknown_bits(model, state));
-    add_heat(figure, heat, "gain predicted from trying each action (bits)");
-    const ppl_scene fresh = scene_of(figure, &box);
-    add_scenery(figure, &fresh);
+    struct heat *const heat = heat_of_unknown(figure, series);
+    if (!heat)
+        return "has states that are not cells of a map";
+    ppl_figure_begin(figure, PLOTTER, HEADER("pig_bits"), NULL);
+    add_heat(figure, heat, span_of_unknown, "predicted gain (bits)");
+    ppl_scenery_add(figure, heat->box);
+    if (!series->body)
+        ppl_figure_note(figure, "White cells were never reached. ");
     if (!series->lent_model && series->exploration->is_cut)
         ppl_figure_note(figure, "After the first %d steps.", RELEARNED_STEPS);
     ppl_figure_say(figure, HEAT_PLOT "@scenery\n");
     ppl_figure_end(figure);
+    free(heat);
     return NULL;
 }
 
@@ -206,25 +129,28 @@ const char *ppl_draw_path(struct figure *figure)
 {
     const struct exploration *const found = figure->series->exploration;
     const struct track *const path = &found->path;
-    if (path->count == 0 || !found->leaves_cells)
-        return "is not in a simulated arena";
-    ppl_figure_begin(figure, PLOTTER, HEADER("step"), "the robot’s path");
-    struct box box;
-    const ppl_scene scene = scene_of(figure, &box);
+    if (path->count == 0 || !(found->leaves_cells || (found->has_route && !path->is_cut)))
+        return "is neither in a simulated arena, nor on a short errand across a map";
+    ppl_figure_begin(figure, PLOTTER, HEADER("step"), found->has_route ? "after exploring" : NULL);
+    struct box box = ppl_scenery_box(figure, figure->series);
     for (size_t i = 0; i < path->count; i++)
-        include(&box, path->points[i][0], path->points[i][1], 0);
-    frame_map(figure, box, false);
+        ppl_box_include(&box, path->points[i][0], path->points[i][1], found->has_route ? 0.5 : 0);
+    ppl_scenery_frame(figure, box, found->has_route, "step");
     ppl_plot_layer(figure, "path");
     for (size_t i = 0; i < path->count; i++)
-        PLOT_ROW(figure, path->points[i][0], path->points[i][1], NAN, NAN, (double)i + 1);
+        PLOT_ROW(figure, path->points[i][0], path->points[i][1], NAN, NAN,
+                 (double)i + !found->has_route);
     ppl_plot_end_layer(figure);
-    add_scenery(figure, &scene);
+    ppl_scenery_add(figure, box);
     if (path->is_cut)
         ppl_figure_note(figure, "The first %d steps.", MOST_TRACK_POINTS);
-    ppl_figure_say(figure,
-                   "set cblabel 'time (steps)'\nset cbrange [0:%zu]\n"
-                   "plot $d0 using 1:2:5 with lines lw 1.2 lc palette notitle, @scenery\n",
-                   path->count);
+    ppl_figure_say(
+        figure,
+        "set cbrange [0:%zu]\n%splot @scenery $d0 using 1:2:5 with lines lw %g lc palette "
+        "notitle, $d0 every ::%zu using 1:2 with points pt 7 ps 1.2 * dot lc rgb '#111111' "
+        "title 'end'\n",
+        path->count - found->has_route + (path->count == 1),
+        path->count < 8 ? "set cbtics 1\n" : "", found->has_route ? 4 : 1.2, path->count - 1);
     ppl_figure_end(figure);
     return NULL;
 }
@@ -251,24 +177,36 @@ static void add_policy(struct figure *figure, const struct seeking *seeking, uin
     ppl_plot_end_layer(figure);
 }
 
+/* NULL if the series has visited no cell. */
+static struct heat *heat_of_visits(struct figure *figure, const struct series *series)
+{
+    const struct visited_cell *const cells = series->seeking->cells;
+    const uint32_t count = ppl_labels_count(series->seeking->cell_keys);
+    struct box box = ppl_scenery_box(figure, series);
+    for (uint32_t i = 0; i < count; i++)
+        ppl_box_include(&box, cells[i].x, cells[i].y, 0.5);
+    struct heat *const heat = count ? heat_over(figure, box) : NULL;
+    for (uint32_t i = 0; heat && i < count; i++)
+        warm(heat, cells[i].x, cells[i].y, cells[i].visits);
+    return heat;
+}
+
+static struct span span_of_visits(struct figure *figure, const struct series *series)
+{
+    return take_span(heat_of_visits(figure, series));
+}
+
 const char *ppl_draw_visits(struct figure *figure)
 {
     const struct seeking *const seeking = figure->series->seeking;
-    const uint32_t cells = ppl_labels_count(seeking->cell_keys);
-    if (cells == 0)
+    struct heat *const heat = heat_of_visits(figure, figure->series);
+    if (!heat)
         return "has no places in its log";
-    ppl_figure_begin(figure, PLOTTER, HEADER("value"), "visits and policy");
-    struct box box;
-    const ppl_scene scene = scene_of(figure, &box);
-    for (uint32_t i = 0; i < cells; i++)
-        include(&box, seeking->cells[i].x, seeking->cells[i].y, 0.5);
-    frame_map(figure, box, true);
-    struct heat *const heat = heat_over(figure, box);
-    for (uint32_t i = 0; heat && i < cells; i++)
-        warm(heat, seeking->cells[i].x, seeking->cells[i].y, seeking->cells[i].visits);
-    add_heat(figure, heat, "time in the cell (steps)");
-    add_policy(figure, seeking, cells);
-    add_scenery(figure, &scene);
+    ppl_figure_begin(figure, PLOTTER, HEADER("value"), NULL);
+    add_heat(figure, heat, span_of_visits, "steps in the cell");
+    add_policy(figure, seeking, ppl_labels_count(seeking->cell_keys));
+    ppl_scenery_add(figure, heat->box);
+    free(heat);
     ppl_figure_say(figure,
                    HEAT_PLOT "@scenery $d1 using 1:2:($3-$1):($4-$2) with vectors filled head "
                              "size first 0.12, 25 lw 1.5 lc rgb '#111111' notitle%s\n",

@@ -1,10 +1,34 @@
-/* What depends on what among a body's sensors, and which of their readings have been met. */
-#include "report/figures/figure.h"
+/* A body's sensors: their errors, what depends on what, and which readings have been met. */
+#include "report/figures/curves.h"
 
 #include <math.h>
 #include <ppl/sensors.h>
 
 enum { CELL = 46, MOST_NUMBERED = 12 };
+
+const char *ppl_draw_errors(struct figure *figure)
+{
+    const struct sensing *const found = figure->series->sensing;
+    const char *lack = "needs the model of sensors (--model sensors), and some readings";
+    for (uint32_t i = 0; found && i < found->columns.count; i++) {
+        const ppl_sensor *const sensor = found->columns.sensors + i;
+        if (found->errors[i].count == 0)
+            continue;
+        lack = NULL;
+        figure->drawing.part = i;
+        char subject[NAME_SIZE];
+        snprintf(subject, sizeof subject, "sensor %s", sensor->name);
+        ppl_figure_begin(figure, PLOTTER, "layer,step," STATISTICS, subject);
+        struct curves curves = ppl_curves_start(
+            figure, "steps", sensor->levels ? "share of wrong guesses" : "mean error",
+            sensor->levels ? LINEAR : LOGARITHMIC);
+        curves.has_log_x = true;
+        ppl_curves_add(figure, &curves, "the model", found->errors + i, 0);
+        ppl_curves_add(figure, &curves, "expecting no change", found->changes + i, 1);
+        ppl_curves_plot(figure, &curves);
+    }
+    return lack;
+}
 
 static void name_tics(struct figure *figure, const char *axis, const ppl_body_info *info)
 {
@@ -28,9 +52,9 @@ const char *ppl_draw_dependence(struct figure *figure)
     const ppl_body_info *const info = ppl_agent_body_info(series->agent);
     const int count = (int)info->sensor_count;
     const int side = count <= MOST_NUMBERED ? CELL * (count < 5 ? 5 : count) : 400 + 11 * count;
-    ppl_figure_begin(figure, PLOTTER, "sensor,position,on,dependence", "what depends on what");
+    ppl_figure_begin(figure, PLOTTER, "sensor,position,on,dependence", NULL);
     figure->drawing.is_wide = count > MOST_NUMBERED;
-    ppl_plot_frame(figure, side + 400, side + 200, "depends on the reading of", "the change in");
+    ppl_plot_frame(figure, side + 260, side + 140, "depends on the reading of", "the change in");
     name_tics(figure, "x", info);
     name_tics(figure, "y", info);
     for (uint32_t sensor = 0; sensor < info->sensor_count; sensor++) {
@@ -39,12 +63,13 @@ const char *ppl_draw_dependence(struct figure *figure)
             PLOT_ROW(figure, sensor, on, ppl_sensors_dependence(model, sensor, on));
         ppl_plot_end_layer(figure);
     }
-    ppl_figure_say(figure,
-                   "unset border\nunset grid\nunset key\nset size ratio -1\n"
-                   "set xtics rotate by 45 right\nset cbrange [0:1]\nset cblabel 'dependence'\n"
-                   "set palette defined (0 '#F2F2F2', 1 '#0072B2')\n"
-                   "set xrange [-0.5:%d.5]\nset yrange [%d.5:-0.5]\nplot ",
-                   count - 1, count - 1);
+    ppl_figure_say(
+        figure,
+        "unset border\nunset grid\nunset key\nset size ratio -1\n"
+        "set xtics rotate by 45 right offset 0, 0\nset cbrange [0:1]\nset cblabel 'dependence'\n"
+        "set palette defined (0 '#F2F2F2', 1 '#0072B2')\n"
+        "set xrange [-0.5:%d.5]\nset yrange [%d.5:-0.5]\nplot ",
+        count - 1, count - 1);
     for (int i = 0; i < count; i++)
         ppl_figure_say(figure,
                        "$d%d using 2:1:(0.48):(0.48):3 with boxxyerror lc palette fs solid, ", i);
@@ -61,7 +86,7 @@ const char *ppl_draw_dependence(struct figure *figure)
 /* The axis spans all that the sensor should read, so that what was never met shows as a gap. */
 static void set_axis(struct figure *figure, const char *axis, const ppl_sensor *sensor)
 {
-    ppl_figure_say(figure, "set %slabel ", axis);
+    ppl_figure_say(figure, "set %slabel 'sensor ' . ", axis);
     ppl_figure_text(figure, sensor->name);
     ppl_figure_say(figure, "\n%sspread = %g\n", axis, sensor->levels ? 0.7 : 0);
     if (sensor->levels)
@@ -81,8 +106,8 @@ const char *ppl_draw_readings(struct figure *figure)
         return "has no step with both readings";
     const ppl_sensor *const x = found->columns.sensors + found->axes[0];
     const ppl_sensor *const y = found->columns.sensors + found->axes[1];
-    ppl_figure_begin(figure, PLOTTER, "layer,x,y,step", "where it has been");
-    ppl_plot_frame(figure, PLOT_WIDTH, 480, "actions taken", "");
+    ppl_figure_begin(figure, PLOTTER, "layer,x,y,step", NULL);
+    ppl_plot_frame(figure, PLOT_WIDTH, 440, "steps", "");
     ppl_plot_layer(figure, "reading");
     for (const struct visit *at = found->visits; at < found->visits + found->visit_count; at++)
         PLOT_ROW(figure, x == y ? at->step : at->x, at->y, at->step);
@@ -92,7 +117,7 @@ const char *ppl_draw_readings(struct figure *figure)
         set_axis(figure, "x", x);
     set_axis(figure, "y", y);
     ppl_figure_say(
-        figure, "set cblabel 'time (steps)'\nset cbrange [0:*]\n"
+        figure, "set cblabel 'step'\nset cbrange [0:*]\n"
                 "plot $d0 using ($1 + xspread * (rand(0) - 0.5)):($2 + yspread * (rand(0) - 0.5))"
                 ":3 with points pt 7 ps 0.35 * dot palette notitle\n");
     if (found->thinnings)

@@ -66,6 +66,7 @@ static ppl_status keep_transition(struct series *series, const struct rows *rows
     PPL_TRY(PPL_GROW(found->transitions, found->transition_capacity, found->transition_count + 1,
                      rows->error));
     found->transitions[found->transition_count++] = step;
+    found->present_walk.count++;
     return PPL_OK;
 }
 
@@ -88,6 +89,11 @@ static void follow_path(struct exploration *found, struct rows *rows)
     if (!isfinite(x) || !isfinite(y))
         return;
     found->leaves_cells |= x != floor(x) || y != floor(y);
+    if (!isnan(found->first_stage_steps) && !found->has_route && !found->leaves_cells) {
+        found->has_route = true;
+        found->path.count = 0;
+        ppl_track_add(&found->path, ppl_rows_number(rows, X), ppl_rows_number(rows, Y));
+    }
     ppl_track_add(&found->path, x, y);
 }
 
@@ -100,37 +106,75 @@ static ppl_status follow_reward(struct series *series, struct rows *rows, bool s
         found->earned = starts_run && rows->step > 1 ? NAN : 0;
     found->earning_episode = rows->episode;
     found->earned += reward;
+    ppl_late_mean_add(&found->reward, reward);
     PPL_TRY(ppl_trend_add(&series->trends[REWARD_TREND], rows->step, reward, rows->error));
     return ppl_trend_add(&series->trends[RETURN_TREND], rows->step,
                          ppl_rows_number(rows, ENDED) == 1 ? found->earned : NAN, rows->error);
 }
 
-ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool starts_run)
+static ppl_status follow_learning(struct series *series, struct rows *rows)
 {
     struct exploration *const found = series->exploration;
-    const bool is_shown = rows->run == series->shown_run;
-    if (starts_run) {
-        found->starts_late = rows->step > 1;
-        found->relearns = is_shown || (found->relearned_runs < RELEARNED_RUNS &&
-                                       found->relearned_steps < RELEARNED_STEPS);
-        found->relearns &= !series->goes_on && !series->is_measured;
-    }
     const struct gain gain = {ppl_rows_number(rows, PREDICTED_BITS),
                               ppl_rows_number(rows, ACTUAL_BITS),
                               ppl_rows_number(rows, PROBABILITY), rows->action};
     sample_gain(found, gain);
-    PPL_TRY(meet_action(found, rows));
-    PPL_TRY(ppl_trend_add(&series->trends[LOSS_TREND], rows->step, -log2(gain.probability),
-                          rows->error));
+    const double loss_bits = -log2(gain.probability);
+    ppl_late_mean_add(&found->loss, loss_bits);
+    PPL_TRY(ppl_trend_add(&series->trends[LOSS_TREND], rows->step, loss_bits, rows->error));
+
     const double missing_bits = ppl_rows_number(rows, MISSING_BITS);
-    found->knows_truth |= !isnan(missing_bits);
-    PPL_TRY(ppl_trend_add(&series->trends[MISSING_TREND], rows->step, missing_bits, rows->error));
+    if (isnan(missing_bits))
+        return PPL_OK;
+    found->knows_truth = true;
+    found->missing_bits = missing_bits;
+    found->scored_step = (double)rows->step;
+    return ppl_trend_add(&series->trends[MISSING_TREND], rows->step, missing_bits, rows->error);
+}
+
+static void start_run(struct series *series, const struct rows *rows)
+{
+    struct exploration *const found = series->exploration;
+    found->starts_late = rows->step > 1;
+    found->missing_bits = found->scored_step = found->first_stage_steps = NAN;
+    found->present_walk = (struct walk){rows->run, found->transition_count, 0};
+    found->relearns =
+        (rows->run == series->shown_run && !found->model) ||
+        (found->walk_count < RELEARNED_RUNS && found->transition_count < RELEARNED_STEPS);
+    found->relearns &= !series->goes_on && !series->is_measured;
+}
+
+ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool starts_run)
+{
+    struct exploration *const found = series->exploration;
+    if (starts_run)
+        start_run(series, rows);
+    if (isnan(found->first_stage_steps) && ppl_rows_number(rows, STAGE) == 2)
+        found->first_stage_steps = (double)rows->step - 1;
+    PPL_TRY(meet_action(found, rows));
+    PPL_TRY(follow_learning(series, rows));
     PPL_TRY(follow_reward(series, rows, starts_run));
-    if (is_shown && !found->path.is_cut)
+    const bool starts_route = !isnan(found->first_stage_steps) && !found->has_route;
+    if (rows->run == series->shown_run && (!found->path.is_cut || starts_route))
         follow_path(found, rows);
-    if (found->transition_count == RELEARNED_STEPS)
+    if (found->present_walk.count == RELEARNED_STEPS)
         found->is_cut = true;
     else if (found->relearns)
         return keep_transition(series, rows);
     return PPL_OK;
+}
+
+ppl_status ppl_exploration_end_run(struct series *series, const struct report_config *config,
+                                   ppl_error *error)
+{
+    struct exploration *const found = series->exploration;
+    ppl_result_add(series->results, LOSS_RESULT, ppl_late_mean_take(&found->loss));
+    ppl_result_add(series->results, REWARD_RESULT, ppl_late_mean_take(&found->reward));
+    ppl_result_add(series->results, MISSING_RESULT, found->missing_bits);
+    ppl_result_add(series->results, SCORED_RESULT, found->scored_step);
+    ppl_result_add(series->results, STAGE_RESULT, found->first_stage_steps);
+    if (!found->relearns)
+        return PPL_OK;
+    found->walks[found->walk_count++] = found->present_walk;
+    return ppl_relearn_run(series, config, found->present_walk, error);
 }

@@ -2,6 +2,7 @@
 #include "base/check.h"
 #include "report/series/series.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -47,8 +48,13 @@ static ppl_status identify_checkpoint(struct input *input, const ppl_registry *r
     const ppl_status status = ppl_input_load(input->path, registry, &checkpoint, &agent, error);
     if (status == PPL_OK) {
         const char *const study = ppl_settings_value(ppl_checkpoint_notes(checkpoint), "study");
-        const char *const spec =
-            ppl_checkpoint_origin(checkpoint, &(const ppl_setting *){NULL}, &(ppl_seed){0});
+        const ppl_setting *settings = NULL;
+        ppl_seed seed = {0};
+        const char *const spec = ppl_checkpoint_origin(checkpoint, &settings, &seed);
+        size_t used = (size_t)snprintf(input->setting, NAME_SIZE, "%" PRIu64, seed.study);
+        for (; settings && settings->name && used < NAME_SIZE; settings++)
+            used += (size_t)snprintf(input->setting + used, NAME_SIZE - used, " %s=%s",
+                                     settings->name, settings->value);
         snprintf(input->study, sizeof input->study, "%s", study ? study : "");
         ppl_body_public_spec(spec ? spec : "", PATH_MAX, origin);
         input->first_run = ppl_agent_seed(agent).run;

@@ -53,9 +53,10 @@ static ppl_status find_traces(struct reader *reader, ppl_labels *traces)
 /* A study that is resumed adds to its log, so a run may go on after others. */
 static ppl_status start_run(struct series *series, const struct rows *rows)
 {
-    series->goes_on = false;
-    for (size_t i = 0; rows->step > 1 && i < series->run_count && !series->goes_on; i++)
-        series->goes_on = series->runs[i] == rows->run;
+    char key[24];
+    snprintf(key, sizeof key, "%" PRIu64, rows->run);
+    series->goes_on = rows->step > 1 && ppl_labels_find(series->run_keys, key) != PPL_NONE;
+    PPL_TRY(ppl_labels_add(series->run_keys, key, &(uint32_t){0}, rows->error));
     return series->goes_on ? PPL_OK : ppl_series_add_run(series, rows->run, rows->error);
 }
 
@@ -67,10 +68,11 @@ static ppl_status end_run(const struct reader *reader)
         return PPL_OK;
     if (is_shown)
         series->shown_steps = reader->step;
+    ppl_result_add(series->results, LENGTH_RESULT, (double)reader->step);
     if (series->seeking)
         PPL_TRY(ppl_seeking_end_run(series, reader->config, is_shown, reader->rows.error));
     if (series->exploration)
-        PPL_TRY(ppl_exploration_end_run(series, reader->config, is_shown, reader->rows.error));
+        PPL_TRY(ppl_exploration_end_run(series, reader->config, reader->rows.error));
     for (size_t i = 0; i < TRENDS; i++)
         ppl_trend_end_run(&series->trends[i]);
     for (uint32_t i = 0; series->sensing && i < series->sensing->columns.count; i++) {

@@ -9,6 +9,22 @@ const ppl_model *ppl_series_model(const struct series *series)
     return series->lent_model ? series->lent_model : series->exploration->model;
 }
 
+const ppl_model *ppl_telling_part(const ppl_model *whole)
+{
+    const ppl_model *const part = whole ? ppl_model_hidden_part(whole) : NULL;
+    return part && (ppl_model_is_hidden(whole) ||
+                    ppl_model_states_seen(part) >
+                        ppl_model_states_seen(ppl_model_observed_part(whole)))
+               ? part
+               : NULL;
+}
+
+const ppl_model *ppl_series_hidden_part(const struct series *series)
+{
+    return ppl_telling_part(series->lent_model ? ppl_agent_model(series->agent)
+                                               : series->exploration->mixture);
+}
+
 /* A robot is never opened, so its checkpoint alone gives no names; but this one's are known. */
 static bool is_romads(const struct series *series)
 {

@@ -4,19 +4,16 @@
 
 #include <stdlib.h>
 
-/* Predictions in the first run, in each later one, and comparisons before their spacing grows. */
-enum { FIRST_PREDICTIONS = 2000, LATER_PREDICTIONS = 200, EVEN_COMPARISONS = 30 };
+/* Comparisons before their spacing grows. */
+enum { EVEN_COMPARISONS = 30 };
 
 /* With more observations than this, hidden states take long to learn and are seldom found. */
 enum { MOST_LOOKS = 64 };
 
 struct lesson {
-    struct exploration *found;
-    struct trend *trends;
-    const struct report_config *config;
+    struct series *series;
+    uint64_t apart, next_comparison;
     ppl_model *model, *earlier;
-    ppl_accuracy *accuracy;
-    uint64_t next_comparison;
 };
 
 static const char *prior_for(const struct series *series, const struct report_config *config)
@@ -31,10 +28,9 @@ static const char *prior_for(const struct series *series, const struct report_co
                : ppl_settings_value(ppl_agent_settings(series->agent), "prior");
 }
 
-static ppl_status make_model(const struct series *series, const struct report_config *config,
-                             ppl_model **model, ppl_error *error)
+static ppl_status find_sizes(const struct series *series, ppl_error *error)
 {
-    const struct exploration *const found = series->exploration;
+    struct exploration *const found = series->exploration;
     /* Numbers far sparser than the states met are codes, and not a count of states. */
     const bool is_bounded = !found->has_words && found->states > 1 &&
                             found->states / 1024 <= ppl_labels_count(found->labels);
@@ -48,22 +44,47 @@ static ppl_status make_model(const struct series *series, const struct report_co
             "%s has states or actions that %s lacks, so they are not of one study; give "
             "them different names",
             series->first->path, series->saved->path);
-    return ppl_model_new_with(config->registry, sizes.states, sizes.actions,
-                              prior_for(series, config), model, error);
+    found->sizes = (ppl_body_info){sizeof sizes, sizes.states, .actions = sizes.actions};
+    return PPL_OK;
 }
 
-static ppl_observation observation_of(const struct lesson *lesson, uint32_t state)
+ppl_observation ppl_logged_observation(const struct exploration *found, bool is_bounded,
+                                       uint32_t state)
 {
-    const char *const label = ppl_labels_text(lesson->found->labels, state);
-    return ppl_model_states(lesson->model)
-               ? (ppl_observation){.state = (uint32_t)strtoul(label, NULL, 10)}
-               : (ppl_observation){.label = label};
+    const char *const label = ppl_labels_text(found->labels, state);
+    return is_bounded ? (ppl_observation){.state = (uint32_t)strtoul(label, NULL, 10)}
+                      : (ppl_observation){.label = label};
+}
+
+static ppl_status learn_step(const struct exploration *found, struct walk walk, size_t index,
+                             ppl_model *model, ppl_error *error)
+{
+    const struct transition *const step = &found->transitions[walk.first + index];
+    const bool is_bounded = ppl_model_states(model);
+    if (index == 0 || step->starts_episode || step->state != step[-1].next) {
+        const ppl_observation before = ppl_logged_observation(found, is_bounded, step->state);
+        PPL_TRY(ppl_model_begin(model, &before, error));
+    }
+    const ppl_observation after = ppl_logged_observation(found, is_bounded, step->next);
+    return ppl_model_learn(model, step->action, &after, NULL, error);
+}
+
+ppl_status ppl_relearn(const struct series *series, const struct report_config *config,
+                       const ppl_body_info *sizes, bool hides_states, struct walk walk,
+                       ppl_model **model, ppl_error *error)
+{
+    const ppl_model_setup setup = {sizeof setup, sizes, hides_states ? "mixture" : NULL,
+                                   prior_for(series, config), .registry = config->registry};
+    PPL_TRY(ppl_model_open(&setup, model, error));
+    for (size_t i = 0; i < walk.count; i++)
+        PPL_TRY(learn_step(series->exploration, walk, i, *model, error));
+    return PPL_OK;
 }
 
 /* Comparing costs as much as the model is large, so large models and late steps get fewer. */
 static uint64_t gap_after(const struct lesson *lesson, uint64_t step)
 {
-    const uint64_t apart = lesson->config->apart;
+    const uint64_t apart = lesson->apart;
     const uint32_t bound = ppl_model_states(lesson->model);
     const uint64_t rows = (uint64_t)(bound ? bound : ppl_model_states_seen(lesson->model)) *
                           ppl_model_actions(lesson->model);
@@ -75,56 +96,38 @@ static uint64_t gap_after(const struct lesson *lesson, uint64_t step)
 static ppl_status compare_models(struct lesson *lesson, uint64_t step, ppl_error *error)
 {
     /* Without its first steps, a run's models would seem to change far more than they did. */
-    if (lesson->found->starts_late)
+    if (lesson->series->exploration->starts_late)
         return PPL_OK;
     if (step == lesson->next_comparison) {
-        double bits = 0;
-        PPL_TRY(ppl_model_missing_bits_from(lesson->earlier, lesson->model, &bits, error));
-        PPL_TRY(ppl_trend_add(&lesson->trends[CHANGE_TREND], step, bits, error));
+        /* To a model of labels that has met none, all outcomes are one, and nothing is missing. */
+        double bits = NAN;
+        if (ppl_model_states(lesson->earlier) || ppl_model_states_seen(lesson->earlier))
+            PPL_TRY(ppl_model_missing_bits_from(lesson->earlier, lesson->model, &bits, error));
+        PPL_TRY(ppl_trend_add(&lesson->series->trends[CHANGE_TREND], step, bits, error));
         lesson->next_comparison += gap_after(lesson, step);
     }
-    if (step + lesson->config->apart != lesson->next_comparison)
+    if (step + lesson->apart != lesson->next_comparison)
         return PPL_OK;
     ppl_model_free(lesson->earlier);
     lesson->earlier = NULL;
     return ppl_model_copy(lesson->model, &lesson->earlier, error);
 }
 
-/* The model of the first half is scored on the second. */
-static ppl_status score(struct lesson *lesson, size_t index, const ppl_step *step, ppl_error *error)
+static ppl_status follow_change(struct lesson *lesson, const struct report_config *config,
+                                struct walk walk, ppl_error *error)
 {
-    const size_t half = lesson->found->transition_count / 2;
-    const size_t wanted = lesson->found->relearned_runs ? LATER_PREDICTIONS : FIRST_PREDICTIONS;
-    if (index == half && half > 0)
-        PPL_TRY(ppl_accuracy_new(lesson->model, lesson->config->horizon, half / wanted + 1,
-                                 &lesson->accuracy, error));
-    return lesson->accuracy ? ppl_accuracy_step(lesson->accuracy, step, error) : PPL_OK;
-}
-
-static ppl_status relearn(struct lesson *lesson, ppl_error *error)
-{
-    struct exploration *const found = lesson->found;
-    ppl_progress progress = {.episodes = 1};
+    struct series *const series = lesson->series;
+    const struct exploration *const found = series->exploration;
+    PPL_TRY(find_sizes(series, error));
+    PPL_TRY(
+        ppl_relearn(series, config, &found->sizes, false, (struct walk){0}, &lesson->model, error));
     PPL_TRY(compare_models(lesson, 0, error));
-    for (size_t i = 0; i < found->transition_count; i++) {
-        const struct transition *const step = &found->transitions[i];
-        const ppl_observation before = observation_of(lesson, step->state);
-        const ppl_observation after = observation_of(lesson, step->next);
-        progress.episodes += step->starts_episode;
-        PPL_TRY(score(lesson, i, &(ppl_step){&progress, &before, &after, .action = step->action},
-                      error));
-        if (i == 0 || step->state != step[-1].next)
-            PPL_TRY(ppl_model_begin(lesson->model, &before, error));
-        PPL_TRY(ppl_model_learn(lesson->model, step->action, &after, NULL, error));
+    for (size_t i = 0; i < walk.count; i++) {
+        PPL_TRY(learn_step(found, walk, i, lesson->model, error));
         PPL_TRY(compare_models(lesson, i + 1, error));
     }
-    for (uint32_t length = 1; lesson->accuracy && length <= lesson->config->horizon; length++) {
-        ppl_accuracy_score scored;
-        PPL_TRY(ppl_accuracy_at(lesson->accuracy, length, &scored, error));
-        PPL_TRY(ppl_trend_add(&lesson->trends[ACCURACY_TREND], length, scored.accuracy, error));
-    }
-    found->relearned_runs++;
-    found->relearned_steps += found->transition_count;
+    if (!found->is_cut && !found->starts_late)
+        ppl_result_add(series->results, STATES_RESULT, ppl_model_states_seen(lesson->model));
     return PPL_OK;
 }
 
@@ -136,40 +139,21 @@ static bool may_hide_states(const struct series *series)
                        ppl_labels_count(series->exploration->labels) <= MOST_LOOKS;
 }
 
-static ppl_status learn_hidden_states(const struct lesson *lesson, ppl_error *error)
-{
-    struct exploration *const found = lesson->found;
-    const ppl_body_info sizes = {sizeof sizes, ppl_model_states(lesson->model),
-                                 .actions = ppl_model_actions(lesson->model)};
-    const ppl_model_setup setup = {sizeof setup, &sizes, .spec = "mixture"};
-    PPL_TRY(ppl_model_open(&setup, &found->mixture, error));
-    for (size_t i = 0; i < found->transition_count && i < MAPPED_STEPS; i++) {
-        const struct transition *const step = &found->transitions[i];
-        const ppl_observation before = observation_of(lesson, step->state);
-        const ppl_observation after = observation_of(lesson, step->next);
-        if (i == 0 || step->starts_episode || step->state != step[-1].next)
-            PPL_TRY(ppl_model_begin(found->mixture, &before, error));
-        PPL_TRY(ppl_model_learn(found->mixture, step->action, &after, NULL, error));
-    }
-    return PPL_OK;
-}
-
-ppl_status ppl_exploration_end_run(struct series *series, const struct report_config *config,
-                                   bool is_shown, ppl_error *error)
+ppl_status ppl_relearn_run(struct series *series, const struct report_config *config,
+                           struct walk walk, ppl_error *error)
 {
     struct exploration *const found = series->exploration;
-    struct lesson lesson = {found, series->trends, config, .next_comparison = config->apart};
-    ppl_status status = found->relearns ? make_model(series, config, &lesson.model, error) : PPL_OK;
-    if (found->relearns && status == PPL_OK)
-        status = relearn(&lesson, error);
-    if (status == PPL_OK && lesson.model && is_shown && !found->model && may_hide_states(series))
-        status = learn_hidden_states(&lesson, error);
-    if (is_shown && !found->model)
-        found->model = lesson.model;
-    else
-        ppl_model_free(lesson.model);
+    struct lesson lesson = {series, config->apart, .next_comparison = config->apart};
+    const ppl_status status = follow_change(&lesson, config, walk, error);
     ppl_model_free(lesson.earlier);
-    ppl_accuracy_free(lesson.accuracy);
-    found->transition_count = 0;
-    return status;
+    if (status != PPL_OK || walk.run != series->shown_run || found->model) {
+        ppl_model_free(lesson.model);
+        return status;
+    }
+    found->model = lesson.model;
+    found->shown_walk = walk;
+    walk.count = walk.count < MAPPED_STEPS ? walk.count : MAPPED_STEPS;
+    return may_hide_states(series)
+               ? ppl_relearn(series, config, &found->sizes, true, walk, &found->mixture, error)
+               : PPL_OK;
 }

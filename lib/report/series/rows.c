@@ -9,7 +9,7 @@
 // clang-format off
 static const char *const names[FIRST_ALPHA] = {
     "run", "step", "state", "action", "next",
-    "probability", "predicted_bits", "actual_bits", "missing_bits", "episode",
+    "probability", "predicted_bits", "actual_bits", "missing_bits", "episode", "stage",
     "q", "q_light", "q_future", "q_epistemic", "p_forward", "p_left", "p_right", "situation",
     "trial", "ended", "optimal", "x", "y", "heading", "next_x", "next_y", "next_heading",
     "state_name", "next_name", "action_name", "study", "reward"};

@@ -138,6 +138,8 @@ static ppl_status end_trial(struct series *series, const struct report_config *c
         take_snapshots(seeking, config);
     const double steps = (double)seeking->trial_steps;
     seeking->trial_steps = 0;
+    seeking->trials++;
+    seeking->wasted += steps - seeking->fewest;
     PPL_TRY(ppl_trend_add(&series->trends[STEPS_TREND], seeking->trial, steps, error));
     return ppl_trend_add(&series->trends[FEWEST_TREND], seeking->trial, seeking->fewest, error);
 }
@@ -147,6 +149,7 @@ static void start_run(struct seeking *seeking, const struct report_config *confi
 {
     seeking->pose = config->state ? config->pose : start;
     seeking->trial_steps = seeking->visits = 0;
+    seeking->trials = seeking->wasted = 0;
     if (is_shown) {
         seeking->shown_pose = seeking->pose;
         seeking->belief_pose = config->pose;
@@ -191,5 +194,7 @@ ppl_status ppl_seeking_end_run(struct series *series, const struct report_config
         PPL_TRY(end_trial(series, config, is_shown, error));
     if (is_shown && !config->trials)
         keep_snapshot(seeking, &seeking->before);
+    ppl_result_add(series->results, TRIALS_RESULT, seeking->trials);
+    ppl_result_add(series->results, WASTED_RESULT, seeking->trials > 0 ? seeking->wasted : NAN);
     return PPL_OK;
 }

@@ -1,7 +1,6 @@
 /* Filling each series from its checkpoints and logs, and checking that they belong together. */
 #include "report/series/series.h"
 #include "base/check.h"
-#include "io/notes.h"
 #include "io/provenance.h"
 
 #include <inttypes.h>
@@ -31,6 +30,7 @@ static void clear(struct series *series)
     free(series->exploration);
     free(series->seeking);
     free(series->runs);
+    ppl_labels_free(series->run_keys);
     ppl_labels_free(series->studies);
     ppl_agent_free(series->agent);
     ppl_body_free(series->body);
@@ -54,6 +54,7 @@ void ppl_report_forget(ppl_report *report)
 static ppl_status make_digests(struct series *series, bool has_model, ppl_error *error)
 {
     PPL_TRY(ppl_labels_new(&series->studies, error));
+    PPL_TRY(ppl_labels_new(&series->run_keys, error));
     if (series->first->has_light) {
         if (!(series->seeking = calloc(1, sizeof *series->seeking)))
             return PPL_OUT_OF_MEMORY(error);
@@ -117,53 +118,52 @@ static ppl_status check_studies(const ppl_report *report, size_t index, ppl_erro
     return PPL_OK;
 }
 
-static ppl_status read_trials(struct series *series, const char *path, ppl_error *error)
+/* Keeps the agent of the shown run, or else the first. What it takes, it sets to NULL. */
+static void keep_agent(struct series *series, const struct input *input, ppl_agent **agent,
+                       ppl_body **body)
 {
-    ppl_checkpoint *checkpoint = NULL;
-    PPL_TRY(ppl_checkpoint_read(path, &checkpoint, error));
-    const char *note = ppl_settings_value(ppl_checkpoint_notes(checkpoint), PPL_TRIALS_NOTE);
-    ppl_status status = PPL_OK;
-    double value = 0;
-    ppl_note_take_number(&note, &value);
-    for (uint64_t i = 0; status == PPL_OK && ppl_note_take_number(&note, &value); i++)
-        status = ppl_trend_add(&series->trends[i % 2 ? FEWEST_TREND : STEPS_TREND], i / 2 + 1,
-                               value, error);
-    ppl_checkpoint_free(checkpoint);
-    ppl_trend_end_run(&series->trends[STEPS_TREND]);
-    ppl_trend_end_run(&series->trends[FEWEST_TREND]);
-    return status;
+    const bool is_shown = input->first_run == series->shown_run;
+    if (series->saved && (!is_shown || series->saved->first_run == series->shown_run))
+        return;
+    ppl_agent_free(series->agent);
+    series->agent = *agent;
+    *agent = NULL;
+    series->saved = input;
+    const ppl_body_info *const info = ppl_agent_body_info(series->agent);
+    for (uint32_t i = 0; i < info->sensor_count; i++)
+        series->is_measured |= info->sensors[i].levels == 0;
+    if (!is_shown)
+        return;
+    const ppl_model *const model = ppl_agent_model(series->agent);
+    if (model && ppl_model_states_seen(model) > 0)
+        series->lent_model = ppl_model_observed_part(model);
+    series->body = *body;
+    *body = NULL;
 }
 
-/* Keeps the agent of the shown run, or else the first. Without a log, checkpoints are the runs. */
+/* Without a log, checkpoints are the runs. */
 static ppl_status read_checkpoint(struct series *series, const ppl_registry *registry,
                                   const struct input *input, ppl_error *error)
 {
-    const bool is_shown = input->first_run == series->shown_run;
     if (!series->logs) {
         series->steps += input->steps;
         PPL_TRY(ppl_series_add_run(series, input->first_run, error));
-        if (series->seeking)
-            PPL_TRY(read_trials(series, input->path, error));
     }
-    if (series->saved && (!is_shown || series->saved->first_run == series->shown_run))
-        return PPL_OK;
-    ppl_agent_free(series->agent);
-    series->agent = NULL;
-    series->saved = input;
     ppl_checkpoint *checkpoint = NULL;
-    ppl_status status = ppl_input_load(input->path, registry, &checkpoint, &series->agent, error);
-    const ppl_body_info *const info = status == PPL_OK ? ppl_agent_body_info(series->agent) : NULL;
-    for (uint32_t i = 0; info && i < info->sensor_count; i++)
-        series->is_measured |= info->sensors[i].levels == 0;
-    if (status == PPL_OK && is_shown) {
-        const ppl_model *const model = ppl_agent_model(series->agent);
-        if (model && ppl_model_states_seen(model) > 0)
-            series->lent_model = ppl_model_observed_part(model);
-        /* A robot, or a map that has since been moved, only leaves the figures without a body. */
-        if (ppl_checkpoint_open_body_with(checkpoint, registry, &series->body, NULL) ==
-            PPL_E_MEMORY)
-            status = PPL_OUT_OF_MEMORY(error);
-    }
+    ppl_agent *agent = NULL;
+    ppl_body *body = NULL;
+    ppl_status status = ppl_input_load(input->path, registry, &checkpoint, &agent, error);
+    /* A robot, or a map that has since been moved, only leaves the figures without a body. */
+    if (status == PPL_OK &&
+        ppl_checkpoint_open_body_with(checkpoint, registry, &body, NULL) == PPL_E_MEMORY)
+        status = PPL_OUT_OF_MEMORY(error);
+    if (status == PPL_OK)
+        status = ppl_results_take_checkpoint(series, ppl_checkpoint_notes(checkpoint), agent, body,
+                                             error);
+    if (status == PPL_OK)
+        keep_agent(series, input, &agent, &body);
+    ppl_body_free(body);
+    ppl_agent_free(agent);
     ppl_checkpoint_free(checkpoint);
     return status;
 }
@@ -194,7 +194,8 @@ static ppl_status read_series(ppl_report *report, size_t index, ppl_error *error
         if (input->series == index && input->is_log)
             PPL_TRY(ppl_series_read_log(series, report, input->path, error));
     PPL_TRY(check_studies(report, index, error));
-    return check_runs(series, &report->config, error);
+    PPL_TRY(check_runs(series, &report->config, error));
+    return ppl_results_settle(series, error);
 }
 
 /* Whether a checkpoint was made by the run of a log that has another stem. */
@@ -237,16 +238,26 @@ static ppl_status adopt_checkpoint(ppl_report *report, size_t index, ppl_error *
     return PPL_OK;
 }
 
+static ppl_status read_all(ppl_report *report, ppl_error *error)
+{
+    PPL_TRY(ppl_labels_new(&report->traces, error));
+    PPL_TRY(ppl_report_group(report, error));
+    for (size_t i = 0; i < report->series_count; i++)
+        PPL_TRY(read_series(report, i, error));
+    for (size_t i = 0; i < report->series_count; i++)
+        PPL_TRY(adopt_checkpoint(report, i, error));
+    size_t kept = 0;
+    for (size_t i = 0; i < report->series_count; i++)
+        if (report->series[i].logs || report->series[i].checkpoints)
+            report->series[kept++] = report->series[i];
+    report->series_count = kept;
+    ppl_report_match_worlds(report);
+    return ppl_report_examine(report, error);
+}
+
 ppl_status ppl_report_read(ppl_report *report, ppl_error *error)
 {
-    if (report->series)
-        return PPL_OK;
-    PPL_TRY(ppl_labels_new(&report->traces, error));
-    ppl_status status = ppl_report_group(report, error);
-    for (size_t i = 0; status == PPL_OK && i < report->series_count; i++)
-        status = read_series(report, i, error);
-    for (size_t i = 0; status == PPL_OK && i < report->series_count; i++)
-        status = adopt_checkpoint(report, i, error);
+    const ppl_status status = report->series ? PPL_OK : read_all(report, error);
     if (status != PPL_OK)
         ppl_report_forget(report);
     return status;

@@ -13,7 +13,7 @@ struct trend_point {
  * of the counts, and all runs are binned alike. Start it as zeros.
  */
 struct trend {
-    bool is_coarse; /* 4 bins for each doubling, not 128 */
+    bool is_coarse; /* bins of at least 10 counts, and 4 for each doubling, not 128 */
     struct trend_point *points;
     size_t count, capacity;
 
@@ -26,5 +26,8 @@ struct trend {
 ppl_status ppl_trend_add(struct trend *trend, uint64_t x, double y, ppl_error *error);
 
 void ppl_trend_end_run(struct trend *trend);
+
+/* Puts a tally over the runs at x, in place of whatever is in its bin. */
+ppl_status ppl_trend_put(struct trend *trend, uint64_t x, ppl_tally y, ppl_error *error);
 
 #endif

@@ -55,3 +55,10 @@ void ppl_write_text(FILE *file, enum language language, const char *text)
     }
     fputs(quote, file);
 }
+
+void ppl_write_markup(FILE *file, const char *before, const char *text, const char *after)
+{
+    fputs(before, file);
+    ppl_write_text(file, MARKUP, text);
+    fputs(after, file);
+}

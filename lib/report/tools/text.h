@@ -10,4 +10,7 @@ enum language { MARKUP, GNUPLOT, CSV };
 /* Control characters, and bytes that are not UTF-8, become question marks. */
 void ppl_write_text(FILE *file, enum language language, const char *text);
 
+/* Writes text between two pieces of our own markup. */
+void ppl_write_markup(FILE *file, const char *before, const char *text, const char *after);
+
 #endif

@@ -1,5 +1,6 @@
 /* A run of steps, scored as it goes. Its history is its curve: each step and its missing bits. */
 #include "base/clock.h"
+#include "io/notes.h"
 #include "study/tasks/common.h"
 #include "study/tasks/tasks.h"
 
@@ -12,11 +13,19 @@ struct run {
     uint64_t first, last; /* the steps between which the results are measured */
     double first_bits;
     uint64_t next_point; /* the step at which to score; 0 for none */
+    /* A log is also scored where most runs end. Its own end would differ if it were resumed. */
+    uint64_t usual_end;
 };
 
 static uint64_t point_after(const struct ppl_job *job, uint64_t step)
 {
     return ppl_curve_next_step(step, ppl_body_describe(job->body)->states);
+}
+
+static uint64_t usual_length(const struct ppl_job *job)
+{
+    const uint64_t by_size = (uint64_t)STEPS_A_STATE * ppl_body_describe(job->body)->states;
+    return job->study->is_on_robot ? ROBOT_STEPS : by_size > FEWEST_STEPS ? by_size : FEWEST_STEPS;
 }
 
 /* Gives the missing information; NaN where the truth is unknown, or there is no model. */
@@ -59,12 +68,12 @@ static ppl_status on_step(void *user, const ppl_step *step, ppl_error *error)
     PPL_TRY(ppl_horizon_step(job, step, error));
     if (steps == run->first)
         PPL_TRY(score(job, &run->first_bits, error));
-    if (steps != run->next_point)
+    if (steps != run->next_point && steps != run->usual_end)
         return ppl_job_step(job, step, NULL, error);
 
     double bits = NAN;
     PPL_TRY(score(job, &bits, error));
-    if (job->study->config.curve)
+    if (job->study->config.curve && steps == run->next_point)
         PPL_TRY(add_point(job, steps, bits, error));
     run->next_point = point_after(job, steps);
     return ppl_job_step(job, step, &bits, error);
@@ -110,10 +119,8 @@ static ppl_status record(const struct run *run, ppl_error *error)
 
 static uint64_t steps_to_take(const struct ppl_job *job)
 {
-    const uint64_t by_size = (uint64_t)STEPS_A_STATE * ppl_body_describe(job->body)->states;
-    if (job->study->config.length != PPL_NOT_GIVEN)
-        return job->study->config.length;
-    return job->study->is_on_robot ? ROBOT_STEPS : by_size > FEWEST_STEPS ? by_size : FEWEST_STEPS;
+    const uint64_t given = job->study->config.length;
+    return given != PPL_NOT_GIVEN ? given : usual_length(job);
 }
 
 /* Whether the results draw on steps before the checkpoint, of which it has kept no score. */
@@ -150,6 +157,7 @@ static ppl_status set_up(struct run *run, ppl_error *error)
         find_point(job, run->first, &run->first_bits);
     if (config->curve || config->log || config->report)
         run->next_point = point_after(job, now);
+    run->usual_end = config->log ? usual_length(job) : 0;
     return now == 0 ? add_point(job, 0, run->first_bits, error) : PPL_OK;
 }
 
@@ -183,7 +191,7 @@ static const char *const columns[] = {"missing_bits", NULL};
 
 const struct ppl_task ppl_steps_task = {.default_body = "maze",
                                         .default_agent = "explorer",
-                                        .history_note = "curve",
+                                        .history_note = PPL_CURVE_NOTE,
                                         .extra_columns = columns,
                                         .open = open_steps,
                                         .run = run_steps};

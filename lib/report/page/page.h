@@ -1,4 +1,4 @@
-/* The HTML page: a table of the series, the figures kind by kind, and what could not be drawn. */
+/* The HTML page: a summary, the figures kind by kind, and what could not be drawn. */
 #ifndef PPL_REPORT_PAGE_H
 #define PPL_REPORT_PAGE_H
 
