@@ -25,7 +25,7 @@ else
 OTHER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
 .PHONY: deps other-goals $(OTHER_GOALS)
 deps: ## Install the missing Debian or Ubuntu packages
-	@scripts/install-packages build test
+	@scripts/install-packages build python test
 
 $(OTHER_GOALS): other-goals ; @:
 other-goals: deps

@@ -62,7 +62,7 @@ install: all man ## Install under PREFIX, or DESTDIR and PREFIX
 	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/man/man3" $(MODULE_PAGES)
 	@$(call for_each_call,[ -e "$$link" ] || ln -sf $${page##*/} "$$link")
 	install -d "$(DESTDIR)$(DATADIR)/doc/ppl"
-	cp -R README.md CHANGELOG.md docs examples "$(DESTDIR)$(DATADIR)/doc/ppl"
+	cp -RL README.md CHANGELOG.md docs examples "$(DESTDIR)$(DATADIR)/doc/ppl"
 	install -D -m 644 -t "$(DESTDIR)$(UDEVDIR)" udev/70-ppl-ev3.rules
 	@for name in $(PROGRAMS:%=ppl-%); do \
 	    install -D -t "$(DESTDIR)$(BINDIR)" $(BUILD)/bin/$$name && \

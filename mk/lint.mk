@@ -1,6 +1,6 @@
 # Formatting and static checks. `make lint FILES="a.c b.h"` checks only those files.
 
-FILES ?= $(shell find include lib cli tests bench examples firmware -name '*.[ch]' 2>/dev/null)
+FILES ?= $(shell find include lib cli tests bench examples firmware python -name '*.[ch]' 2>/dev/null)
 
 .PHONY: format lint
 format: ## Format the C code

@@ -1,6 +1,5 @@
 # The example bridge with the real Gymnasium. $PYTHON names the interpreter.
 source "$(dirname "$0")/../support/script.sh"
-PYTHON=${PYTHON:-python3}
 
 need_gymnasium() { "$PYTHON" -c 'import gymnasium' 2>/dev/null || skip "gymnasium is absent"; }
 bridge() { echo "exec:'$PYTHON' '$ROOT/examples/gymnasium_bridge.py' $1 --seed 1"; }

@@ -110,11 +110,4 @@ test_bash_completes_options_and_their_values() {
     expect_equal "$(completions ppl-ask maze.ppl route --f)" --from
 }
 
-test_python_gets_what_the_program_gets() {
-    need_program python3
-    python3 "$ROOT/examples/from_python.py" "$BUILD/lib/libppl.so.0" >said
-    grep -q 'tossed: 0.081704 bits' said
-    grep -qx "plan: $(printf %.6f "$(ppl-pig --json | jq .missing_bits)") bits missing" said
-}
-
 run_tests

@@ -5,6 +5,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 BUILD=${BUILD:-$ROOT/build}
 SHARED=$ROOT/../shared
 PATH=$BUILD/bin:$PATH
+PYTHON=${PYTHON:-python3}
 
 fail() { echo "$*" >&2; exit 1; }
 skip() { echo "[  BECAUSE ] $*" >&2; exit 77; }

@@ -1,0 +1,1 @@
+../python/libppl/environment.py

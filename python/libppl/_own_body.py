@@ -1,0 +1,91 @@
+"""A Python object as a ppl_body. libppl.Body says what the object needs."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ._calls import C, encode, result, whole
+from ._native import ffi, lib
+from ._settings import text_of
+from .observation import Writer
+
+_GRID_ROBOT = lib.PPL_BODY_POSE | lib.PPL_BODY_OBSTACLE
+
+
+def _count_and_names(what: str, given: Any) -> tuple[int, list[str]]:
+    if not isinstance(given, list | tuple | range):
+        return whole(what, given), []
+    names = [text_of(name) for name in given]
+    if len(set(names)) < len(names):
+        raise ValueError(f"two of the {what} have the same name")
+    return len(names), names
+
+
+def _sensor(name: C, kind: Any) -> dict[str, Any]:
+    if isinstance(kind, Sequence) and len(kind) == 2:
+        return {"name": name, "low": kind[0], "high": kind[1]}
+    levels = 0 if kind is None or kind is float else whole("a sensor's levels", kind)
+    return {"name": name, "levels": levels}
+
+
+def _texts(names: list[str]) -> C:
+    """Make an array of texts that keeps them alive; NULL if there are none."""
+    texts = [ffi.new("char[]", encode(name)) for name in names]
+    return ffi.gc(ffi.new("char *[]", texts), lambda _: texts.clear()) if texts else ffi.NULL
+
+
+class OwnBody:
+    def __init__(self, source: Any) -> None:
+        if not hasattr(source, "actions"):
+            raise ValueError(
+                f"{source!r} is no body: give a spec, a Gymnasium environment, or an object with "
+                "actions, reset() and act()"
+            )
+        self.source = source
+        self.may_move = False
+        actions, action_names = _count_and_names("actions", source.actions)
+        states, state_names = _count_and_names("states", getattr(source, "states", None) or 0)
+        self._action_names, self._state_names = _texts(action_names), _texts(state_names)
+        self._numbers = {name: number for number, name in enumerate(state_names)}
+
+        sensors = getattr(source, "sensors", None) or {}
+        if not isinstance(sensors, Mapping):
+            raise ValueError("sensors must map each name to its levels, (low, high) or None")
+        self._sensor_names = [ffi.new("char[]", encode(name)) for name in sensors]
+        self._sensors = ffi.new(
+            "ppl_sensor[]", list(map(_sensor, self._sensor_names, sensors.values()))
+        )
+        categories = whole("categories", getattr(source, "categories", 0))
+        traits = lib.PPL_BODY_EPISODES | (_GRID_ROBOT if categories else lib.PPL_BODY_REWARD)
+        traits |= lib.PPL_BODY_HIDDEN_STATE if getattr(source, "hidden", False) else 0
+        traits |= lib.PPL_BODY_PHYSICAL if getattr(source, "physical", False) else 0
+        sizes = ffi.sizeof("ppl_body_info"), states, actions, categories, traits, len(sensors)
+        self._info = ffi.new("ppl_body_info *", (*sizes, self._sensors if sensors else ffi.NULL))
+        self.writer = Writer(self._info, self._state_named)
+
+    def _state_named(self, name: str) -> int:
+        if name not in self._numbers:
+            raise ValueError(
+                f"the body has no state {name!r}; it returns a state, or (state, reward, end) "
+                "with end True or False"
+            )
+        return self._numbers[name]
+
+    def open(self, user: C) -> C:
+        """Make the body, which the caller frees."""
+        user.state_names, user.action_names = self._state_names, self._action_names
+        table = {
+            "size": ffi.sizeof("ppl_body_type"),
+            "reset": lib.py_reset,
+            "act": lib.py_act,
+            "stop": lib.py_stop,
+            "state_name": ffi.addressof(lib, "py_state_name"),
+            "action_name": ffi.addressof(lib, "py_action_name"),
+        }
+        made = ffi.new("ppl_body_type *", table)
+        return result("ppl_body *", lib.ppl_body_new, made, self._info, user)
+
+    def stop(self) -> None:
+        """Stop only what was started, since the object may be in other use when this is freed."""
+        if self.may_move and hasattr(self.source, "stop"):
+            self.source.stop()
+        self.may_move = False

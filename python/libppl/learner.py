@@ -1,0 +1,307 @@
+"""What every learner does: take steps, run on a body, and be saved."""
+
+import os
+import threading
+from types import SimpleNamespace
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._calls import (
+    C,
+    FilePath,
+    Record,
+    bytes_in,
+    call,
+    check,
+    decode,
+    doubles,
+    encode,
+    listed,
+    make,
+    result,
+    seed_of,
+)
+from ._native import ffi, lib
+from ._running import Progress, Recorder, conduct
+from ._settings import keywords_of, settings_of, take, text_of
+from .body import Body
+from .observation import Observation, State, Writer
+
+_Self = TypeVar("_Self", bound="Learner")
+_DESCRIPTION = "states", "actions", "sensors", "categories", "hidden"
+
+
+def agent_type(name: str) -> C:
+    return result("const ppl_agent_type *", lib.ppl_registry_agent, ffi.NULL, encode(name))
+
+
+class Learner:
+    """An `Explorer` or a `Seeker`. Threads may share one: its calls take turns.
+
+    Attributes:
+        results: What its latest run measured, by the keys of the programs' JSON.
+        history: A column for each number of a step, if that run was recorded.
+    """
+
+    _IN_TRIALS: ClassVar[bool]
+
+    def __init__(self, agent: str, body: object, seed: int, run: int, settings: Record) -> None:
+        kind = agent_type(agent)
+        own = take(settings, kind.settings)
+        is_described = body is None
+        if is_described:
+            if "actions" not in settings:
+                raise ValueError("give a body, or describe one by its actions and states")
+            given = {name: settings.pop(name) for name in _DESCRIPTION if name in settings}
+            body, own, settings = SimpleNamespace(**given), own | settings, {}
+        opened = self._opened(body, seed, run, settings)
+        with opened._lock:
+            info = lib.ppl_body_describe(opened._handle)
+            given_own = settings_of(self._numbered(own, opened))
+            made = make("ppl_agent", lib.ppl_agent_new, kind, info, given_own, seed_of(seed, run))
+            self._adopt(made, opened)
+            if not is_described:
+                self._attach(opened)
+
+    def _adopt(self, agent: C, names: Body) -> None:
+        self._agent, self._names = agent, names
+        self._body: Body | None = None
+        self._shown: list[Body] = []  # to an experimental control, which borrows them
+        self._saved: tuple[object, bytes] | None = None
+        self._lock = threading.RLock()
+        self._is_running = False
+        self._token = object()
+        self._seen, self._chosen = ffi.new("ppl_observation *"), ffi.new("uint32_t *")
+        self._error = ffi.new("ppl_error *")
+        self._writer = Writer(lib.ppl_agent_body_info(agent), names._state)
+        self.results: Record = {}
+        self.history: dict[str, NDArray[Any]] = {}
+
+    def _opened(self, body: object, seed: int, run: int, settings: Record) -> Body:
+        if not isinstance(body, Body):
+            return Body(body, seed, run, **settings)
+        if settings:
+            raise ValueError(f"there is no setting {next(iter(settings))!r}, as the body is open")
+        return body
+
+    @staticmethod
+    def _numbered(settings: Record, names: Body) -> Record:
+        """An agent knows states by number, while a person may name its goal."""
+        goal = settings.get("goal")
+        info = lib.ppl_body_describe(names._handle)
+        if isinstance(goal, str | tuple) and info.states and not info.sensor_count:
+            return settings | {"goal": names._state(text_of(goal))}
+        return settings
+
+    def _attach(self, body: Body) -> None:
+        call(lib.ppl_agent_fits, self._agent, lib.ppl_body_describe(body._handle))
+        if self._is_control() and body not in self._shown:
+            self._shown.append(body)
+        call(lib.ppl_agent_reveal, self._agent, body._handle)
+        if body is not self._body:
+            # Any other body may be closed, and then could not be asked.
+            self._names = body if body._is_simulation else self._copy_names(body)
+            self._writer = Writer(lib.ppl_agent_body_info(self._agent), self._names._state)
+            self._body = body
+
+    def _is_control(self) -> bool:
+        name, index = encode(self.settings.get("strategy", "")), 0
+        while (strategy := lib.ppl_strategy_at(index)) and ffi.string(strategy.name) != name:
+            index += 1
+        return bool(strategy and strategy.is_control)
+
+    def _copy_names(self, body: Body) -> Body:
+        taken = make("ppl_checkpoint", lib.ppl_checkpoint_new, self._agent, body._handle, ffi.NULL)
+        return Body._made_by(lib.ppl_checkpoint_open_names, taken, self._agent)
+
+    def _check_free(self) -> None:
+        if self._is_running:
+            raise RuntimeError("the learner is in the middle of a run")
+
+    def _mark(self) -> object:
+        """Return what stands for this learner as it is now."""
+        progress = lib.ppl_agent_progress(self._agent)
+        return self._token, progress.steps, progress.episodes
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.settings} after {self.steps} steps>"
+
+    @property
+    def steps(self) -> int:
+        """The steps that it has learned from."""
+        return int(lib.ppl_agent_progress(self._agent).steps)
+
+    @property
+    def episodes(self) -> int:
+        """The episodes that it has begun."""
+        return int(lib.ppl_agent_progress(self._agent).episodes)
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """The settings that it was given."""
+        with self._lock:
+            return keywords_of(lib.ppl_agent_settings(self._agent))
+
+    def begin(self, state: State | Observation) -> None:
+        """Start an episode from what the body reported on reset."""
+        with self._lock:
+            self._check_free()
+            self._writer.write(self._seen, state)
+            call(lib.ppl_agent_begin, self._agent, self._seen)
+
+    def choose(self) -> int | None:
+        """Return the next action, or None if it has finished."""
+        with self._lock:
+            if self._is_running:
+                self._check_free()
+            self._saved = None
+            if status := lib.ppl_agent_choose(self._agent, self._chosen, self._error):
+                check(status, self._error)
+            action: int = self._chosen[0]
+        return None if action == lib.PPL_NONE else action
+
+    def observe(
+        self, action: int | str, state: State | Observation, reward: float = 0.0, end: bool = False
+    ) -> None:
+        """Learn from an action, chosen by it or not, and the state that followed."""
+        with self._lock:
+            if self._is_running:
+                self._check_free()
+            if type(action) is not int or not 0 <= action < 65536:
+                action = self._names._action(action)
+            self._writer.write(self._seen, state, reward, end)
+            if status := lib.ppl_agent_observe(self._agent, action, self._seen, self._error):
+                check(status, self._error)
+
+    def _numbers(self, names_of: C, fill: C) -> dict[str, float]:
+        with self._lock:
+            names = [decode(name) for name in listed(names_of(self._agent))]
+            values = np.empty(len(names))
+            fill(self._agent, doubles(values))
+        return dict(zip(names, values.tolist(), strict=True))
+
+    def trace(self) -> dict[str, float]:
+        """Return the numbers that explain the latest step."""
+        return self._numbers(lib.ppl_agent_trace_names, lib.ppl_agent_trace)
+
+    def measures(self) -> dict[str, float]:
+        """Return the numbers that sum up all its steps."""
+        return self._numbers(lib.ppl_agent_measure_names, lib.ppl_agent_measure)
+
+    def run(
+        self,
+        body: object = None,
+        *,
+        progress: Progress = False,
+        record: bool = False,
+        **settings: Any,
+    ) -> Record:
+        """Act through a body, and return the results. However it ends, the body is stopped.
+
+        Args:
+            body: A `Body`, or what makes one. By default the one that it last had.
+            progress: True shows a bar. A function is told the share done, ten times a second.
+            record: Keep every step in `history`.
+            settings: The options of ppl-pig or ppl-learn, such as steps or trials, log, save,
+                report and curve; and those of a body that is opened now.
+        """
+        own = take(settings, lib.ppl_study_settings(self._IN_TRIALS))
+        with self._lock:
+            self._check_free()
+            if body is None and (self._body is None or self._body._open is None):
+                raise ValueError("the learner has no body to go on with: give one")
+            seed = lib.ppl_agent_seed(self._agent)
+            # An environment that is seeded alike would bring the same chances again.
+            run = seed.run if isinstance(body, str | os.PathLike) else seed.run + self.steps
+            opened = self._opened(self._body if body is None else body, seed.study, run, settings)
+            try:
+                with opened._lock:
+                    self._attach(opened)
+                    self._conduct(opened, own, progress, record)
+            finally:
+                if isinstance(body, str):
+                    opened.close()
+            return self.results
+
+    def _conduct(self, body: Body, settings: Record, progress: Progress, record: bool) -> None:
+        body._check_free()
+        if body._follower != self._mark():
+            lib.ppl_agent_abandon(self._agent)
+        given = settings_of(settings)
+        study = ffi.new("ppl_study *", {"settings": given, "in_trials": self._IN_TRIALS})
+        study.agent, study.body = self._agent, body._handle
+        recorder = Recorder(study, body._host.user) if record else None
+        self._saved, self.results, self.history = None, {}, {}
+        try:
+            self._is_running = True
+            self.results = conduct(body._call, body._host, study, progress)
+        finally:
+            self._is_running = False
+            # Something written in Python may be moved by its owner before the next run.
+            body._follower = None if body._host.body else self._mark()
+            self.history = recorder.finish() if recorder else {}
+
+    def _first_run(self: _Self, source: object, settings: Record) -> _Self:
+        try:
+            self.run(**settings)
+        except BaseException as failure:
+            failure.learner = self  # type: ignore[attr-defined]
+            raise
+        finally:
+            if isinstance(source, str) and self._body:
+                self._body.close()
+        return self
+
+    def __getstate__(self) -> Record:
+        with self._lock:
+            return {"saved": self._checkpoint(), "results": self.results, "history": self.history}
+
+    def __setstate__(self, state: Record) -> None:
+        self._restore(checkpoint_of(state["saved"]))
+        self.results, self.history = state["results"], state["history"]
+
+    def _checkpoint(self) -> bytes:
+        # What was loaded has notes too, such as a replay's labels, which hold until it changes.
+        if self._saved and self._saved[0] == self._mark():
+            return self._saved[1]
+        body = self._body if self._body and self._body._open else self._names
+        with body._lock:
+            is_astray = body._is_simulation and self.episodes and body._follower != self._mark()
+            body = self._copy_names(body) if is_astray else body
+            taken = make(
+                "ppl_checkpoint", lib.ppl_checkpoint_new, self._agent, body._handle, ffi.NULL
+            )
+        return bytes_in(taken, lib.ppl_checkpoint_bytes)
+
+    def _restore(self, checkpoint: C, agent: C = None) -> None:
+        agent = agent or agent_in(checkpoint)
+        try:
+            body = Body._made_by(lib.ppl_checkpoint_open_body, checkpoint)
+        except (ValueError, OSError):
+            self._adopt(agent, Body._made_by(lib.ppl_checkpoint_open_names, checkpoint, agent))
+        else:
+            self._adopt(agent, body)
+            self._attach(body)
+            body._follower = self._mark()
+        self._saved = self._mark(), bytes_in(checkpoint, lib.ppl_checkpoint_bytes)
+
+    def save(self, path: FilePath) -> None:
+        """Write a checkpoint, which `load` and the programs open. It holds a simulation too."""
+        with self._lock:
+            saved = self._checkpoint()
+        call(lib.ppl_file_replace, encode(path), len(saved), ffi.from_buffer(saved))
+
+
+def checkpoint_of(saved: bytes) -> C:
+    return make("ppl_checkpoint", lib.ppl_checkpoint_load, len(saved), ffi.from_buffer(saved))
+
+
+def agent_in(checkpoint: C) -> C:
+    return make("ppl_agent", lib.ppl_checkpoint_load_agent, checkpoint, ffi.NULL)
+
+
+def for_run(settings: Record, in_trials: bool) -> Record:
+    """Remove and return the settings that belong to a learner's run."""
+    return take(settings, lib.ppl_study_settings(in_trials))
