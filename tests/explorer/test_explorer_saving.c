@@ -37,13 +37,8 @@ enum { SUBJECT_COUNT = sizeof SUBJECTS / sizeof *SUBJECTS };
 
 static void reload(struct trip *trip)
 {
-    size_t size = 0;
-    ppl_archive *const archive = saved(trip->agent);
-    const void *const bytes = ppl_archive_bytes(archive, &size);
-    ppl_agent_free(trip->agent);
-    assert_ok(load_agent(size, bytes, &trip->agent));
+    reload_agent(&trip->agent);
     assert_ok(ppl_explorer_reveal(trip->agent, trip->body, &why));
-    ppl_archive_free(archive);
 }
 
 /* The pieces are short enough for some to end in the middle of a search. */

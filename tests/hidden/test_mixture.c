@@ -150,12 +150,7 @@ TEST(every_strategy_resumes_exactly_whichever_part_leads)
             assert_ok(ppl_agent_begin(agents[i], &(ppl_observation){.label = "red"}, &why));
         }
         for (uint32_t round = 0; round < 12; round++) {
-            ppl_archive *const archive = saved(agents[1]);
-            size_t size = 0;
-            const void *const bytes = ppl_archive_bytes(archive, &size);
-            ppl_agent_free(agents[1]);
-            assert_ok(load_agent(size, bytes, &agents[1]));
-            ppl_archive_free(archive);
+            reload_agent(&agents[1]);
             assert_int_equal(shadow(agents[0], &rooms[0], 83), shadow(agents[1], &rooms[1], 83));
         }
         assert_true(ppl_model_is_hidden(ppl_agent_model(agents[1])));

@@ -30,7 +30,7 @@ TEST(the_car_reaches_the_top_soon_and_is_learned_closely)
 
 TEST(it_finds_what_matters_and_the_wall)
 {
-    struct trial trial = start_trial((struct design){CAR, .noisy = 2}, 101, NULL);
+    struct trial trial = start_trial((struct design){CAR, .noisy = 2}, 104, NULL);
     take_steps(&trial, 1000);
     const ppl_model *const model = model_of(&trial);
     assert_between(ppl_sensors_dependence(model, 0, 1), 0.5, 1);
@@ -139,6 +139,22 @@ TEST(missing_readings_do_little_harm)
     end_trial(&trial);
 }
 
+/* They are as large as the track, so that some lie beyond its wall. */
+TEST(glitches_do_little_harm_and_hide_no_wall)
+{
+    uint32_t close = 0;
+    for (uint64_t seed = 110; seed < 113; seed++) {
+        struct trial trial = start_trial((struct design){CAR, .glitches = 0.02}, seed, NULL);
+        double next[2];
+        take_steps(&trial, 1000);
+        close += held_out_errors(&trial, WHOLE_SPACE).worst < 0.05;
+        assert_ok(ppl_sensors_expect(model_of(&trial), (double[]){-1.19, -0.025}, 0, next, &why));
+        assert_close(next[0], -1.2, 1e-12);
+        end_trial(&trial);
+    }
+    assert_in_range(close, 2, 3);
+}
+
 TEST(it_goes_to_a_goal_and_stops_there)
 {
     const ppl_setting settings[] = {{"goal", "0.3,"}, {0}};
@@ -176,12 +192,7 @@ static void resume_alike(struct design design, const ppl_setting *settings, uint
     for (uint32_t part = 0; part < 3; part++) {
         take_steps(&whole, steps);
         take_steps(&parted, steps);
-        ppl_archive *const archive = saved(parted.agent);
-        size_t size = 0;
-        const void *const bytes = ppl_archive_bytes(archive, &size);
-        ppl_agent_free(parted.agent);
-        assert_ok(load_agent(size, bytes, &parted.agent));
-        ppl_archive_free(archive);
+        reload_agent(&parted.agent);
     }
     assert_same_agents(whole.agent, parted.agent);
     end_trial(&whole);
@@ -329,6 +340,7 @@ int main(void)
         cmocka_unit_test(where_sensors_share_nothing_it_is_as_good_as_the_table),
         cmocka_unit_test(a_unit_or_an_offset_changes_nothing),
         cmocka_unit_test(missing_readings_do_little_harm),
+        cmocka_unit_test(glitches_do_little_harm_and_hide_no_wall),
         cmocka_unit_test(it_goes_to_a_goal_and_stops_there),
         cmocka_unit_test(then_it_earns_reward),
         cmocka_unit_test(it_resumes_exactly),

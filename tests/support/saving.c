@@ -20,6 +20,16 @@ ppl_status load_agent(size_t size, const void *bytes, ppl_agent **agent)
     return status;
 }
 
+void reload_agent(ppl_agent **agent)
+{
+    size_t size = 0;
+    ppl_archive *const archive = saved(*agent);
+    const void *const bytes = ppl_archive_bytes(archive, &size);
+    ppl_agent_free(*agent);
+    assert_ok(load_agent(size, bytes, agent));
+    ppl_archive_free(archive);
+}
+
 ppl_archive *saved_model(ppl_model *model)
 {
     ppl_archive *archive = NULL;

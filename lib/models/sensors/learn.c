@@ -10,8 +10,6 @@
 #define NOISE_SHARE 0.7
 /* What a step leaves of the sums of errors. */
 #define KEPT 0.99
-/* An error of this many usual changes is a jump. */
-#define JUMP 4
 
 enum {
     NOISE_REVIEW = 16,   /* steps between judgements of what is noise */
@@ -29,7 +27,7 @@ static void judge(struct ppl_dynamics *dynamics, uint32_t sensor,
     const double *const earlier =
         ppl_steps_row(steps, ppl_draw_below(&dynamics->random, steps->count));
     const double miss = row[next] - step->expected[next];
-    const double gap = row[next] - earlier[next];
+    const double gap = row[next] - ppl_clip(earlier[next], steps->low[next], steps->high[next]);
     output->error =
         KEPT * output->error +
         (output->tree ? 2 * miss * miss
@@ -57,7 +55,7 @@ static void review_noise(struct ppl_dynamics *dynamics)
 }
 
 static enum ppl_due learn_output(struct ppl_dynamics *dynamics, uint32_t index,
-                                 const struct ppl_sensed_step *step, const double *values)
+                                 struct ppl_sensed_step *step, const double *values)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
     struct ppl_output *const output = dynamics->outputs + index;
@@ -66,7 +64,9 @@ static enum ppl_due learn_output(struct ppl_dynamics *dynamics, uint32_t index,
                            step->refinements[index].variance);
     if (step->row[ppl_field_of(index, PPL_IS_KNOWN)] == 0)
         return PPL_DUE_NOTHING;
-    if (index < steps->sensors && steps->count > 0)
+    if (index < steps->sensors && output->tree && ppl_tree_is_leap(output->tree, step->row))
+        step->row[ppl_field_of(index, PPL_IS_KNOWN)] = PPL_LEAP;
+    else if (index < steps->sensors && steps->count > 0)
         judge(dynamics, index, step);
     if (output->tree)
         return ppl_tree_learn(output->tree, steps, step->row);
@@ -96,17 +96,18 @@ static void fit(struct ppl_dynamics *dynamics, const enum ppl_due *due, uint32_t
     }
 }
 
-static void note_jumps(struct ppl_dynamics *dynamics, const struct ppl_sensed_step *step,
-                       const double *values)
+/* The mask of the sensors whose reading was far from what was expected. */
+static uint64_t find_jumps(const struct ppl_dynamics *dynamics, const struct ppl_sensed_step *step,
+                           const double *values)
 {
+    uint64_t jumps = 0;
     for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++) {
         const struct ppl_model_tree *const tree = dynamics->outputs[sensor].tree;
         if (tree && tree->leaf_count > 0 &&
-            fabs(ppl_sensed_step_miss(step, sensor, values)) > JUMP * tree->unit)
-            dynamics->doubtful |= UINT64_C(1) << sensor;
+            fabs(ppl_sensed_step_miss(step, sensor, values)) > PPL_JUMP * tree->unit)
+            jumps |= UINT64_C(1) << sensor;
     }
-    dynamics->doubt =
-        KEPT * dynamics->doubt + (dynamics->doubtful & ~dynamics->noise ? 1 - KEPT : 0);
+    return jumps;
 }
 
 static void note_foreseen(struct ppl_dynamics *dynamics, uint32_t action, const double *expected)
@@ -132,6 +133,12 @@ double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
         ppl_dynamics_recount(dynamics);
     }
 
+    /* Nothing vouches for an episode's first readings, so a jump from them may be their glitch. */
+    const uint64_t jumps = find_jumps(dynamics, &step, seen->values);
+    if (dynamics->episode_steps == 0 && jumps & ~dynamics->noise)
+        for (uint32_t index = 0; index < steps->outputs; index++)
+            row[ppl_field_of(index, PPL_IS_KNOWN)] = 0;
+
     enum ppl_due due[PPL_MOST_OUTPUTS] = {PPL_DUE_NOTHING};
     for (uint32_t index = 0; index < steps->outputs; index++)
         due[index] = learn_output(dynamics, index, &step, seen->values);
@@ -143,7 +150,9 @@ double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
     ppl_row_move_on(steps, row);
     memcpy(dynamics->here, row, steps->width * sizeof *row);
     ppl_dynamics_note_readings(dynamics, seen->values);
-    note_jumps(dynamics, &step, seen->values);
+    dynamics->doubtful |= jumps;
+    dynamics->doubt =
+        KEPT * dynamics->doubt + (dynamics->doubtful & ~dynamics->noise ? 1 - KEPT : 0);
     dynamics->episode_steps += dynamics->episode_steps < UINT32_MAX - 1;
     return probability;
 }

@@ -59,14 +59,14 @@ static double squared_distance(const struct metric *metric, const double *one, c
     return sum;
 }
 
-/* A step that met other stops followed other laws, and one with a reading missing is no example. */
+/* A step that met other stops followed other laws, and one with a gap or a leap is no example. */
 static bool is_alike(const struct ppl_steps *steps, uint64_t mask, const double *step,
                      const double *row)
 {
     for (; mask; mask &= mask - 1) {
         const uint32_t sensor = (uint32_t)__builtin_ctzll(mask);
         double next = step[ppl_field_of(sensor, PPL_NEXT)];
-        if (step[ppl_field_of(sensor, PPL_IS_KNOWN)] == 0 ||
+        if (step[ppl_field_of(sensor, PPL_IS_KNOWN)] != 1 ||
             ppl_steps_stop(steps, sensor, &next) != row[ppl_field_of(sensor, PPL_STOP)])
             return false;
     }

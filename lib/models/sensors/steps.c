@@ -92,7 +92,9 @@ void ppl_row_mark_stops(const struct ppl_steps *steps, double *row)
 {
     for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
         double next = row[ppl_field_of(sensor, PPL_NEXT)];
-        row[ppl_field_of(sensor, PPL_STOP)] = ppl_steps_stop(steps, sensor, &next);
+        const double side = ppl_steps_stop(steps, sensor, &next);
+        row[ppl_field_of(sensor, PPL_STOP)] =
+            next == row[ppl_field_of(sensor, PPL_NEXT)] ? side : 0;
     }
 }
 
@@ -120,23 +122,39 @@ static void note_arrival(struct ppl_extreme *extreme, double beyond, double chan
         extreme->is_stop = true;
 }
 
+static void widen(struct ppl_steps *steps, uint32_t column, const double *row)
+{
+    if (steps->count == 0 || row[column] < steps->low[column])
+        steps->low[column] = row[column];
+    if (steps->count == 0 || row[column] > steps->high[column])
+        steps->high[column] = row[column];
+}
+
+/* One glitch or guess beyond a wall would hide its stop, and one far out would spoil the scale. */
+static void note_output(struct ppl_steps *steps, uint32_t output, const double *row)
+{
+    const uint32_t next = ppl_field_of(output, PPL_NEXT);
+    const double known = row[ppl_field_of(output, PPL_IS_KNOWN)];
+    const bool is_reading = output < steps->sensors && steps->levels[output] == 0;
+    const bool is_trusted = !is_reading || known == 1 || steps->count == 0;
+    if (is_trusted || (row[next] >= steps->low[next] && row[next] <= steps->high[next])) {
+        const double change = is_reading && known != 0 ? row[ppl_field_of(output, PPL_CHANGE)] : 0;
+        note_arrival(steps->lowest + output, steps->count ? steps->low[next] - row[next] : 1,
+                     change);
+        note_arrival(steps->highest + output, steps->count ? row[next] - steps->high[next] : 1,
+                     change);
+    }
+    for (enum ppl_field field = 0; field < PPL_FIELDS; field++)
+        if (is_trusted || (field != PPL_VALUE && field != PPL_NEXT))
+            widen(steps, ppl_field_of(output, field), row);
+}
+
 void ppl_steps_add(struct ppl_steps *steps, const double *row)
 {
-    for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
-        const uint32_t next = ppl_field_of(sensor, PPL_NEXT);
-        const bool tells = !steps->levels[sensor] && row[ppl_field_of(sensor, PPL_IS_KNOWN)] != 0;
-        const double change = tells ? row[ppl_field_of(sensor, PPL_CHANGE)] : 0;
-        note_arrival(steps->lowest + sensor, steps->count ? steps->low[next] - row[next] : 1,
-                     change);
-        note_arrival(steps->highest + sensor, steps->count ? row[next] - steps->high[next] : 1,
-                     change);
-    }
-    for (uint32_t column = 0; column < steps->width; column++) {
-        if (steps->count == 0 || row[column] < steps->low[column])
-            steps->low[column] = row[column];
-        if (steps->count == 0 || row[column] > steps->high[column])
-            steps->high[column] = row[column];
-    }
+    for (uint32_t column = 0; column < PPL_FIRST_FIELD; column++)
+        widen(steps, column, row);
+    for (uint32_t output = 0; output < steps->outputs; output++)
+        note_output(steps, output, row);
     memmove(ppl_steps_row(steps, steps->count++), row, steps->width * sizeof *row);
 }
 
@@ -233,7 +251,7 @@ static void transfer_step(const struct ppl_steps *steps, double *row, ppl_archiv
     transfer_number(row + PPL_ACTION, steps->actions, archive);
     ppl_row_act(steps, (uint32_t)row[PPL_ACTION], row);
     for (uint32_t output = 0; output < steps->outputs; output++) {
-        transfer_number(row + ppl_field_of(output, PPL_IS_KNOWN), 2, archive);
+        transfer_number(row + ppl_field_of(output, PPL_IS_KNOWN), PPL_LEAP + 1, archive);
         transfer_number(row + ppl_field_of(output, PPL_NEXT), steps->levels[output], archive);
         ppl_row_arrive(steps, output, row[ppl_field_of(output, PPL_NEXT)], row);
     }

@@ -24,10 +24,13 @@ enum ppl_field {
     PPL_CHANGE,
     PPL_NEXT,
     PPL_LAST_CHANGE,
-    PPL_IS_KNOWN,
-    PPL_STOP, /* -1 or 1 if it arrives at its lower or upper stop, else 0 */
+    PPL_IS_KNOWN, /* 0, 1 or PPL_LEAP */
+    PPL_STOP,     /* -1 or 1 if it arrives at its lower or upper stop, else 0 */
     PPL_FIELDS
 };
+
+/* A known change that went far beyond its prediction. It may be a glitch, so it widens no range. */
+enum { PPL_LEAP = 2 };
 
 enum {
     PPL_FIRST_FIELD = PPL_ACTION_FLAGS + PPL_FLAGGED_ACTIONS,

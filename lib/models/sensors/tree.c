@@ -105,6 +105,16 @@ void ppl_tree_calibrate(struct ppl_model_tree *tree, double miss, double varianc
     }
 }
 
+bool ppl_tree_is_leap(const struct ppl_model_tree *tree, const double *row)
+{
+    if (tree->leaf_count == 0)
+        return false;
+    const double change = row[ppl_field_of(tree->output, PPL_CHANGE)] / tree->unit;
+    const double error = change - ppl_leaf_mean(tree->leaves + ppl_tree_leaf(tree, row), row);
+    const double sd = sqrt(ppl_tree_variance(tree, row, false)) / tree->unit;
+    return error * change > 0 && fabs(error) > fmin(ppl_outlier_bar(sd), PPL_JUMP);
+}
+
 enum ppl_due ppl_tree_learn(struct ppl_model_tree *tree, const struct ppl_steps *steps,
                             const double *row)
 {

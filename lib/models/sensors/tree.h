@@ -5,6 +5,9 @@
 #include "base/generator.h"
 #include "models/sensors/leaf.h"
 
+/* An error of this many usual changes is a jump. */
+#define PPL_JUMP 4
+
 enum { PPL_TREE_LEAVES = 24, PPL_TREE_NODES = 2 * PPL_TREE_LEAVES - 1, PPL_RUNGS = 14 };
 
 struct ppl_tree_node {
@@ -60,6 +63,9 @@ static inline bool ppl_tree_is_stopped(const struct ppl_model_tree *tree, const 
 {
     return row[ppl_field_of(tree->output, PPL_STOP)] * error < 0;
 }
+
+/* Whether a row's change is an outlier for going too far, and not for falling short. */
+bool ppl_tree_is_leap(const struct ppl_model_tree *tree, const double *row);
 
 enum ppl_due ppl_tree_learn(struct ppl_model_tree *tree, const struct ppl_steps *steps,
                             const double *row);

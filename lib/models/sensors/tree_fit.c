@@ -64,7 +64,7 @@ static uint32_t keep_within(const struct growth *growth, const struct part *part
     struct ppl_tree_room *const room = growth->room;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < part->count; i++) {
-        if (bar < INFINITY && (fabs(room->errors[i]) > bar || room->is_stopped[i]))
+        if (fabs(room->errors[i]) > bar || room->is_stopped[i])
             continue;
         room->kept[kept] = room->rows[part->first + i];
         room->changes[kept] = change_of(growth, room->kept[kept]);
@@ -73,10 +73,21 @@ static uint32_t keep_within(const struct growth *growth, const struct part *part
     return kept;
 }
 
+/* Least squares would bend to a wild glitch, and so hide it. The first fit is made without them. */
+static uint32_t keep_tame(const struct growth *growth, const struct part *part)
+{
+    struct ppl_tree_room *const room = growth->room;
+    for (uint32_t i = 0; i < part->count; i++) {
+        room->errors[i] = change_of(growth, room->rows[part->first + i]);
+        room->is_stopped[i] = false;
+    }
+    return keep_within(growth, part, fmax(find_bar(room, part->count), PPL_JUMP));
+}
+
 static void fit_leaf(const struct growth *growth, struct part *part, struct ppl_leaf *leaf)
 {
     struct ppl_tree_room *const room = growth->room;
-    uint32_t kept = keep_within(growth, part, INFINITY);
+    uint32_t kept = keep_tame(growth, part);
     double bar = INFINITY;
     for (uint32_t pass = 0, fitted = 0; pass < PASSES && kept != fitted && kept > 0; pass++) {
         part->cost =
