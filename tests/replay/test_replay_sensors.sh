@@ -47,6 +47,19 @@ test_an_infinite_reading_is_refused_with_its_line() {
     expect_failure 2 'line 7: column "distance" is infinite' replay_cart
 }
 
+test_an_infinite_reward_is_refused_with_its_line() {
+    printf 'room,pay\nhall,0\nstudy,inf\nhall,1\n' >pay.csv
+    expect_failure 2 'line 3: column 2 is infinite' ppl-pig --replay pay.csv --state room --reward pay
+}
+
+test_measurements_with_separators_or_units_are_not_taken_for_levels() {
+    for form in '"1,%03d.5"' '%d cm'; do
+        seq 60 | awk -v form="$form" '{ printf form ",%.2f,%d\n", 7 * $1, sin($1), $1 % 2 }' >sonar.csv
+        expect_failure 2 'without units or a thousands separator' \
+            ppl-pig --replay sonar.csv --header no --state 1,2 --action 3
+    done
+}
+
 test_a_later_file_has_the_same_sensors() {
     write_cart
     replay_cart --save cart.ppl >/dev/null

@@ -152,6 +152,14 @@ static bool tells_of_a_label(ppl_replay *replay, const struct ppl_column *column
     return false;
 }
 
+/* Such as "1,000.5" or "12 cm". Each would become a level of a discrete sensor. */
+static bool holds_dressed_numbers(const struct ppl_column *column)
+{
+    const char *const label =
+        column->type == PPL_COLUMN_WORDS ? ppl_labels_text(column->labels, 0) : "";
+    return fnmatch("[0-9]*", label + (*label == '-'), 0) == 0;
+}
+
 ppl_status ppl_replay_doubt_labels(ppl_replay *replay, ppl_error *error)
 {
     for (uint32_t i = 0; i < replay->column_count && !replay->is_exact; i++)
@@ -169,6 +177,11 @@ ppl_status ppl_replay_doubt_labels(ppl_replay *replay, ppl_error *error)
             return PPL_FAIL(error, PPL_E_FORMAT,
                             "%s: column %s holds time stamps, such as \"%.40s\", so hardly any "
                             "state ever repeats; leave the time out of the state",
+                            replay->csv->path, column->name, ppl_labels_text(column->labels, 0));
+        if (is_rare && replay->has_sensors && !replay->is_exact && holds_dressed_numbers(column))
+            return PPL_FAIL(error, PPL_E_FORMAT,
+                            "%s: column %s holds cells such as \"%.40s\"; save measurements "
+                            "without units or a thousands separator",
                             replay->csv->path, column->name, ppl_labels_text(column->labels, 0));
         if (only_rises && (is_rare || column->rises >= 20) && column->type != PPL_COLUMN_WORDS)
             clock = column;

@@ -206,6 +206,9 @@ static inline ppl_status ppl_replay_read_number(const ppl_replay *replay, uint32
     *number = 0;
     if (at < replay->csv->width)
         PPL_TRY(ppl_csv_real(replay->csv, at, number, error));
+    if (isinf(*number))
+        return PPL_FAIL_AT_LINE(replay, error, PPL_E_FORMAT, "column %" PRIu32 " is infinite",
+                                at + 1);
     *number = isnan(*number) ? 0 : *number;
     return PPL_OK;
 }
