@@ -6,6 +6,8 @@
 
 #include "models/handle/handle.h"
 
+#include <string.h>
+
 #define LARGE 1e30
 
 static bool whole(const ppl_archive *archive)
@@ -48,18 +50,34 @@ static void transfer_u32(ppl_archive *archive, uint32_t *field, uint32_t min, ui
         *field = value;
 }
 
+/* Most of a tally is 0, so such runs are saved as lengths. Tells whether an item follows. */
+static bool skip_zeros(ppl_archive *archive, void *items, size_t size, uint32_t count, uint32_t *at)
+{
+    static const ppl_odds zero;
+    char *const bytes = items;
+    const bool reading = ppl_archive_is_reading(archive);
+    const uint32_t first = *at;
+    while (!reading && *at < count && memcmp(bytes + *at * size, &zero, size) == 0)
+        ++*at;
+    *at = first + number(archive, *at - first, 0, count - first);
+    if (reading)
+        memset(bytes + first * size, 0, (*at - first) * size);
+    return *at < count;
+}
+
 static void transfer_tally(ppl_archive *archive, const ppl_graph_shape *shape,
                            ppl_graph_tally tally)
 {
-    for (uint32_t i = 0; i < shape->odds; i++) {
+    for (uint32_t i = 0; skip_zeros(archive, tally.odds, sizeof(ppl_odds), shape->odds, &i); i++) {
         double tries = tally.odds[i].tries, hits = tally.odds[i].hits;
         ppl_archive_real(archive, &tries, 0, 1e8);
         ppl_archive_real(archive, &hits, 0, ppl_graph_most_hits(i, tries));
         if (ppl_archive_is_reading(archive))
             tally.odds[i] = (ppl_odds){(float)hits, (float)tries};
     }
-    for (uint32_t i = 0; i < shape->contexts; i++)
-        transfer_u16(archive, &tally.contexts[i], 0, UINT16_MAX);
+    uint16_t *const contexts = tally.contexts;
+    for (uint32_t i = 0; skip_zeros(archive, contexts, sizeof *contexts, shape->contexts, &i); i++)
+        transfer_u16(archive, &contexts[i], 0, UINT16_MAX);
 }
 
 static void transfer_rules(ppl_archive *archive, uint32_t actions, ppl_graph_rules *rules)
