@@ -176,7 +176,7 @@ bool ppl_ev3_fix_by_wall(ppl_ev3_course *course, const ppl_ev3_config *config, d
 /* A gyro that has jumped, or is upside down, only ever starts afresh. */
 void ppl_ev3_fix_by_gyro(ppl_ev3_course *course, double degrees)
 {
-    if (isnan(degrees))
+    if (!isfinite(degrees))
         return;
     const double weights[EV3_UNKNOWNS] = {[EV3_RADIANS] = 1, [EV3_GYRO_RADIANS] = 1};
     const double offset = degrees * EV3_RADIANS_PER_DEGREE - course->mean[EV3_RADIANS];

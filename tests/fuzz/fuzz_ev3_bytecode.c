@@ -1,8 +1,12 @@
-/* Commands for the emulated EV3, after two bytes that choose its faults. */
+/* Commands for the emulated EV3, after two bytes that choose its faults, and its flaws. */
 #include "ev3/emulator/firmware.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+/* Each flaw at its limit. */
+static const ppl_ev3_flaws REAL_ROOM = {10,   10,   40,  20, 60, 45, 100,
+                                        true, 1000, 100, 20, 45, 50, 0};
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
@@ -13,6 +17,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     ppl_ev3_machine machine = {.room = {.wheel_mm = 56, .track_mm = 120, .cell_mm = 300},
                                .mode_switch_ms = 10};
     ppl_ev3_room *room = &machine.room;
+    machine.has_gyro = bytes[0] % 2;
+    if (bytes[0] % 2)
+        room->flaws = REAL_ROOM;
+    room->flaws.seed = bytes[1];
     if (ppl_ev3_room_open(room, "corridors", NULL, NULL) != PPL_OK)
         abort();
     for (ppl_ev3_fault fault = 0; fault < EV3_FAULTS; fault++)

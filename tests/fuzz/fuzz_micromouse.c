@@ -1,4 +1,4 @@
-/* Micromouse mazes, in both variants. */
+/* Micromouse mazes, in each variant. */
 #include "worlds.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

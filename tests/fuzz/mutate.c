@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MUTATIONS = 1500, MOST_BYTES = 1 << 16 };
+enum { MUTATIONS = 1500, MOST_BYTES = 1 << 19 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -69,11 +69,11 @@ int main(int argc, char **argv)
     (void)argc;
     const char *name = strchr(basename(argv[0]), '_') + 1;
     char pattern[256];
-    snprintf(pattern, sizeof pattern, "tests/fuzz/seeds/%s/*", name);
+    snprintf(pattern, sizeof pattern, "tests/fuzz/seeds/%s/{*,*/*.ppl}", name);
 
     glob_t seeds;
     ppl_random *random = NULL;
-    bool passed = glob(pattern, 0, NULL, &seeds) == 0 &&
+    bool passed = glob(pattern, GLOB_BRACE, NULL, &seeds) == 0 &&
                   ppl_random_new((ppl_seed){1, 0}, PPL_RANDOM_USER, &random, NULL) == PPL_OK;
     for (size_t i = 0; passed && i < seeds.gl_pathc; i++)
         passed = try_seed(seeds.gl_pathv[i], MUTATIONS / seeds.gl_pathc, random);
