@@ -21,6 +21,13 @@ coverage: ## Run the tests, and fail unless they reach 90% of the lines of lib/
 	+@$(call instrumented,coverage,-O1 --coverage) check
 	@scripts/coverage build-coverage 90
 
-.PHONY: soak
-soak: $(BUILD)/tests/soak/test_soak ## Take a billion steps with each agent, and check for drift
+.PHONY: samples
+samples: all examples ## Save the sample checkpoints of a new format, before its release
+	@BUILD=$(abspath $(BUILD)) tests/checkpoint/make-samples
+
+.PHONY: soak soak-models
+soak: $(BUILD)/tests/soak/test_soak soak-models ## Take a billion steps with each agent, and check for drift
 	$< 1000000000
+
+soak-models: $(BUILD)/tests/soak/test_caps ## Run each model far past its caps, and check its memory and pace
+	$< 500

@@ -25,6 +25,10 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(STATIC_LIBS) \
 	@$(LINK) $(filter %.o,$^) $(ALL_LIBS) $(call package_flags,--libs cmocka) \
 	    $(WRAPPED:%=-Wl,--wrap=%) -o $@
 
+# The bodies with sensors serve other topics too.
+$(addprefix $(BUILD)/tests/,lives/test_lives lives/test_shortage soak/test_caps): \
+    $(BUILD)/obj/tests/sensors/worlds.o
+
 $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIBS)
 	@mkdir -p $(@D)
 	@$(LINK) $(filter %.o,$^) $(ALL_LIBS) -o $@

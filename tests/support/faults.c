@@ -5,31 +5,40 @@
 #include <errno.h>
 #include <unistd.h>
 
-static _Thread_local uint64_t made[FAULT_KINDS];
-static _Thread_local struct {
+struct plan {
+    uint64_t made[FAULT_KINDS];
     enum fault kind;
     uint64_t first, last; /* the calls that fail, counted from 1 */
     bool met;
-} plan;
+};
+
+static _Thread_local struct plan own;
+static struct plan *shared;
+
+void share_faults(bool are_shared)
+{
+    shared = are_shared ? &own : NULL;
+}
 
 static bool fails(enum fault kind)
 {
-    made[kind]++;
-    if (kind != plan.kind || made[kind] < plan.first || made[kind] > plan.last)
+    struct plan *const plan = shared ? shared : &own;
+    const uint64_t call = ++plan->made[kind];
+    if (kind != plan->kind || call < plan->first || call > plan->last)
         return false;
-    plan.met = true;
+    plan->met = true;
     errno = kind == FAULT_ALLOCATION ? ENOMEM : EIO;
     return true;
 }
 
 uint64_t calls_made(enum fault kind)
 {
-    return made[kind];
+    return own.made[kind];
 }
 
 void stop_faults(void)
 {
-    plan.last = 0;
+    own.last = 0;
 }
 
 void sweep_faults(enum fault kind, ppl_status (*attempt)(void *context), void *context)
@@ -37,15 +46,16 @@ void sweep_faults(enum fault kind, ppl_status (*attempt)(void *context), void *c
     for (int lasting = 0; lasting < 2; lasting++) {
         uint64_t call = 0;
         do {
-            plan.kind = kind;
-            plan.first = made[kind] + ++call;
-            plan.last = lasting ? UINT64_MAX : plan.first;
-            plan.met = false;
+            own.kind = kind;
+            own.first = own.made[kind] + ++call;
+            own.last = lasting ? UINT64_MAX : own.first;
+            own.met = false;
             const ppl_status status = attempt(context);
             stop_faults();
-            if (plan.met == (status == PPL_OK))
-                fail_msg("with call %d set to fail: %s", (int)call, ppl_status_message(status));
-        } while (plan.met);
+            if (own.met == (status == PPL_OK))
+                fail_msg("with call %d set to fail: %s (%s)", (int)call, ppl_status_message(status),
+                         why.message);
+        } while (own.met);
         assert_true(call > 1);
     }
 }

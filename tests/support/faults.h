@@ -16,6 +16,9 @@ uint64_t calls_made(enum fault kind);
  */
 void sweep_faults(enum fault kind, ppl_status (*attempt)(void *context), void *context);
 
+/* Gives other threads this one's counts and faults. Only one thread at a time may then work. */
+void share_faults(bool are_shared);
+
 /* Ends the faults of this attempt early, so that it can check what a failure left behind. */
 void stop_faults(void);
 
