@@ -7,8 +7,7 @@
 #define CITY "../shared/data/movingai/Berlin_0_256.map"
 
 struct asking {
-    ppl_agent *agent;
-    ppl_body *body;
+    struct trip trip;
     ppl_checkpoint *saved;
     ppl_knowledge known;
     ppl_route route;
@@ -19,7 +18,7 @@ static void save(void *context, uint64_t count)
     struct asking *const asking = context;
     while (count-- > 0) {
         ppl_checkpoint_free(asking->saved);
-        must(ppl_checkpoint_new(asking->agent, asking->body, NULL, &asking->saved, &why));
+        must(ppl_checkpoint_new(asking->trip.agent, asking->trip.body, NULL, &asking->saved, &why));
     }
 }
 
@@ -27,11 +26,12 @@ static void load(void *context, uint64_t count)
 {
     struct asking *const asking = context;
     while (count-- > 0) {
-        ppl_agent_free(asking->agent);
+        ppl_agent_free(asking->trip.agent);
         ppl_body_free(asking->known.names);
-        must(ppl_checkpoint_load_agent(asking->saved, NULL, &asking->agent, &why));
-        must(ppl_checkpoint_open_names(asking->saved, asking->agent, &asking->known.names, &why));
-        must(ppl_agent_knowledge(asking->agent, &asking->known, &why));
+        must(ppl_checkpoint_load_agent(asking->saved, NULL, &asking->trip.agent, &why));
+        must(ppl_checkpoint_open_names(asking->saved, asking->trip.agent, &asking->known.names,
+                                       &why));
+        must(ppl_agent_knowledge(asking->trip.agent, &asking->known, &why));
     }
 }
 
@@ -51,14 +51,11 @@ static void route(void *context, uint64_t count)
 
 static void time_route(const char *slip, uint64_t steps)
 {
-    struct asking asking = {.known.size = sizeof asking.known};
-    const ppl_seed seed = {1, 0};
     const ppl_setting settings[] = {{"slip", slip}, {NULL, NULL}};
     const ppl_run_options options = {.size = sizeof options, .steps = steps};
-    must(ppl_body_open(CITY, settings, seed, NULL, &asking.body, &why));
-    must(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(asking.body), NULL, seed,
-                       &asking.agent, &why));
-    must(ppl_run(asking.agent, asking.body, &options, &why));
+    struct asking asking = {start_trip(CITY, settings, NULL, (ppl_seed){1, 0}),
+                            .known.size = sizeof asking.known};
+    must(ppl_run(asking.trip.agent, asking.trip.body, &options, &why));
 
     const double saving = best_ns(save, &asking);
     const double loading = best_ns(load, &asking);
@@ -66,13 +63,13 @@ static void time_route(const char *slip, uint64_t steps)
     row(named("%u cells, slip %s", ppl_model_states_seen(asking.known.model), slip), routing,
         loading, "%.0f steps expected; loading takes %.1f ms", asking.route.expected_steps,
         loading / 1e6);
-    ppl_body_free(asking.body);
-    asking.body = NULL;
+    ppl_body_free(asking.trip.body);
+    asking.trip.body = NULL;
     row("  save it, with the cells' names", saving, 0, "%.1f ms without its body",
         best_ns(save, &asking) / 1e6);
     ppl_checkpoint_free(asking.saved);
     ppl_body_free(asking.known.names);
-    ppl_agent_free(asking.agent);
+    end_trip(asking.trip);
 }
 
 int main(void)

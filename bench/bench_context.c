@@ -69,47 +69,49 @@ static double time_agent(const char *name, study s, double baseline_ns)
 }
 
 /* A square floor with a pillar on one cell in seven, clear around its rim so that all is joined. */
-static void time_floor(unsigned side, double baseline_ns)
+static void write_floor(FILE *file, int side)
 {
-    const char *path = scratch_path("floor.txt");
-    FILE *file = fopen(path, "w");
     ppl_random *random = NULL;
-    must(file ? PPL_OK : ppl_fail(&why, PPL_E_SYSTEM, "cannot write %s", path));
-    must(ppl_random_new((ppl_seed){1, side}, PPL_RANDOM_USER, &random, &why));
-    for (unsigned y = 0; y < side; y++) {
-        for (unsigned x = 0; x < side; x++) {
+    must(ppl_random_new((ppl_seed){1, (uint64_t)side}, PPL_RANDOM_USER, &random, &why));
+    for (int y = 0; y < side; y++) {
+        for (int x = 0; x < side; x++) {
             const bool rim = x == 0 || y == 0 || x == side - 1 || y == side - 1;
             const bool lane = x == side / 2;
             fputc(!rim && !lane && ppl_random_below(random, 7) == 0 ? '#' : '.', file);
         }
         fputc('\n', file);
     }
-    fclose(file);
     ppl_random_free(random);
+}
 
+static void time_floor(int side, const char *noise, double baseline_ns)
+{
     const ppl_setting settings[] = {{"robot", "light"},
-                                    {"noise", "0.05"},
+                                    {noise, "0.05"},
                                     {"start", "0,0"},
-                                    {"lamp", named("%u,%u", side / 2, side / 2)},
-                                    {"lamp", named("%u,%u", side - 1, side / 3)},
+                                    {"lamp", named("%d,%d", side / 2, side / 2)},
+                                    {"lamp", named("%d,%d", side - 1, side / 3)},
                                     {NULL, NULL}};
-    time_agent(named("context, %ux%u", side, side),
-               (study){path, settings, .type = ppl_context_agent_type()}, baseline_ns);
+    time_agent(named("context, %dx%d, %s", side, side, noise),
+               (study){written(write_floor, side), settings, .type = ppl_context_agent_type()},
+               baseline_ns);
+}
+
+static void write_corridor(FILE *file, int length)
+{
+    for (int x = 0; x <= length; x++)
+        fputc(x < length ? '.' : '\n', file);
 }
 
 /* The lamp is in view all the way, so every step weighs the lamps again. */
-static void time_corridor(unsigned length, double baseline_ns)
+static double time_corridor(int length, double baseline_ns)
 {
-    const char *path = scratch_path("corridor.txt");
-    FILE *file = fopen(path, "w");
-    must(file ? PPL_OK : ppl_fail(&why, PPL_E_SYSTEM, "cannot write %s", path));
-    for (unsigned x = 0; x <= length; x++)
-        fputc(x < length ? '.' : '\n', file);
-    fclose(file);
     const ppl_setting settings[] = {
-        {"robot", "light"}, {"start", "0,0"}, {"lamp", named("%u,0", length - 1)}, {NULL, NULL}};
-    time_agent(named("context, a corridor of %u", length),
-               (study){path, settings, .type = ppl_context_agent_type()}, baseline_ns);
+        {"robot", "light"}, {"start", "0,0"}, {"lamp", named("%d,0", length - 1)}, {NULL, NULL}};
+    return time_agent(
+        named("a corridor of %d", length),
+        (study){written(write_corridor, length), settings, .type = ppl_context_agent_type()},
+        baseline_ns);
 }
 
 typedef struct stream {
@@ -170,10 +172,13 @@ int main(void)
     const double paper = time_agent("dirichlet-q, corridors",
                                     (study){"corridors", .type = ppl_dirichlet_q_type()}, 0);
     time_agent("context, corridors", (study){"corridors", .type = ppl_context_agent_type()}, paper);
-    for (unsigned side = 16; side <= 256; side *= 4)
-        time_floor(side, paper);
-    time_corridor(100, paper);
-    time_corridor(10000, paper);
+    for (int side = 16; side <= 256; side *= 4)
+        time_floor(side, "noise", paper);
+    for (int side = 32; side <= 128; side *= 4)
+        time_floor(side, "obstacle-noise", paper);
+
+    heading("A step of the context agent in a corridor", "a later step in the shorter one");
+    time_corridor(10000, time_corridor(1000, 0));
 
     heading("Predicting and observing in a stream that changes", "one Dirichlet");
     time_stream(2);

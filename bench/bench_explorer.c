@@ -20,14 +20,13 @@ struct result {
     double missing_bits;
 };
 
-static void set_out(const struct job *job, unsigned run, ppl_body **body, ppl_agent **agent)
+static struct trip set_out(const struct job *job, unsigned run)
 {
-    const ppl_seed seed = {2, run};
     const ppl_setting settings[] = {
         {"strategy", job->strategy}, {"prior", job->prior}, job->more[0], job->more[1], {0}};
-    must(ppl_body_open(job->world, NULL, seed, NULL, body, &why));
-    must(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(*body), settings, seed, agent, &why));
-    must(ppl_explorer_reveal(*agent, *body, &why));
+    const struct trip trip = start_trip(job->world, NULL, settings, (ppl_seed){2, run});
+    must(ppl_explorer_reveal(trip.agent, trip.body, &why));
+    return trip;
 }
 
 /* The time is that of the median run, from a learner that knows nothing. */
@@ -38,17 +37,14 @@ static struct result measure(struct job job)
     float ns[MOST_RUNS];
     struct result result = {0};
     for (unsigned run = 0; run < job.runs && run < MOST_RUNS; run++) {
-        ppl_body *body = NULL;
-        ppl_agent *agent = NULL;
-        double bits = 0;
-        set_out(&job, run, &body, &agent);
+        const struct trip trip = set_out(&job, run);
         const double start = now_ns();
-        must(ppl_run(agent, body, &options, &why));
-        ns[run] = (float)((now_ns() - start) / (double)ppl_agent_progress(agent)->steps);
-        must(ppl_model_missing_bits(ppl_explorer_model(agent), body, &bits, &why));
+        must(ppl_run(trip.agent, trip.body, &options, &why));
+        ns[run] = (float)((now_ns() - start) / (double)ppl_agent_progress(trip.agent)->steps);
+        double bits = 0;
+        must(ppl_model_missing_bits(ppl_explorer_model(trip.agent), trip.body, &bits, &why));
         result.missing_bits += bits / job.runs;
-        ppl_agent_free(agent);
-        ppl_body_free(body);
+        end_trip(trip);
     }
     gsl_sort_float(ns, 1, job.runs);
     result.ns = ns[job.runs / 2];
@@ -102,33 +98,26 @@ static void each_prior_and_option(void)
 static double vi_step_ns(const char *world)
 {
     enum { STEPS = 400 };
-    const struct job job = {world, "vi", "crp:0.25", 0, 1, {{0}}};
-    const struct job guide = {world, "plan", "crp:0.25", 0, 1, {{0}}};
-    ppl_body *body = NULL;
-    ppl_agent *vi = NULL;
-    ppl_agent *plan = NULL;
+    const struct trip vi = set_out(&(struct job){world, "vi", "crp:0.25", 0, 1, {{0}}}, 0);
+    const struct trip guide = set_out(&(struct job){world, "plan", "crp:0.25", 0, 1, {{0}}}, 0);
     ppl_observation seen;
-    set_out(&job, 0, &body, &vi);
-    ppl_body_free(body);
-    set_out(&guide, 0, &body, &plan);
-    must(ppl_body_reset(body, &seen, &why));
-    must(ppl_agent_begin(vi, &seen, &why));
-    must(ppl_agent_begin(plan, &seen, &why));
-    for (uint32_t left = 80 * ppl_body_describe(body)->states; left > 0; left--) {
+    must(ppl_body_reset(guide.body, &seen, &why));
+    must(ppl_agent_begin(vi.agent, &seen, &why));
+    must(ppl_agent_begin(guide.agent, &seen, &why));
+    for (uint32_t left = 80 * ppl_body_describe(guide.body)->states; left > 0; left--) {
         uint32_t action = 0;
-        must(ppl_agent_choose(plan, &action, &why));
-        must(ppl_body_act(body, action, &seen, &why));
-        must(ppl_agent_observe(plan, action, &seen, &why));
-        must(ppl_agent_observe(vi, action, &seen, &why));
+        must(ppl_agent_choose(guide.agent, &action, &why));
+        must(ppl_body_act(guide.body, action, &seen, &why));
+        must(ppl_agent_observe(guide.agent, action, &seen, &why));
+        must(ppl_agent_observe(vi.agent, action, &seen, &why));
     }
 
     const ppl_run_options options = {.size = sizeof options, .steps = STEPS};
     const double start = now_ns();
-    must(ppl_run(vi, body, &options, &why));
+    must(ppl_run(vi.agent, guide.body, &options, &why));
     const double ns = (now_ns() - start) / STEPS;
-    ppl_agent_free(plan);
-    ppl_agent_free(vi);
-    ppl_body_free(body);
+    end_trip(guide);
+    end_trip(vi);
     return ns;
 }
 
@@ -189,21 +178,18 @@ static void latency(const char *world, const char *prior)
 {
     enum { STEPS = 200000 };
     static float ns[STEPS];
-    ppl_body *body = NULL;
-    ppl_agent *agent = NULL;
-    set_out(&(struct job){world, "plan", prior, 0, 1, {{0}}}, 0, &body, &agent);
-    const uint32_t states = ppl_body_describe(body)->states;
-    must(ppl_agent_reserve(agent, states, 16 * states, &why));
+    const struct trip trip = set_out(&(struct job){world, "plan", prior, 0, 1, {{0}}}, 0);
+    const uint32_t states = ppl_body_describe(trip.body)->states;
+    must(ppl_agent_reserve(trip.agent, states, 16 * states, &why));
 
     struct stopwatch watch = {ns, 0, now_ns()};
     const ppl_run_options options = {sizeof options, STEPS, .on_step = lap, .user = &watch};
-    must(ppl_run(agent, body, &options, &why));
+    must(ppl_run(trip.agent, trip.body, &options, &why));
     gsl_sort_float(ns, 1, STEPS);
     const double median = ns[STEPS / 2];
     row(named("%s, %s", world, prior), median, 0, "99%%: %.1fx, 99.9%%: %.1fx the median",
         ns[STEPS - STEPS / 100] / median, ns[STEPS - STEPS / 1000] / median);
-    ppl_agent_free(agent);
-    ppl_body_free(body);
+    end_trip(trip);
 }
 
 int main(void)

@@ -192,12 +192,13 @@ static void bench_whole_run(const char *spec)
 static const uint64_t LENGTHS[] = {2000, 20000, 200000};
 #define STRETCHES (sizeof LENGTHS / sizeof *LENGTHS)
 
-static void bench_steps(const char *title, const char *spec, const ppl_setting *world)
+static void bench_steps(const char *title, const char *spec, const ppl_setting *world,
+                        size_t stretches)
 {
     heading(named("Hidden states in %s", title), "the first steps");
     struct run run = start(spec, world, "auto", 0);
     double first_ns = 0;
-    for (size_t i = 0; i < STRETCHES; i++) {
+    for (size_t i = 0; i < stretches; i++) {
         const double ns = run_until(&run, LENGTHS[i], true);
         first_ns = i ? first_ns : ns;
         row(named("to step %.0f", (double)LENGTHS[i]), ns, first_ns,
@@ -224,11 +225,12 @@ static void bench_nothing_hidden(const char *spec)
 int main(void)
 {
     bench_whole_run(access(CSCG_ROOM, R_OK) == 0 ? CSCG_ROOM : "room");
-    bench_steps("a room", "room", NULL);
+    bench_steps("a room", "room", NULL, STRETCHES);
     bench_steps("a noisy room", "room",
-                (const ppl_setting[]){{"slip", "0.05"}, {"noise", "0.05"}, {NULL, NULL}});
+                (const ppl_setting[]){{"slip", "0.05"}, {"noise", "0.05"}, {NULL, NULL}},
+                STRETCHES);
     bench_steps("a maze of 16 by 16, sensed by its walls", "maze:16x16",
-                (const ppl_setting[]){{"robot", "walls"}, {NULL, NULL}});
+                (const ppl_setting[]){{"robot", "walls"}, {NULL, NULL}}, STRETCHES - 1);
     bench_nothing_hidden("maze");
     return 0;
 }

@@ -14,23 +14,20 @@ struct input {
 };
 
 /* A robot's three distances, which drift, with its action and the room that it is in. */
-static void write_sensors(const char *path, uint32_t rows)
+static void write_sensors(FILE *file, int rows)
 {
     static const char *const turns[] = {"forward", "left", "right"};
     ppl_random *random = NULL;
     must(ppl_random_new((ppl_seed){1, 0}, PPL_RANDOM_USER, &random, &why));
-    FILE *const file = fopen(path, "w");
-    must(file ? PPL_OK : PPL_E_SYSTEM);
     fputs("bout,room,front,left,right,turn\n", file);
     double far[3] = {1, 1, 1};
-    for (uint32_t i = 0, room = 0; i < rows; i++) {
+    for (uint32_t i = 0, room = 0; i < (uint32_t)rows; i++) {
         const uint32_t turn = ppl_random_below(random, 3);
         fprintf(file, "%u,%u,%.3f,%.3f,%.3f,%s\n", i / 500, room, far[0], far[1], far[2],
                 turns[turn]);
         far[turn] = 0.8 * far[turn] + 0.4 * ppl_random_uniform(random);
         room = (room + 99 + turn) % 100;
     }
-    must(fclose(file) == 0 ? PPL_OK : PPL_E_SYSTEM);
     ppl_random_free(random);
 }
 
@@ -99,9 +96,8 @@ static void bench_rows(uint32_t rows)
     static const ppl_setting bins[] = {
         {"state", "front,left,right"}, {"action", "turn"}, {"bins", "4"}, {NULL, NULL}};
     char path[512];
-    snprintf(path, sizeof path, "%s", scratch_path("replay.csv"));
+    snprintf(path, sizeof path, "%s", written(write_sensors, (int)rows));
     struct input input = {path, NULL};
-    write_sensors(path, rows);
 
     heading(named("A row of a log of %u", rows), "reading it with getline, strsep and strtod");
     double plain_ns = run_alone(read_plainly, &input, 1).ns / rows;
@@ -111,7 +107,7 @@ static void bench_rows(uint32_t rows)
     bench_replay("replay, moves alone", (struct input){path, moves}, rows, plain_ns);
     bench_replay("replay, three columns in bins", (struct input){path, bins}, rows, plain_ns);
 
-    run_command(1, "ppl-pig --steps %u --log %s", rows, path);
+    run_command(1, "rm %s; ppl-pig --steps %u --log %s", path, rows, path);
     plain_ns = run_alone(read_plainly, &input, 1).ns / rows;
     bench_replay("replay, ppl-pig's own log", input, rows, plain_ns);
 }

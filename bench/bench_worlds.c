@@ -99,9 +99,6 @@ static double plain_step_ns(void)
     return ns;
 }
 
-/* Writes a file of about that many cells or states. */
-typedef void write_fn(FILE *file, int size);
-
 static void write_grid(FILE *file, int size)
 {
     const int side = (int)sqrt(size);
@@ -144,17 +141,6 @@ static void write_pomdp(FILE *file, int size)
         fprintf(file, "O: * : %d : %d 1\n", state, state % 8);
     }
     fputs("R: 1 : * : 0 : * 1\n", file);
-}
-
-static const char *written(write_fn *write, int size)
-{
-    const char *const path = scratch_path("world");
-    FILE *const file = fopen(path, "w");
-    if (file)
-        write(file, size);
-    if (!file || fclose(file) != 0)
-        must(ppl_fail(&why, PPL_E_SYSTEM, "cannot write %s", path));
-    return path;
 }
 
 static void time_step(const char *what, const char *spec, const ppl_setting *settings,

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -81,7 +82,10 @@ struct cost run_alone(work_fn *work, void *context, uint64_t count)
     struct rusage usage = {0};
     if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
         must(ppl_fail(&why, PPL_E_SYSTEM, "a child process ended with status %d", status));
-    return (struct cost){now_ns() - start, (double)usage.ru_maxrss / 1024};
+    struct timeval busy;
+    timeradd(&usage.ru_utime, &usage.ru_stime, &busy);
+    return (struct cost){now_ns() - start, (double)usage.ru_maxrss / 1024,
+                         (double)busy.tv_sec * 1e9 + (double)busy.tv_usec * 1e3};
 }
 
 static void become_command(void *command, uint64_t count)
@@ -100,7 +104,7 @@ struct cost run_command(unsigned repeats, const char *format, ...)
     vsnprintf(command, sizeof command, format, arguments);
     va_end(arguments);
 
-    struct cost best = {INFINITY, 0};
+    struct cost best = {.ns = INFINITY};
     while (repeats-- > 0) {
         const struct cost cost = run_alone(become_command, command, 1);
         if (cost.ns < best.ns)
@@ -126,6 +130,17 @@ const char *scratch_path(const char *name)
         made = true;
     }
     return named("%s/%s", scratch_folder, name);
+}
+
+const char *written(write_fn *write, int size)
+{
+    const char *const path = scratch_path("input");
+    FILE *const file = fopen(path, "w");
+    if (file)
+        write(file, size);
+    if (!file || fclose(file) != 0)
+        must(ppl_fail(&why, PPL_E_SYSTEM, "cannot write %s", path));
+    return path;
 }
 
 void heading(const char *title, const char *baseline)

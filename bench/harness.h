@@ -3,6 +3,7 @@
 #define BENCH_HARNESS_H
 
 #include <ppl/ppl.h>
+#include <stdio.h>
 
 /* Where calls leave the cause that must() prints: must(f(x, &why)). */
 extern ppl_error why;
@@ -34,6 +35,7 @@ void keep(double value);
 struct cost {
     double ns;
     double peak_mb;
+    double processor_ns; /* summed over its threads */
 };
 
 /* The cost of a shell command, such as "ppl-pig --steps 100": the best of repeats. */
@@ -44,6 +46,12 @@ struct cost run_alone(work_fn *work, void *context, uint64_t count);
 
 /* A path in a folder that is removed when the benchmark ends; valid as long as named()'s. */
 const char *scratch_path(const char *name);
+
+/* Writes an input of about so many cells, states or rows. */
+typedef void write_fn(FILE *file, int size);
+
+/* Has write fill a scratch file, in place of the last, and returns its path. */
+const char *written(write_fn *write, int size);
 
 /* Starts a table, and says what its ratios are measured against. */
 void heading(const char *title, const char *baseline);

@@ -13,8 +13,7 @@ enum { TRACE_PROBABILITY, TRACE_PREDICTED, TRACE_ACTUAL, MOST_TRACED = 16 };
 #define TRAP_MOUTH 0.8
 
 struct trial {
-    ppl_body *body;
-    ppl_agent *agent;
+    struct trip trip;
     bool has_trap, trapped;
     double predicted_bits, actual_bits;
     double *measures;
@@ -101,13 +100,13 @@ static ppl_status watch(void *user, const ppl_step *step, ppl_error *error)
     (void)step, (void)error;
     struct trial *const trial = user;
     double trace[MOST_TRACED];
-    ppl_agent_trace(trial->agent, trace);
+    ppl_agent_trace(trial->trip.agent, trace);
     trial->predicted_bits += trace[TRACE_PREDICTED];
     trial->actual_bits += trace[TRACE_ACTUAL];
 
     ppl_place place;
     const bool trapped =
-        trial->has_trap && ppl_body_locate(trial->body, &place) && place.x > TRAP_MOUTH;
+        trial->has_trap && ppl_body_locate(trial->trip.body, &place) && place.x > TRAP_MOUTH;
     trial->measures[TRAP_ENTRIES] += trapped && !trial->trapped;
     trial->measures[TRAP_PERCENT] += trapped * 100.0 / STEPS;
     trial->trapped = trapped;
@@ -118,7 +117,7 @@ static void explore(struct trial *trial, uint64_t steps)
 {
     const ppl_run_options options = {
         .size = sizeof options, .steps = steps, .on_step = watch, .user = trial};
-    must(ppl_run(trial->agent, trial->body, &options, &why));
+    must(ppl_run(trial->trip.agent, trial->trip.body, &options, &why));
 }
 
 /* Explores for half the trial, and returns how much its last 50 actions changed the model. */
@@ -127,9 +126,9 @@ static double explore_half(struct trial *trial)
     ppl_model *earlier = NULL;
     double bits = 0;
     explore(trial, STEPS / 2 - SNAPSHOT_STEPS);
-    must(ppl_model_copy(ppl_explorer_model(trial->agent), &earlier, &why));
+    must(ppl_model_copy(ppl_explorer_model(trial->trip.agent), &earlier, &why));
     explore(trial, SNAPSHOT_STEPS);
-    must(ppl_model_missing_bits_from(earlier, ppl_explorer_model(trial->agent), &bits, &why));
+    must(ppl_model_missing_bits_from(earlier, ppl_explorer_model(trial->trip.agent), &bits, &why));
     ppl_model_free(earlier);
     return bits;
 }
@@ -165,22 +164,19 @@ void run_trial(const struct setup *setup, const char *strategy, const ppl_model 
     const ppl_seed seed = {.study = 1, .run = run};
     const ppl_setting settings[] = {
         {"strategy", strategy}, {"prior", setup->prior}, {"memory", setup->memory}, {NULL, NULL}};
-    struct trial trial = {.has_trap = strcmp(setup->arena, "arena:trap") == 0,
+    struct trial trial = {start_trip(setup->arena, setup->senses, settings, seed),
+                          .has_trap = strcmp(setup->arena, "arena:trap") == 0,
                           .measures = measures};
     memset(measures, 0, MEASURES * sizeof *measures);
-    must(ppl_body_open(setup->arena, setup->senses, seed, NULL, &trial.body, &why));
-    must(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(trial.body), settings, seed,
-                       &trial.agent, &why));
 
     measures[CHANGE_AT_700] = explore_half(&trial);
     measures[CHANGE_AT_1400] = explore_half(&trial);
-    const ppl_model *const model = ppl_explorer_model(trial.agent);
+    const ppl_model *const model = ppl_explorer_model(trial.trip.agent);
     measures[FORWARD_STATES] = states_past_cut(model, FORWARD);
     measures[RIGHT_STATES] = states_past_cut(model, RIGHT);
     measures[GAIN_RATIO] = trial.predicted_bits / trial.actual_bits;
     measures[STATES_MET] = ppl_model_states_seen(model);
     measures[ROW_BITS] = mean_row_bits(model, reference);
-    measures[TEST_BITS] = test_bits(setup, trial.agent, run);
-    ppl_agent_free(trial.agent);
-    ppl_body_free(trial.body);
+    measures[TEST_BITS] = test_bits(setup, trial.trip.agent, run);
+    end_trip(trial.trip);
 }
