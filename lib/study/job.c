@@ -168,7 +168,7 @@ static void tell_progress(struct ppl_job *job, double share)
 static ppl_status attend(struct ppl_job *job, ppl_error *error)
 {
     const struct ppl_study_state *const study = job->study;
-    const bool has_ticked = job->tick != study->tick;
+    const bool has_ticked = ppl_job_has_ticked(job);
     job->tick = study->tick;
     /* A robot must not make one more move while the next tick is on its way. */
     if (study->must_stop || (study->takes_turns && ppl_study_is_interrupted(study)))
@@ -213,8 +213,8 @@ static ppl_status check_caught_up(struct ppl_job *job, ppl_error *error)
     return PPL_OK;
 }
 
-ppl_status ppl_job_step(struct ppl_job *job, const ppl_step *step, const double *extra,
-                        ppl_error *error)
+ppl_status ppl_job_step_slowly(struct ppl_job *job, const ppl_step *step, const double *extra,
+                               ppl_error *error)
 {
     const struct ppl_study_state *const study = job->study;
     if (step->restarts)
@@ -228,8 +228,7 @@ ppl_status ppl_job_step(struct ppl_job *job, const ppl_step *step, const double 
         PPL_TRY(study->plan.on_step(study->plan.user, step, error));
         job->untimed_seconds += ppl_monotonic_seconds();
     }
-    const bool has_ticked = atomic_load_explicit(&study->tick, memory_order_relaxed) != job->tick;
-    return has_ticked || study->is_on_robot ? attend(job, error) : PPL_OK;
+    return ppl_job_has_ticked(job) || study->is_on_robot ? attend(job, error) : PPL_OK;
 }
 
 /* Keeps what was learned after a run that ended with status, and returns the first failure. */
@@ -270,6 +269,7 @@ ppl_status ppl_job_run(struct ppl_job *job, const ppl_run_options *options,
         PPL_TRY(ppl_shared_log_join(job, error));
     if (study->plan.on_run)
         PPL_TRY(study->plan.on_run(study->plan.user, job->agent, job->body, error));
+    job->minds_each_step = job->log || job->awaited || study->plan.on_step || study->is_on_robot;
 
     const double start = ppl_monotonic_seconds();
     /* A study can be finished from any one checkpoint, so its first is not kept waiting. */

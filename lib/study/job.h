@@ -21,9 +21,17 @@ ppl_status ppl_job_run(struct ppl_job *job, const ppl_run_options *options,
                        ppl_status (*take_steps)(struct ppl_job *job, ppl_error *error),
                        ppl_error *error);
 
+/* The general case of ppl_job_step. */
+ppl_status ppl_job_step_slowly(struct ppl_job *job, const ppl_step *step, const double *extra,
+                               ppl_error *error);
+
 /* Logs a step, with values for the task's extra columns or NULL; saves or stops if that is due. */
-ppl_status ppl_job_step(struct ppl_job *job, const ppl_step *step, const double *extra,
-                        ppl_error *error);
+static inline ppl_status ppl_job_step(struct ppl_job *job, const ppl_step *step,
+                                      const double *extra, ppl_error *error)
+{
+    const bool is_plain = !job->minds_each_step && !step->restarts && !ppl_job_has_ticked(job);
+    return is_plain ? PPL_OK : ppl_job_step_slowly(job, step, extra, error);
+}
 
 /* Frees everything, and hands the log on to the next run if this one has_begun. */
 ppl_status ppl_job_end(struct ppl_job *job, bool has_begun, ppl_error *error);

@@ -132,6 +132,7 @@ struct ppl_job {
     uint64_t logged_steps; /* that the log holds already */
     FILE *spool;           /* holds the log's rows until it is this run's turn */
     bool is_saved;
+    bool minds_each_step; /* for a log, a caller, a robot or an awaited agent */
     double save_due, untimed_seconds;
     uint32_t tick;
     int64_t thousandths_told;
@@ -176,6 +177,11 @@ enum { PPL_REPORTED_CHECKPOINTS = 200 };
 static inline bool ppl_job_is_first(const struct ppl_job *job)
 {
     return job->run == job->study->config.first_run;
+}
+
+static inline bool ppl_job_has_ticked(const struct ppl_job *job)
+{
+    return atomic_load_explicit(&job->study->tick, memory_order_relaxed) != job->tick;
 }
 
 static inline bool ppl_study_is_given(const struct ppl_study_state *study, const char *name)

@@ -24,8 +24,15 @@ ppl_status ppl_job_check_model(const struct ppl_job *job, ppl_error *error);
 
 /* Scoring the predictions of a run from one step to about another, if a horizon was asked for. */
 void ppl_horizon_plan(struct ppl_job *job, uint64_t first, uint64_t last);
-ppl_status ppl_horizon_step(struct ppl_job *job, const ppl_step *step, ppl_error *error);
+ppl_status ppl_horizon_score(struct ppl_job *job, const ppl_step *step, ppl_error *error);
 ppl_status ppl_horizon_record(struct ppl_job *job, ppl_error *error);
+
+static inline ppl_status ppl_horizon_step(struct ppl_job *job, const ppl_step *step,
+                                          ppl_error *error)
+{
+    const bool is_scored = job->study->config.horizon && step->progress->steps >= job->halfway;
+    return is_scored ? ppl_horizon_score(job, step, error) : PPL_OK;
+}
 
 /* Writes the job's export, if one was asked for. */
 ppl_status ppl_job_export(struct ppl_job *job, ppl_error *error);

@@ -55,11 +55,9 @@ void ppl_horizon_plan(struct ppl_job *job, uint64_t first, uint64_t last)
     job->prediction_spacing = (last - first) / 2 / MOST_PREDICTIONS + 1;
 }
 
-ppl_status ppl_horizon_step(struct ppl_job *job, const ppl_step *step, ppl_error *error)
+ppl_status ppl_horizon_score(struct ppl_job *job, const ppl_step *step, ppl_error *error)
 {
     const uint32_t length = job->study->config.horizon;
-    if (!length || step->progress->steps < job->halfway)
-        return PPL_OK;
     const double start = ppl_monotonic_seconds();
     /* The model has learned from this step, so scoring starts with the next. */
     if (!job->accuracy)

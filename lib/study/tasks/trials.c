@@ -29,7 +29,9 @@ static size_t trials_ended(const struct ppl_job *job)
 static void count_on_to(struct trials *trials, uint64_t next_trial)
 {
     trials->next_trial = next_trial;
-    snprintf(trials->next_trial_text, sizeof trials->next_trial_text, "%" PRIu64, next_trial);
+    /* Printing it takes as long as a short trial, so it waits for a checkpoint to be wanted. */
+    if (trials->job->study->config.save || trials->job->study->plan.on_end)
+        snprintf(trials->next_trial_text, sizeof trials->next_trial_text, "%" PRIu64, next_trial);
 }
 
 static ppl_status end_trial(struct trials *trials, const ppl_step *step, ppl_error *error)
