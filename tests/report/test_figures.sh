@@ -57,6 +57,19 @@ test_rounding_does_not_stretch_an_axis() {
     expect_equal "$(cut -d, -f2 g/change.csv | xargs)" "step 100 150"
 }
 
+test_numbers_at_the_ends_of_the_range_are_passed_over() {
+    need_tools
+    cat >m.csv <<'END'
+run,step,state,action,next,probability,traced,episode,reward,ended,missing_bits
+0,1,0,0,1,0,1e308,1,1e308,0,0
+0,2,1,0,0,1,-1e308,1,-1e308,1,1e-320
+0,3,0,0,1,1e-320,5,2,2,1,7
+0,9000000000000000000,1,0,0,1,1e-320,3,inf,1,1e308
+END
+    quietly timeout 30 ppl-report m.csv --figures f --output m.html
+    expect_equal "$(last_of f/missing.csv m 2,3) $(last_of f/reward.csv m 3)" "3,7 2"
+}
+
 test_figures_side_by_side_have_one_scale() {
     need_tools
     quietly ppl-pig --strategy plan,random --log m.csv --save m.ppl

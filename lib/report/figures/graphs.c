@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_GRAPHS = 16, MOST_NODES = 300, EDGES_A_NODE = 8, SENSORS = 4 };
+enum { MOST_GRAPHS = 16, MOST_NODES = 300, MOST_AVOIDED_NODES = 40, EDGES_A_NODE = 8, SENSORS = 4 };
 
 /* The paper's cut suits its robot. Elsewhere one favoured action would hide most of the states. */
 #define ROMADS_STATE_CUT 0.1
@@ -125,13 +125,14 @@ static void draw_freely(struct figure *figure, struct graph *graph, double least
                    "node [fontname=\"sans-serif\" fontsize=11 shape=box style=\"rounded,filled\" "
                    "fillcolor=\"#EEF4F9\" color=\"#777777\" width=0.3 height=0.3 margin=0.08]\n"
                    "edge [fontname=\"sans-serif\" fontsize=10 color=\"#0072B2\" arrowsize=0.6]\n",
-                   graph->count > 16
-                       ? "layout=neato overlap=false splines=true sep=\"+10\" size=\"6.6,6.6\""
-                       : "nodesep=0.3 ranksep=0.35");
+                   graph->count > 16 ? "layout=neato overlap=false sep=\"+10\" size=\"6.6,6.6\""
+                                     : "nodesep=0.3 ranksep=0.35");
     for (size_t i = 0; i < graph->count; i++)
         draw_node(figure, graph->nodes[i].state);
     draw_edges(figure, graph);
-    ppl_figure_say(figure, "}\n");
+    /* Bending edges around the nodes takes far longer than all else, once there are many. */
+    ppl_figure_say(figure, "splines=%s\n}\n",
+                   graph->count <= MOST_AVOIDED_NODES ? "true" : "false");
     const uint32_t states = ppl_model_states_seen(graph->model);
     if (has_sensors(figure->series))
         ppl_figure_note(figure, "A state is the four corner sensors from above, front at the top, "

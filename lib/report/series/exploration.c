@@ -86,7 +86,7 @@ static void follow_path(struct exploration *found, struct rows *rows)
 {
     const double x = ppl_rows_number(rows, NEXT_X);
     const double y = ppl_rows_number(rows, NEXT_Y);
-    if (!isfinite(x) || !isfinite(y))
+    if (!(fabs(x) + fabs(y) < LARGEST_DRAWN))
         return;
     found->leaves_cells |= x != floor(x) || y != floor(y);
     if (!isnan(found->first_stage_steps) && !found->has_route && !found->leaves_cells) {

@@ -60,10 +60,9 @@ ppl_status ppl_sensing_start(struct series *series, const struct report_config *
     return choose_axes(series, config->axes, error);
 }
 
-/* The largest number, which some sensors give for no reading, is more than gnuplot can draw. */
 static double drawable(double value)
 {
-    return fabs(value) < 1e300 ? value : NAN;
+    return fabs(value) < LARGEST_DRAWN ? value : NAN;
 }
 
 /* Whenever the room is full, every other visit is dropped, and the later ones come half as often.
@@ -85,7 +84,7 @@ static void visit(struct sensing *found, uint64_t step, const double *values)
 /* A discrete sensor is right or wrong, however its levels are numbered. */
 static double size_of(const ppl_sensor *sensor, double difference)
 {
-    return sensor->levels && fabs(difference) > 0 ? 1 : drawable(fabs(difference));
+    return sensor->levels && fabs(difference) > 0 ? 1 : fabs(difference);
 }
 
 ppl_status ppl_sensing_row(struct series *series, const struct rows *rows)

@@ -309,7 +309,7 @@ const ppl_model *ppl_telling_part(const ppl_model *whole);
 /* Adds a run's result, if it is known. */
 static inline void ppl_result_add(ppl_tally results[RESULTS], enum result result, double value)
 {
-    if (isfinite(value))
+    if (fabs(value) < LARGEST_DRAWN)
         ppl_tally_add(&results[result], value);
 }
 

@@ -36,7 +36,7 @@ void ppl_trend_end_run(struct trend *trend)
 
 ppl_status ppl_trend_add(struct trend *trend, uint64_t x, double y, ppl_error *error)
 {
-    if (!isfinite(y))
+    if (!(fabs(y) < LARGEST_DRAWN))
         return PPL_OK;
     const size_t bin = bin_of(trend, x);
     if (bin != trend->bin)

@@ -4,6 +4,9 @@
 
 #include <ppl/statistics.h>
 
+/* Some sensors give a huge number for no reading. Sums, squares and axes need room above this. */
+#define LARGEST_DRAWN 1e100
+
 struct trend_point {
     ppl_tally x, y; /* over the runs that reached this bin */
 };
@@ -22,7 +25,7 @@ struct trend {
     double x_sum, y_sum, values;
 };
 
-/* Adds a value, unless it is not finite. Within a run, x must not fall. */
+/* Adds a value, unless it is NaN or too large. Within a run, x must not fall. */
 ppl_status ppl_trend_add(struct trend *trend, uint64_t x, double y, ppl_error *error);
 
 void ppl_trend_end_run(struct trend *trend);
