@@ -16,6 +16,14 @@ test_an_explorer_crosses_over_and_back() {
     done
 }
 
+test_each_sample_of_the_newest_format_is_saved_again_to_the_byte() {
+    cp "$(printf '%s\n' "$ROOT"/tests/checkpoint/samples/* | sort -V | tail -1)"/* .
+    for sample in {pig,replay}-*.ppl remote.ppl; do
+        on_arm ppl-pig --resume "$sample" --steps 0 --save "again-$sample" >/dev/null
+        cmp "$sample" "again-$sample"
+    done
+}
+
 test_a_seeker_saved_on_arm_ends_as_one_that_never_left() {
     for agent in context dirichlet-q; do
         on_arm ppl-learn --agent $agent --trials 20 --save arm.ppl >/dev/null
