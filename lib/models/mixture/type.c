@@ -143,21 +143,36 @@ static double predict(const void *self, uint32_t action, const ppl_observation *
     return mix(mixture, p);
 }
 
+static double next_score(const struct mixture *mixture, uint32_t k, double p)
+{
+    const double slip = k == GRAPH ? ppl_graph_slip(mixture->part[k]->self) : 0;
+    return mixture->score[k] * (1 - 1.0 / HORIZON) + log(fmax(p, LEAST_PROBABILITY)) -
+           SLIP_NATS * slip;
+}
+
+/* Returns the best part. One that sleeps stays as far behind as it was, and so passes no other. */
+static uint32_t score(struct mixture *mixture, const double *p)
+{
+    const uint32_t leader = mixture->leader;
+    const double drift = next_score(mixture, leader, p[leader]) - mixture->score[leader];
+    uint32_t best = 0;
+    for (uint32_t k = 0; k < mixture->parts; k++) {
+        mixture->score[k] = is_awake(mixture, k) ? next_score(mixture, k, p[k])
+                                                 : fmin(mixture->score[k] + drift, 0);
+        best = mixture->score[k] > mixture->score[best] ? k : best;
+    }
+    return best;
+}
+
 static void weigh(struct mixture *mixture, const double *p)
 {
     if (mixture->parts == 1)
         return;
     const double rate = 1 / ((double)++mixture->steps + 1);
+    const uint32_t best = score(mixture, p);
     double total = 0;
-    uint32_t best = 0;
-    for (uint32_t k = 0; k < mixture->parts; k++) {
-        const double likelihood = fmax(p[k], LEAST_PROBABILITY);
-        total += mixture->weight[k] *= likelihood;
-        mixture->score[k] = mixture->score[k] * (1 - 1.0 / HORIZON) + log(likelihood);
-        if (k == GRAPH)
-            mixture->score[k] -= SLIP_NATS * ppl_graph_slip(mixture->part[k]->self);
-        best = mixture->score[k] > mixture->score[best] ? k : best;
-    }
+    for (uint32_t k = 0; k < mixture->parts; k++)
+        total += mixture->weight[k] *= fmax(p[k], LEAST_PROBABILITY);
     for (uint32_t k = 0; k < mixture->parts; k++)
         mixture->weight[k] = (1 - rate) * mixture->weight[k] / total + rate / mixture->parts;
     mixture->teacher = mixture->leader;
