@@ -124,9 +124,12 @@ static void end_walk(struct walk walk)
     free(walk.seen);
 }
 
+/* Of the map, which is what is exported. While the trees lead, the model's rows hold no memory. */
 static struct score score_of(struct trip trip, const struct walk *walk, double least_right)
 {
-    return follow_once(filter_of_model(ppl_agent_model(trip.agent)), walk, SETTLING, least_right);
+    const ppl_model *const model = ppl_agent_model(trip.agent);
+    const ppl_model *const map = ppl_model_hidden_part(model);
+    return follow_once(filter_of_model(map ? map : model), walk, SETTLING, least_right);
 }
 
 static struct filter *true_filter(const struct world *world, uint64_t run)

@@ -52,7 +52,8 @@ PPL_API ppl_status ppl_prediction_after(const ppl_model *model, uint32_t state, 
  * Makes a scorer, which the caller frees, for a copy of model and lengths from 1 to max_length.
  * A prediction starts at every spacing-th step: 1 scores all, and more is that much faster. It is
  * exact up to 256 outcomes. With more, states below a probability of 1/256 are not followed, and
- * their share is spread evenly. Cost: O(what the model has seen + outcomes + max_length).
+ * their share is spread evenly. So is a thousandth of each prediction from hidden states, since a
+ * map may rule out what happens. Cost: O(what the model has seen + outcomes + max_length).
  */
 PPL_API ppl_status ppl_accuracy_new(const ppl_model *model, uint32_t max_length, uint64_t spacing,
                                     ppl_accuracy **accuracy, ppl_error *error);

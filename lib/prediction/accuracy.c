@@ -15,6 +15,8 @@
 enum { MOST_FOLLOWED = 256 };
 
 #define TIE 1e-9
+/* The chance that a belief about hidden states is wrong, and anything may be seen. */
+#define LOST 1e-3
 
 /* The place of one prediction, and the totals of one length. */
 struct entry {
@@ -37,9 +39,17 @@ struct ppl_accuracy {
     struct entry entry[];
 };
 
+/* The rows of context trees hold no memory, so hidden states beside them predict further ahead. */
+static const ppl_model *seer(const ppl_model *model)
+{
+    const ppl_model *const hidden = ppl_model_hidden_part(model);
+    return hidden && ppl_sees_deeper(hidden, model) ? hidden : model;
+}
+
 static ppl_status equip(ppl_accuracy *accuracy, const ppl_model *model, ppl_error *error)
 {
     PPL_TRY(ppl_model_check_view(model, error));
+    model = seer(model);
     PPL_TRY(ppl_model_copy(ppl_model_owner(model), &accuracy->model, error));
     const uint32_t outcomes = ppl_prediction_outcomes(model);
     if (outcomes == 0)
@@ -145,10 +155,12 @@ static const struct ppl_spread *emit(ppl_accuracy *accuracy, const struct ppl_sp
         for (const struct ppl_mass *at = states->points; at < states->points + states->count; at++)
             sum += at->probability * ppl_model_emission(accuracy->model, at->state, seen);
         const bool is_unmet = seen == ppl_model_observations(accuracy->model);
-        observed->points[seen] = (struct ppl_mass){is_unmet ? fmax(left, 0) : sum, seen};
+        observed->points[seen] =
+            (struct ppl_mass){(1 - LOST) * (is_unmet ? fmax(left, 0) : sum), seen};
         left -= sum;
     }
     observed->count = accuracy->observations;
+    observed->remainder = LOST;
     return observed;
 }
 

@@ -35,6 +35,17 @@ test_several_actions_ahead_are_scored_on_the_observations() {
     expect_between "$(jq '.accuracy_by_length[4]' scores.json)" 0.98 1
 }
 
+test_a_map_that_is_unfinished_or_does_not_lead_still_predicts_ahead() {
+    ppl-pig --body room --steps 300 --horizon 3 --json >early.json
+    expect_between "$(jq '.loss_bits_by_length[2]' early.json)" 0 12
+    walls=(--body maze:8x8 --robot walls --seed 3 --steps 6000 --horizon 3 --json)
+    expect_between "$(ppl-pig "${walls[@]}" | jq '.accuracy_by_length[2]')" 0.55 1
+}
+
+test_a_failed_graph_that_sleeps_is_not_taken_for_the_map() {
+    expect_between "$(ppl-pig --memory auto --seed 3 --steps 3000 --json | jq .hidden_states)" 20 45
+}
+
 test_a_goal_is_an_observation() {
     ppl-pig --body room:4x3 --colours 0 --goal south-east --steps 50000 --log run.csv --json >run.json
     expect_equal "$(jq .goal_reached run.json)" 1
