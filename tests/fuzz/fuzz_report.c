@@ -1,5 +1,5 @@
-/* The report's log reader on any bytes. Nothing is drawn, so no program is run. */
-#include "report/series/series.h"
+/* The report's log reader on any bytes. The figures' scripts are made, but no program is run. */
+#include "report/figures/kinds.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -19,8 +19,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (ppl_report_new(&report, &error) == PPL_OK &&
         ppl_report_configure(report, settings, &error) == PPL_OK &&
         ppl_report_add(report, NULL, path, &error) == PPL_OK &&
-        ppl_report_read(report, &error) == PPL_OK && report->series->steps > size)
-        abort();
+        ppl_report_read(report, &error) == PPL_OK) {
+        struct gallery gallery = {.report = report};
+        if (report->series->steps > size || ppl_gallery_fill(&gallery, &error) != PPL_OK)
+            abort();
+        ppl_gallery_clear(&gallery);
+    }
     ppl_report_free(report);
     close(file);
     return 0;

@@ -68,6 +68,9 @@ run,step,state,action,next,probability,traced,episode,reward,ended,missing_bits
 END
     quietly timeout 30 ppl-report m.csv --figures f --output m.html
     expect_equal "$(last_of f/missing.csv m 2,3) $(last_of f/reward.csv m 3)" "3,7 2"
+    sed 2,4d m.csv >late.csv
+    head -n 1 m.csv >empty.csv
+    quietly timeout 30 ppl-report late.csv empty.csv
 }
 
 test_figures_side_by_side_have_one_scale() {

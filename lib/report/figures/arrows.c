@@ -84,8 +84,10 @@ void ppl_draw_arrows(struct figure *figure, struct box box, uint32_t action, dou
 {
     const ppl_model *const model = ppl_series_model(figure->series);
     ppl_figure_note(figure, "A dot is the chance of staying, and an orange arrow a jump. ");
+    const ppl_place start = place_of(figure->series, ppl_model_state_at(model, 0));
+    if (!isnan(start.heading_degrees))
+        ppl_figure_note(figure, "A state lies at the side of its cell that it faces. ");
     if (fmax(box.x.high - box.x.low, box.y.high - box.y.low) > MOST_CELLS_ACROSS) {
-        const ppl_place start = place_of(figure->series, ppl_model_state_at(model, 0));
         box = (struct box){window_around(box.x, start.x), window_around(box.y, start.y)};
         ppl_figure_note(figure, "Only the cells around the start are drawn. ");
     }

@@ -1,6 +1,6 @@
 #include "report/figures/axes.h"
 
-/* A short axis is numbered at 1, 2 and 5 of each decade, and a long one skips decades. */
+/* A short axis is numbered within each decade, and a long one skips decades. */
 enum { MOST_FINE_DECADES = 3, MOST_NUMBERS = 7 };
 
 /* As 2×10⁻⁵, in plain characters: gnuplot's own markup is off, to keep users' text as it is. */
@@ -18,9 +18,11 @@ static void say_power(struct figure *figure, int factor, int exponent)
 
 void ppl_plot_log_axis(struct figure *figure, const char *axis, struct span span)
 {
-    static const int FACTORS[] = {1, 2, 5};
+    static const int FACTORS[] = {1, 2, 5, 3, 4, 7};
     const double decades = log10(span.high) - log10(span.low);
-    const size_t factors = decades > MOST_FINE_DECADES ? 1 : PPL_COUNT_OF(FACTORS);
+    const size_t factors = decades > MOST_FINE_DECADES ? 1
+                           : decades > 1               ? 3
+                                                       : PPL_COUNT_OF(FACTORS);
     const int stride = 1 + (int)(decades / MOST_NUMBERS);
     const bool needs_powers = span.low <= 1e-4 || span.high >= 1e6;
     ppl_figure_say(figure, "set logscale %s\nset %srange [%.9g:%.9g]\nset %stics (", axis, axis,

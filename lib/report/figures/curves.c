@@ -76,8 +76,9 @@ void ppl_curves_add(struct figure *figure, struct curves *curves, const char *la
         ppl_figure_say(figure, " pt %d ps 0.45 * dot", 5 + 2 * ((colour + 1) % 5));
     ppl_figure_say(figure,
                    ", \"\nbands = bands . \"$d%d using 1:(clipped($3)):(clipped($4)) with "
-                   "filledcurves lt %d fs transparent solid 0.18 noborder notitle, \"\n",
-                   layer, colour + 1);
+                   "filledcurves lt %d fs transparent solid %.3f noborder notitle, \"\n",
+                   layer, colour + 1,
+                   fmin(0.18, 0.6 / (double)(figure->series ? 1 : figure->report->series_count)));
 }
 
 void ppl_curves_mark(struct figure *figure, struct curves *curves, const char *layer,
@@ -102,7 +103,9 @@ static void fit_x(struct figure *figure, const struct curves *curves)
     const struct span x = curves->positive_x;
     const double high = fmax(x.high, 1);
     /* Short axes, and that of a resumed run's log, need not start at zero. */
-    const double low = high <= 12 || curves->x.low > high / 2 ? fmax(curves->x.low - 0.3, 0) : 0;
+    const double low = high <= 12 || curves->x.low > high / 2
+                           ? fmax(fmin(curves->x.low - 0.3, 0.999 * high), 0)
+                           : 0;
     if (x.high > (curves->has_log_x ? 10 : 100) * x.low &&
         (curves->has_log_x || x.high > LONG_AXIS))
         ppl_plot_log_axis(figure, "x", (struct span){x.low / 1.1, x.high * 1.1});

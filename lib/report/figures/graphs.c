@@ -8,6 +8,9 @@ enum { MOST_GRAPHS = 16, MOST_NODES = 300, MOST_AVOIDED_NODES = 40, EDGES_A_NODE
 /* The paper's cut suits its robot. Elsewhere one favoured action would hide most of the states. */
 #define ROMADS_STATE_CUT 0.1
 
+/* Up to these, a graph is drawn in ranks, with its probabilities. */
+enum { MOST_RANKED_NODES = 16, MOST_RANKED_EDGES = 28 };
+
 struct node {
     uint32_t state, tries;
 };
@@ -15,7 +18,7 @@ struct node {
 struct graph {
     const ppl_model *model;
     uint32_t action;
-    size_t count, frequent; /* states drawn, and states that pass the cut */
+    size_t count;
     struct node nodes[MOST_NODES + 1];
 };
 
@@ -49,7 +52,6 @@ static void choose_nodes(struct graph *graph, double cut, size_t room)
             graph->nodes[place] = graph->nodes[place - 1];
         graph->nodes[place] = node;
         graph->count += graph->count < room;
-        graph->frequent++;
     }
 }
 
@@ -98,18 +100,34 @@ static void draw_edge(struct figure *figure, struct node from, uint32_t to, doub
     ppl_table_edge(figure, from.state, to, probability, from.tries);
 }
 
-static void draw_edges(struct figure *figure, const struct graph *graph)
+static double probability_of(const struct graph *graph, const struct node *from,
+                             const struct node *to)
+{
+    double probability = 0;
+    ppl_model_probability(graph->model, from->state, graph->action, to->state, &probability, NULL);
+    return probability;
+}
+
+static bool is_simple(const struct graph *graph, double edge_cut)
+{
+    const struct node *const end = graph->nodes + graph->count;
+    size_t edges = 0;
+    for (const struct node *from = graph->nodes; from < end; from++)
+        for (const struct node *to = graph->nodes; to < end && from->tries > 0; to++)
+            edges += probability_of(graph, from, to) >= edge_cut;
+    return graph->count <= MOST_RANKED_NODES && edges <= MOST_RANKED_EDGES;
+}
+
+static void draw_edges(struct figure *figure, const struct graph *graph, bool is_labelled)
 {
     const struct node *const end = graph->nodes + graph->count;
     size_t room = (size_t)EDGES_A_NODE * MOST_NODES;
     for (const struct node *from = graph->nodes; from < end; from++)
         for (const struct node *to = graph->nodes; to < end && from->tries > 0 && room > 0; to++) {
-            double probability = 0;
-            ppl_model_probability(graph->model, from->state, graph->action, to->state, &probability,
-                                  NULL);
+            const double probability = probability_of(graph, from, to);
             if (probability < figure->report->config.edge_cut)
                 continue;
-            draw_edge(figure, *from, to->state, probability, graph->count <= 16);
+            draw_edge(figure, *from, to->state, probability, is_labelled);
             if (--room == 0)
                 ppl_figure_note(figure, "Further edges are left out. ");
         }
@@ -118,18 +136,21 @@ static void draw_edges(struct figure *figure, const struct graph *graph)
 static void draw_freely(struct figure *figure, struct graph *graph, double least_tries)
 {
     choose_nodes(graph, least_tries, figure->report->config.most_states);
+    const bool is_ranked = is_simple(graph, figure->report->config.edge_cut);
     ppl_figure_say(figure, "digraph {\nlabel=< ");
     ppl_figure_text(figure, figure->drawing.title);
-    ppl_figure_say(figure,
-                   " >\nlabelloc=t fontname=\"sans-serif\" fontsize=11 pad=0.25\n%s\n"
-                   "node [fontname=\"sans-serif\" fontsize=11 shape=box style=\"rounded,filled\" "
-                   "fillcolor=\"#EEF4F9\" color=\"#777777\" width=0.3 height=0.3 margin=0.08]\n"
-                   "edge [fontname=\"sans-serif\" fontsize=10 color=\"#0072B2\" arrowsize=0.6]\n",
-                   graph->count > 16 ? "layout=neato overlap=false sep=\"+10\" size=\"6.6,6.6\""
-                                     : "nodesep=0.3 ranksep=0.35");
+    ppl_figure_say(
+        figure,
+        " >\nlabelloc=t fontname=\"sans-serif\" fontsize=11 pad=0.25\n%s\n"
+        "node [fontname=\"sans-serif\" fontsize=11 shape=box style=\"rounded,filled\" "
+        "fillcolor=\"#EEF4F9\" color=\"#777777\" width=0.3 height=0.3 margin=0.08]\n"
+        "edge [fontname=\"sans-serif\" fontsize=10 color=\"#0072B2\" arrowsize=0.6 len=%g]\n",
+        !is_ranked ? "layout=neato overlap=false sep=\"+10\" size=\"6.6,6.6\""
+                   : "nodesep=0.3 ranksep=0.35",
+        graph->count <= MOST_RANKED_NODES ? 2.0 : 1.0);
     for (size_t i = 0; i < graph->count; i++)
         draw_node(figure, graph->nodes[i].state);
-    draw_edges(figure, graph);
+    draw_edges(figure, graph, is_ranked);
     /* Bending edges around the nodes takes far longer than all else, once there are many. */
     ppl_figure_say(figure, "splines=%s\n}\n",
                    graph->count <= MOST_AVOIDED_NODES ? "true" : "false");

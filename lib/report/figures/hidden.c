@@ -41,16 +41,20 @@ static bool is_on_trail(const struct learned_map *map, uint32_t node)
     return false;
 }
 
-/* A heading moves a node to that side of its cell, and each earlier node there moves it a little.
- */
+static uint32_t earlier_on_spot(const struct learned_map *map, uint32_t node)
+{
+    uint32_t count = 0;
+    for (const struct map_node *at = map->nodes; at < map->nodes + node; at++)
+        count += at->is_drawn && memcmp(&at->pose, &map->nodes[node].pose, sizeof at->pose) == 0;
+    return count;
+}
+
+/* A heading moves a node to that side of its cell, and each earlier one there a little more. */
 static void place_node(struct figure *figure, const struct learned_map *map, uint32_t node)
 {
     static const int SIDE[][2] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
     const struct grid_pose pose = map->nodes[node].pose;
-    double shift = 0;
-    for (uint32_t i = 0; i < node; i++)
-        if (map->nodes[i].is_drawn && memcmp(&map->nodes[i].pose, &pose, sizeof pose) == 0)
-            shift += 0.12;
+    const double shift = 0.16 * earlier_on_spot(map, node);
     const double reach = map->has_headings ? 0.195 : 0;
     ppl_figure_say(figure, " pos=\"%.1f,%.1f\"",
                    CELL_POINTS * (pose.x + reach * SIDE[pose.heading][0] + shift),
@@ -83,7 +87,7 @@ static uint32_t draw_nodes(struct figure *figure, const struct learned_map *map)
     return drawn;
 }
 
-/* The graph is strict, so two nodes keep their first link: the trail's arrow, if it has one. */
+/* The graph is strict, so two nodes keep their first link, which may be the trail's. */
 static void draw_links(struct figure *figure, const struct learned_map *map)
 {
     for (size_t i = 0; map->has_trail && i + 1 < TRAIL_NODES; i++)
@@ -110,18 +114,25 @@ static void draw_on_grid(struct figure *figure, const struct learned_map *map, u
         ppl_span_include(&y, node->is_drawn ? -CELL_POINTS * (double)node->pose.y : NAN);
     }
     draw_links(figure, map);
+    bool has_overlaps = false;
+    for (uint32_t node = 0; node < map->node_count && !has_overlaps; node++)
+        has_overlaps = map->nodes[node].is_drawn && earlier_on_spot(map, node) > 0;
     ppl_figure_say(figure,
                    "layout=nop\nnode [shape=plain style=solid fixedsize=false fontsize=14]\n"
                    "heading [pos=\"%.1f,%.1f\" label=<<b>%" PRIu32 " %s told apart</b>>]\n"
                    "key [pos=\"%.1f,%.1f\" label=<",
                    (x.low + x.high) / 2, y.high + 0.8 * CELL_POINTS, drawn,
-                   map->has_headings ? "poses" : "places",
+                   has_overlaps        ? "states"
+                   : map->has_headings ? "poses"
+                                       : "places",
                    x.low - KEY_POINTS / 2.0 - 1.3 * CELL_POINTS,
                    (y.low + y.high) / 2 + 0.3 * CELL_POINTS);
     ppl_map_key_say(figure, map);
     ppl_figure_say(figure, ">]\n");
     if (map->has_headings)
         ppl_figure_note(figure, "A cell has a state for each heading. ");
+    if (has_overlaps)
+        ppl_figure_note(figure, "States that overlap may be one place, learned twice. ");
 }
 
 static void draw_freely(struct figure *figure, const struct learned_map *map)

@@ -6,7 +6,8 @@
 static const struct figure_kind kinds[] = {
     {"map", TABULAR, ppl_draw_hidden_states, 0, true, "The learned map",
      "Hidden states, coloured by what is observed in each, and linked by where each action most "
-     "likely leads. Their places are worked out from those links alone."},
+     "likely leads. Their places are worked out from those links alone; a dashed one does not "
+     "fit."},
     {"missing", TABULAR, NULL, MISSING_TREND, false, "Missing information against the truth",
      "How far the model is from the true world, summed over every state and action."},
     {"steps", SEEKERS, NULL, STEPS_TREND, false, "Steps per trial",

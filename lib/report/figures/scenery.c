@@ -101,8 +101,13 @@ void ppl_scenery_frame(struct figure *figure, struct box box, bool is_map, const
         "set cblabel '%s' offset 0.5, 0\nset xrange [%.9g:%.9g]\nset yrange [%.9g:%.9g]\n",
         meaning ? meaning : "", box.x.low - margin, box.x.high + margin, box.y.high + margin,
         box.y.low - margin);
-    if (is_map && longer < 17)
-        ppl_figure_say(figure, "set xtics 1\nset ytics 1\n");
+    ppl_figure_say(figure,
+                   "set key at screen 0.5, 0.02 center bottom horizontal maxrows 1 samplen 1\n");
+    /* Both axes count whole cells alike, however short one of them is. */
+    const double power = pow(10, floor(log10(longer / 1.7)));
+    const double stride = longer < 17 ? 1 : longer < 4 * power ? power / 2 : power;
+    if (is_map)
+        ppl_figure_say(figure, "set xtics %g\nset ytics %g\n", stride, stride);
 }
 
 static bool meets(struct box box, const ppl_shape *shape)

@@ -63,13 +63,13 @@ const char *ppl_draw_dependence(struct figure *figure)
             PLOT_ROW(figure, sensor, on, ppl_sensors_dependence(model, sensor, on));
         ppl_plot_end_layer(figure);
     }
-    ppl_figure_say(
-        figure,
-        "unset border\nunset grid\nunset key\nset size ratio -1\n"
-        "set xtics rotate by 45 right offset 0, 0\nset cbrange [0:1]\nset cblabel 'dependence'\n"
-        "set palette defined (0 '#F2F2F2', 1 '#0072B2')\n"
-        "set xrange [-0.5:%d.5]\nset yrange [%d.5:-0.5]\nplot ",
-        count - 1, count - 1);
+    ppl_figure_say(figure,
+                   "unset border\nunset grid\nunset key\nset size ratio -1\n"
+                   "set xtics rotate by 45 right offset 0, 0\nset xlabel offset 0, -0.5\nset "
+                   "cbrange [0:1]\nset cblabel 'dependence'\n"
+                   "set palette defined (0 '#F2F2F2', 1 '#0072B2')\n"
+                   "set xrange [-0.5:%d.5]\nset yrange [%d.5:-0.5]\nplot ",
+                   count - 1, count - 1);
     for (int i = 0; i < count; i++)
         ppl_figure_say(figure,
                        "$d%d using 2:1:(0.48):(0.48):3 with boxxyerror lc palette fs solid, ", i);

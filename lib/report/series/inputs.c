@@ -16,7 +16,7 @@ ppl_status ppl_input_load(const char *path, const ppl_registry *registry,
     if (status != PPL_E_FORMAT)
         return status == PPL_OK ? PPL_OK : PPL_FAIL(error, status, "%s", cause.message);
     /* The checksum was right, so the fault is hardly the file's. */
-    return PPL_FAIL(error, status, "%s (types of your own need --plugin or a registry)",
+    return PPL_FAIL(error, status, "%s: %s (types of your own need --plugin or a registry)", path,
                     cause.message);
 }
 

@@ -102,7 +102,7 @@ static ppl_status complete_missing(struct series *series, ppl_error *error)
 {
     const ppl_tally *const saved = series->saved_results;
     struct trend *const trend = &series->trends[MISSING_TREND];
-    if (!series->logs || saved[MISSING_RESULT].count != series->run_count)
+    if (!trend->count || saved[MISSING_RESULT].count != series->run_count)
         return PPL_OK;
     if (saved[AT_START_RESULT].count == series->run_count && !series->exploration->starts_late)
         PPL_TRY(ppl_trend_put(trend, 0, saved[AT_START_RESULT], error));
