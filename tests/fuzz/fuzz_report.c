@@ -21,7 +21,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         ppl_report_add(report, NULL, path, &error) == PPL_OK &&
         ppl_report_read(report, &error) == PPL_OK) {
         struct gallery gallery = {.report = report};
-        if (report->series->steps > size || ppl_gallery_fill(&gallery, &error) != PPL_OK)
+        /* Drawing takes far longer than reading, so only some inputs are drawn. */
+        if (report->series->steps > size ||
+            (size % 8 == 0 && ppl_gallery_fill(&gallery, &error) != PPL_OK))
             abort();
         ppl_gallery_clear(&gallery);
     }

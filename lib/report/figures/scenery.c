@@ -102,7 +102,7 @@ void ppl_scenery_frame(struct figure *figure, struct box box, bool is_map, const
         meaning ? meaning : "", box.x.low - margin, box.x.high + margin, box.y.high + margin,
         box.y.low - margin);
     ppl_figure_say(figure,
-                   "set key at screen 0.5, 0.02 center bottom horizontal maxrows 1 samplen 1\n");
+                   "set key at screen 0.5, 0.02 center bottom vertical maxrows 1 samplen 1\n");
     /* Both axes count whole cells alike, however short one of them is. */
     const double power = pow(10, floor(log10(longer / 1.7)));
     const double stride = longer < 17 ? 1 : longer < 4 * power ? power / 2 : power;
@@ -122,7 +122,7 @@ void ppl_scenery_add(struct figure *figure, struct box box)
         const char *name, *style;
     } kinds[] = {
         {"wall", "1:2:($3-$1):($4-$2) with vectors nohead lc rgb '#111111' lw thick notitle"},
-        {"block", "1:2:1:3:2:4 with boxxyerror fs solid noborder lc rgb '#BBBBBB' notitle"},
+        {"block", "1:2:1:3:2:4 with boxxyerror fs solid lw 0.5 lc rgb '#BBBBBB' notitle"},
         {"start", "1:2 with points pt 5 ps 0.9 * dot lc rgb '#D55E00' title 'start'"},
         {"lamp", "1:2 with points pt 6 ps 1.6 * dot lw 2.5 lc rgb '#D55E00' title 'lamp'"},
         {"lit lamp", "1:2 with points pt 7 ps 1.6 * dot lc rgb '#D55E00' title 'lit lamp'"}};
@@ -134,7 +134,7 @@ void ppl_scenery_add(struct figure *figure, struct box box)
     for (ppl_shape_kind kind = 0; kind < PPL_COUNT_OF(kinds); kind++) {
         if (kind < PPL_SHAPE_START && inside > MOST_WALLS)
             continue;
-        /* A figure whose table is of other things has no room for them. */
+        /* One of several graphs tables its edges alone, and has no legend. */
         const bool is_tabled = figure->drawing.part == PPL_NONE;
         if (kind >= PPL_SHAPE_START && !is_tabled)
             break;
@@ -146,9 +146,12 @@ void ppl_scenery_add(struct figure *figure, struct box box)
                 PLOT_ROW(figure, shape->x1, shape->y1, shape->x2, shape->y2);
         }
         ppl_plot_end_layer(figure);
+        /* Blocks go underneath. */
+        const bool is_under = kind == PPL_SHAPE_BLOCK;
         if (count > 0)
-            ppl_figure_say(figure, "scenery = scenery . \"$d%d using %s, \"\n", layer,
-                           kinds[kind].style);
+            ppl_figure_say(figure, "scenery = %s\"$d%d using %s, \"%s\n",
+                           is_under ? "" : "scenery . ", layer, kinds[kind].style,
+                           is_under ? " . scenery" : "");
     }
     if (inside > MOST_WALLS)
         ppl_figure_note(figure, "The walls are too many to draw. ");
