@@ -226,7 +226,7 @@ void ppl_summary_print_table(FILE *file, const ppl_report *report)
         ppl_write_markup(file, "\n<tr><th scope=\"row\">", series->name, "");
         for (size_t i = 0; i < PPL_COUNT_OF(wordings); i++)
             if (is_shown[i])
-                print_cell(file, series, i);
+                print_cell(file, series, (enum result)i);
         fprintf(file, "<td>%zu", series->run_count);
         if (series->run_count > 1)
             fprintf(file, " (run %" PRIu64 " shown)", series->shown_run);

@@ -23,7 +23,7 @@ static ppl_status take_measures(struct series *series, const ppl_agent *agent, p
         return PPL_OUT_OF_MEMORY(error);
     ppl_agent_measure(agent, values);
     for (size_t i = 0; i < count; i++)
-        for (size_t result = 0; result < RESULTS; result++)
+        for (enum result result = 0; result < RESULTS; result++)
             if (keys[result] && strcmp(names[i], keys[result]) == 0)
                 ppl_result_add(series->saved_results, result, values[i]);
     free(values);
