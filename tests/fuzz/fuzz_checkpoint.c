@@ -3,6 +3,7 @@
 
 #include <ppl/checkpoint.h>
 #include <ppl/ppl.h>
+#include <ppl/replay.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,6 +83,17 @@ static void go_on_without_a_body(ppl_agent *agent)
     }
 }
 
+/* The notes say how to read a further log. This is the one that the samples learned from. */
+static void go_on_replaying(const ppl_checkpoint *checkpoint, ppl_agent *agent)
+{
+    ppl_replay *replay = NULL;
+    if (ppl_replay_open("tests/fuzz/seeds/replay/measurements.csv", NULL,
+                        ppl_agent_body_info(agent), ppl_checkpoint_notes(checkpoint), &replay,
+                        NULL) == PPL_OK)
+        ppl_replay_run(replay, agent, NULL, NULL);
+    ppl_replay_free(replay);
+}
+
 static void go_on(const ppl_checkpoint *checkpoint)
 {
     ppl_agent *agent = NULL;
@@ -96,6 +108,8 @@ static void go_on(const ppl_checkpoint *checkpoint)
     /* Format 1 holds no names, and would open the body for them. */
     if (has_body || !spec)
         ask(checkpoint, agent);
+    if (!spec)
+        go_on_replaying(checkpoint, agent);
     if (has_body)
         go_on_in(body, agent);
     else

@@ -23,6 +23,16 @@ static void replay_runs(ppl_replay *replay, ppl_choices *choices)
     }
 }
 
+static void read_names(ppl_replay *replay)
+{
+    ppl_body *names = NULL;
+    if (ppl_replay_open_names(replay, &names, NULL) == PPL_OK) {
+        ppl_body_state_name(names, 0);
+        ppl_body_action_name(names, 0);
+    }
+    ppl_body_free(names);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     static const ppl_setting readings[][4] = {
@@ -33,6 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         {{"state", "1,2"}, {"real", "2"}},
         {{"state", "s"}, {"episode", "e"}, {"states", "0"}},
         {{"state", "2"}, {"subject", "1"}, {"reward", "3"}},
+        {{"state", "1,2"}, {"next", "3,4"}, {"end", "5"}},
         {{"state", "2"}, {"episode", "1"}, {"interleaved", "yes"}},
     };
     const int file = memfd_create("log", MFD_CLOEXEC);
@@ -48,8 +59,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         const ppl_choice_fit *fit = NULL;
         if (ppl_choices_new(NULL, &choices, NULL) != PPL_OK)
             abort();
-        if (ppl_replay_open(path, readings[i], NULL, NULL, &replay, &error) == PPL_OK)
+        if (ppl_replay_open(path, readings[i], NULL, NULL, &replay, &error) == PPL_OK) {
             replay_runs(replay, choices);
+            read_names(replay);
+        }
         if (ppl_choices_fit(choices, &fit, NULL) == PPL_OK && fit->choices > 0 &&
             !(fit->choice_bits >= 0 && fit->choice_bits <= fit->habit_bits))
             abort();
