@@ -24,6 +24,15 @@ test_each_sample_of_the_newest_format_is_saved_again_to_the_byte() {
     done
 }
 
+test_a_log_of_sensors_and_its_choices_are_fitted_alike() {
+    replay=(--replay "$ROOT/tests/fuzz/seeds/replay/measurements.csv" --state distance,light --action motor --json)
+    on_arm ppl-pig "${replay[@]}" >arm.json
+    ppl-pig "${replay[@]}" >here.json
+    for key in .loss_bits .habit_bits .motives.pig.bits; do
+        expect_between "$(jq $key here.json) / $(jq $key arm.json)" 0.9999 1.0001
+    done
+}
+
 test_a_seeker_saved_on_arm_ends_as_one_that_never_left() {
     for agent in context dirichlet-q; do
         on_arm ppl-learn --agent $agent --trials 20 --save arm.ppl >/dev/null

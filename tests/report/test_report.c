@@ -27,6 +27,21 @@ TEST(reading_survives_failed_allocations)
     sweep_faults(FAULT_ALLOCATION, read_inputs, paths);
 }
 
+TEST(so_does_reading_sensors_and_hidden_states)
+{
+    const char *paths[] = {scratch_path("n.csv"), scratch_path("n.ppl"), NULL};
+    for (int i = 0; i < 2; i++) {
+        const ppl_setting settings[] = {{"model", i ? "hidden" : "sensors"}, {NULL, NULL}};
+        ppl_body *body = NULL;
+        ppl_agent *agent = NULL;
+        assert_ok(ppl_body_open("arena:trap", NULL, (ppl_seed){0}, NULL, &body, &why));
+        assert_ok(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(body), settings,
+                                (ppl_seed){0}, &agent, &why));
+        record_agent(agent, body, 10, paths[0], paths[1], NULL);
+        sweep_faults(FAULT_ALLOCATION, read_inputs, paths);
+    }
+}
+
 TEST(the_change_is_that_between_the_models_themselves)
 {
     const char *const log = scratch_path("a.csv");
@@ -96,6 +111,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading_survives_failed_allocations),
+        cmocka_unit_test(so_does_reading_sensors_and_hidden_states),
         cmocka_unit_test(the_change_is_that_between_the_models_themselves),
         cmocka_unit_test(a_long_trend_stays_small_and_true),
         cmocka_unit_test(a_late_mean_is_that_of_the_second_half),

@@ -80,6 +80,13 @@ TEST(replays_of_subjects_and_sensors_report_every_fault)
             sweep_study(settings, readings[i], NULL, kind);
 }
 
+TEST(so_do_replays_of_our_own_logs)
+{
+    sweep_study(SETTINGS({"replay", "tests/fuzz/seeds/replay/own-names.csv"},
+                         {"export", scratch_path("out/model.pomdp")}),
+                NULL, (const ppl_setting[]){{"model", "hidden"}, {NULL, NULL}}, FAULT_ALLOCATION);
+}
+
 struct shards {
     const char *results[2], *logs[2];
 };
@@ -125,6 +132,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_with_hidden_states_report_every_fault),
         cmocka_unit_test(replays_of_subjects_and_sensors_report_every_fault),
+        cmocka_unit_test(so_do_replays_of_our_own_logs),
         cmocka_unit_test(a_merge_is_whole_or_absent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
