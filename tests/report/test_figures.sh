@@ -96,6 +96,12 @@ test_strategies_are_scored_on_one_walk() {
     quietly ppl-report plan=m.plan.csv --figures alone
     diff <(grep plan apart/accuracy.csv) <(grep plan alone/accuracy.csv)
     expect_words apart.html "its own path, so not to be compared"
+
+    # Both number their states and have four actions, under one seed.
+    quietly ppl-pig --body dense --steps 200 --log dense.csv
+    quietly ppl-pig --body room --steps 200 --log room.csv
+    quietly ppl-report dense.csv room.csv --output unlike.html
+    expect_words unlike.html "its own path, so not to be compared"
 }
 
 test_a_grids_graph_is_drawn_on_the_map_with_every_state() {

@@ -1,4 +1,5 @@
 /* Which series were in the same world, so that they can be compared run by run. */
+#include "base/check.h"
 #include "io/provenance.h"
 #include "report/series/series.h"
 
@@ -9,17 +10,36 @@ static bool have_one_seed(const char *one, const char *other)
     return hash && strncmp(one, other, (size_t)(hash - one) + 1) == 0;
 }
 
-static bool name_states_alike(const struct exploration *one, const struct exploration *other)
+/* Whether two numbers among the names, or PPL_NONE, stand for the same. */
+static bool are_alike(const struct exploration *one, uint32_t name, const struct exploration *other,
+                      uint32_t its_name)
+{
+    const char *const text = ppl_labels_text(one->names, name);
+    const char *const its_text = ppl_labels_text(other->names, its_name);
+    return strcmp(text ? text : "", its_text ? its_text : "") == 0;
+}
+
+/* Of the states and actions that both have met. */
+static bool have_one_naming(const struct exploration *one, const struct exploration *other)
 {
     for (uint32_t state = 0; state < ppl_labels_count(one->labels); state++) {
         const uint32_t same = ppl_labels_find(other->labels, ppl_labels_text(one->labels, state));
-        if (same == PPL_NONE)
-            continue;
-        const char *const name = ppl_labels_text(one->names, one->name_of[state]);
-        const char *const its_name = ppl_labels_text(other->names, other->name_of[same]);
-        if (strcmp(name ? name : "", its_name ? its_name : "") != 0)
+        if (same != PPL_NONE && !are_alike(one, one->name_of[state], other, other->name_of[same]))
             return false;
     }
+    for (uint32_t action = 0; action < one->actions; action++)
+        if (one->action_name[action] && other->action_name[action] &&
+            !are_alike(one, one->action_name[action] - 1, other, other->action_name[action] - 1))
+            return false;
+    return true;
+}
+
+static bool log_one_kind_of_body(const struct input *one, const struct input *other)
+{
+    static const enum column OF_BODY[] = {REWARD, ENDED, X, ACTION_NAME};
+    for (size_t i = 0; i < PPL_COUNT_OF(OF_BODY); i++)
+        if ((one->layout.at[OF_BODY[i]] == PPL_NONE) != (other->layout.at[OF_BODY[i]] == PPL_NONE))
+            return false;
     return true;
 }
 
@@ -29,10 +49,10 @@ static bool have_one_form(const struct exploration *one, const struct exploratio
     if (!one || !other)
         return one == other;
     return one->sizes.actions == other->sizes.actions &&
-           !one->sizes.states == !other->sizes.states && name_states_alike(one, other);
+           !one->sizes.states == !other->sizes.states && have_one_naming(one, other);
 }
 
-/* Checkpoints name their worlds. Logs show only their seeds, actions and states. */
+/* Checkpoints name their worlds. Logs show only their seeds, columns and names. */
 static bool share_a_world(const struct series *one, const struct series *other)
 {
     const struct input *const a = one->first;
@@ -44,7 +64,8 @@ static bool share_a_world(const struct series *one, const struct series *other)
         return strcmp(one->saved->origin, other->saved->origin) == 0 &&
                strcmp(one->saved->setting, other->saved->setting) == 0;
     const bool is_replay = strncmp(a->study, PPL_BODILESS_STUDY, strlen(PPL_BODILESS_STUDY)) == 0;
-    return have_one_seed(a->study, b->study) && (!is_replay || one->steps == other->steps);
+    return have_one_seed(a->study, b->study) && log_one_kind_of_body(a, b) &&
+           (!is_replay || one->steps == other->steps);
 }
 
 void ppl_report_match_worlds(ppl_report *report)
