@@ -12,7 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PPL_VERSION_STRING "0.1.0"
+#define PPL_VERSION_STRING "0.2.0"
 
 #ifdef __cplusplus
 #define PPL_LINKAGE extern "C"
@@ -65,7 +65,7 @@ PPL_API const char *ppl_status_message(ppl_status status);
 PPL_API ppl_status ppl_fail(ppl_error *error, ppl_status status, const char *format, ...)
     PPL_PRINTF(3, 4);
 
-/** Returns the version of the library in use, as a constant such as "0.1.0". Cost: O(1). */
+/** Returns the version of the library in use, as a constant such as "0.2.0". Cost: O(1). */
 PPL_API const char *ppl_library_version(void);
 
 #endif
