@@ -84,8 +84,33 @@ static double guess(const struct ppl_dynamics *dynamics, uint32_t sensor, const 
                 dynamics->steps.levels[sensor]);
 }
 
-/* An end after just as many steps as the longest episode is a time limit, which no reading
- * explains. */
+static bool has_readings(const struct ppl_dynamics *dynamics, const double *row, uint32_t field,
+                         const double *values)
+{
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
+        if (!ppl_is_noise(dynamics, sensor) && row[ppl_field_of(sensor, field)] != values[sensor])
+            return false;
+    return true;
+}
+
+/*
+ * An end after just as many steps as the longest episode is a time limit, which no reading
+ * explains; unless these very readings were reached before, and no step has ever begun from them.
+ */
+static bool is_time_limit(const struct ppl_dynamics *dynamics, const double *values)
+{
+    if (dynamics->episode_steps + 1 != dynamics->longest_episode)
+        return false;
+    bool was_reached = false;
+    for (uint32_t i = 0; i < dynamics->steps.count; i++) {
+        const double *const row = ppl_steps_row(&dynamics->steps, i);
+        if (has_readings(dynamics, row, PPL_VALUE, values))
+            return true;
+        was_reached |= has_readings(dynamics, row, PPL_NEXT, values);
+    }
+    return !was_reached;
+}
+
 void ppl_sensed_step_fill(const struct ppl_dynamics *dynamics, uint32_t action,
                           const ppl_observation *seen, struct ppl_sensed_step *step)
 {
@@ -105,8 +130,7 @@ void ppl_sensed_step_fill(const struct ppl_dynamics *dynamics, uint32_t action,
             is_read && is_sound && !dynamics->outputs[sensor].is_guess;
     }
     ppl_row_mark_stops(steps, row);
-    const bool is_timed_out =
-        seen->episode_end && dynamics->episode_steps + 1 == dynamics->longest_episode;
+    const bool is_timed_out = seen->episode_end && is_time_limit(dynamics, seen->values);
     ppl_row_arrive(steps, steps->sensors, seen->episode_end && !is_timed_out, row);
     row[ppl_field_of(steps->sensors, PPL_IS_KNOWN)] = is_sound && !is_timed_out;
     if (steps->outputs > steps->sensors + 1) {
