@@ -77,7 +77,8 @@ ppl_status ppl_replay_read_extras(const ppl_replay *replay, ppl_observation *aft
 {
     double ended = 0;
     PPL_TRY(ppl_replay_read_number(replay, replay->extras.at[PPL_ENDED], &ended, error));
-    after->episode_end = ended != 0;
+    /* Only a row that holds its own outcome can say where the episode ended. */
+    after->episode_end = ended != 0 || (replay->has_next && replay->place.ends);
     if (replay->reward == PPL_NONE)
         return ppl_replay_read_number(replay, replay->extras.at[PPL_REWARD], &after->reward, error);
     /* A row's reward is for its action, or where it has none for arriving. */
