@@ -31,6 +31,7 @@ typedef struct ppl_arrays {
     double *other;         /* [actions][states] the probability of each state without an entry */
     double *pig_bits;      /* [actions][states] */
     double *rewards;       /* [actions][states] the mean; NaN if none was paid, and 0 at an end */
+    bool *is_final;        /* [actions][states] nothing follows: the episode ends, or has ended */
 
     double *starts;    /* [states] episodes begun there */
     double *belief;    /* [states] the probability of being there now */

@@ -23,6 +23,8 @@
 typedef struct ppl_mean {
     double value;
     uint64_t count;
+    bool has_gone_on; /* some try did not end the episode */
+    bool is_final;    /* the action ends the episode wherever it leads, as sticking does at cards */
 } ppl_mean;
 
 /** A model and what goes with it, all borrowed. Any but the model may be NULL. */
@@ -67,7 +69,7 @@ PPL_API uint32_t ppl_knowledge_outcomes(const ppl_knowledge *known);
 
 /**
  * Gives what may be observed after a sequence of actions, likeliest first, and their number in
- * count. Nothing leaves a state that ends the episode. What their probabilities lack of 1 is that
+ * count. Nothing follows the end of the episode. What their probabilities lack of 1 is that
  * of states never met. Cost: O(length x (states + transitions seen)), and a sort.
  */
 PPL_API ppl_status ppl_knowledge_predict(const ppl_knowledge *known, ppl_where from, size_t length,
@@ -75,9 +77,10 @@ PPL_API ppl_status ppl_knowledge_predict(const ppl_knowledge *known, ppl_where f
                                          uint32_t *count, ppl_error *error);
 
 /**
- * As ppl_model_export, with the rewards, starts and names; a state that ends episodes absorbs. It
- * is a POMDP if states are hidden, or if as_pomdp, when each state is observed as itself. Names
- * that some solver would refuse go in comments. Cost: O(what was seen + names).
+ * As ppl_model_export, with the rewards, starts and names; a state that ends episodes absorbs, and
+ * one more is added for any final action that leads elsewhere. It is a POMDP if states are hidden,
+ * or if as_pomdp, when each state is observed as itself. Names that some solver would refuse go in
+ * comments. Cost: O(what was seen + names).
  */
 PPL_API ppl_status ppl_knowledge_export(const ppl_knowledge *known, bool as_pomdp, FILE *file,
                                         ppl_error *error);

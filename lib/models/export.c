@@ -27,6 +27,7 @@ struct writer {
     FILE *file;
     int failure;      /* the errno of the first write that failed */
     bool every_state; /* is written, since the wildcards cannot stand for those not met */
+    bool has_sink;    /* one more state, after the model's, in which episodes end */
     struct ppl_listing list;
 };
 
@@ -146,7 +147,8 @@ static void write_start(struct writer *out, uint32_t states)
         put(out, " uniform");
     else
         for (uint32_t state = 0; state < states; state++) {
-            const uint32_t slot = ppl_view_slot(&out->view, state);
+            const bool is_sink = out->has_sink && state + 1 == states;
+            const uint32_t slot = is_sink ? PPL_NONE : ppl_view_slot(&out->view, state);
             put_number(out, slot == PPL_NONE ? 0 : starts[slot] / total);
         }
     put(out, "\n\n");
@@ -204,7 +206,35 @@ static ppl_status write_state(struct writer *out, uint32_t state, uint32_t state
     return PPL_OK;
 }
 
-/* Likewise given that the observation is one of those met. */
+/* Whether an action ends the episode in a state from which a solver would go on. */
+static bool needs_sink(const struct writer *out, uint32_t slot, uint32_t action)
+{
+    if (!ppl_knowledge_is_final(&out->known, slot, action))
+        return false;
+    const ppl_row *const row = ppl_view_row(&out->view, slot, action);
+    for (uint32_t i = 0; i < row->seen; i++)
+        if (!ppl_knowledge_ends(&out->known, ppl_view_successor(&out->view, row, i).slot))
+            return true;
+    return false;
+}
+
+static void write_sink(struct writer *out, uint32_t sink)
+{
+    put(out, "\n# State %u is where the actions that end an episode lead.\n", sink);
+    put(out, "T: * : * : %u 0\nT: * : %u : * 0\nT: * : %u : %u 1\n", sink, sink, sink, sink);
+    for (uint32_t slot = 0; slot < out->view.slots; slot++)
+        for (uint32_t action = 0; action < out->view.actions; action++) {
+            const uint32_t state = ppl_model_state_at(out->known.model, slot);
+            if (needs_sink(out, slot, action))
+                put(out, "T: %u : %u : * 0\nT: %u : %u : %u 1\n", action, state, action, state,
+                    sink);
+        }
+    if (out->is_pomdp)
+        put(out, "O: * : %u : 0 1\n", sink);
+    put(out, "R: * : %u : %s 0\n", sink, out->is_pomdp ? "* : *" : "*");
+}
+
+/* Each is given that the observation is one of those met. */
 static void write_emissions(struct writer *out, uint32_t state)
 {
     const uint32_t observations = ppl_model_observations(out->known.model);
@@ -250,7 +280,10 @@ static ppl_status write_model(struct writer *out, ppl_error *error)
     const uint32_t states = ppl_model_row_states(model);
     if (states == 0 || ppl_model_observations(model) == 0)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "the model has met no state, so it has no MDP");
-    PPL_TRY(write_preamble(out, states, error));
+    for (uint32_t slot = 0; slot < out->view.slots; slot++)
+        for (uint32_t action = 0; action < out->view.actions; action++)
+            out->has_sink |= needs_sink(out, slot, action);
+    PPL_TRY(write_preamble(out, states + out->has_sink, error));
     PPL_TRY(write_state(out, PPL_NONE, states, error));
 
     const ppl_prior_type *const prior = ppl_counts_prior(model);
@@ -264,6 +297,8 @@ static ppl_status write_model(struct writer *out, ppl_error *error)
     for (uint32_t i = 0; out->is_pomdp && !ppl_model_is_hidden(model) && i < states; i++)
         put(out, "O: * : %u : %u 1\n", i, i);
     write_rewards(out);
+    if (out->has_sink)
+        write_sink(out, states);
     errno = EIO;
     if (!out->failure && (fflush(out->file) != 0 || ferror(out->file)))
         out->failure = errno;

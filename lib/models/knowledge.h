@@ -15,6 +15,13 @@ static inline bool ppl_knowledge_ends(const ppl_knowledge *known, uint32_t slot)
     return known->is_end && slot != PPL_NONE && known->is_end[slot];
 }
 
+static inline bool ppl_knowledge_is_final(const ppl_knowledge *known, uint32_t slot,
+                                          uint32_t action)
+{
+    return known->rewards && slot != PPL_NONE &&
+           known->rewards[(size_t)slot * known->model->info.actions + action].is_final;
+}
+
 /* The probability that being in a slot is being there. */
 double ppl_where_matches(ppl_where where, const ppl_view *view, uint32_t slot);
 

@@ -54,8 +54,8 @@ static ppl_mean reward_in(const ppl_knowledge *known, const ppl_model *model, ui
                           uint32_t action)
 {
     if (ppl_knows_rewards(model))
-        return (ppl_mean){model->type.reward(model->self, slot, action),
-                          ppl_model_read(model, slot, action, 0, NULL).tries};
+        return (ppl_mean){.value = model->type.reward(model->self, slot, action),
+                          .count = ppl_model_read(model, slot, action, 0, NULL).tries};
     return known->rewards && model == known->model
                ? known->rewards[(size_t)slot * model->info.actions + action]
                : (ppl_mean){0};
@@ -70,6 +70,8 @@ static void pool_rewards(const ppl_knowledge *known, const ppl_model *source,
         for (uint32_t action = 0; at != PPL_NONE && action < actions; action++) {
             const ppl_mean more = reward_in(known, source, slot, action);
             ppl_mean *const mean = &pools->rewards[(size_t)at * actions + action];
+            if (more.count)
+                mean->is_final = more.is_final && (mean->is_final || mean->count == 0);
             mean->count += more.count;
             if (more.count)
                 mean->value +=

@@ -87,6 +87,8 @@ __attribute__((always_inline)) static inline double q_value(const void *context,
     const struct task *const task = context;
     const struct ppl_aim *const aim = &task->aim;
     const double *const values = task->values;
+    if (aim->means && aim->means[ppl_row_index(view, slot, action)].is_final)
+        return aim->means[ppl_row_index(view, slot, action)].value;
     if (aim->reward) /* An action never tried is taken to lead nowhere. */
         return aim->reward(aim->context, view, slot, action) +
                DISCOUNT * (row->tries ? expect(task, view, row, slot, action) : values[slot]);
@@ -150,7 +152,8 @@ static void look_ahead(const struct task *task, ppl_decision *now)
         row.tries = 0;
         for (uint32_t i = 0; i < row.seen; i++) {
             const ppl_observation seen = ppl_view_observation(view, row.narrow.slot[i]);
-            const double probability = now->model->type.predict(now->model->self, action, &seen);
+            double probability = row.narrow.probability[i];
+            (void)ppl_model_predict(now->model, action, &seen, &probability, NULL);
             row.narrow.probability[i] = (float)probability;
             row.narrow.count[i] = (uint32_t)(probability * PARTS);
             row.tries += row.narrow.count[i];

@@ -4,6 +4,8 @@
 
 #include "planning/decision.h"
 
+#include <ppl/knowledge.h>
+
 /* Doubles, since a goal must still be felt from tens of thousands of steps away. */
 struct ppl_pursuit {
     double *values; /* [slots] */
@@ -15,8 +17,9 @@ struct ppl_pursuit {
 struct ppl_aim {
     double (*reward)(const void *context, const ppl_view *view, uint32_t slot, uint32_t action);
     const void *context;
-    uint32_t goal;   /* an observation, or PPL_NONE */
-    bool is_stalled; /* it has been long since anything was gained */
+    uint32_t goal;         /* an observation, or PPL_NONE */
+    bool is_stalled;       /* it has been long since anything was gained */
+    const ppl_mean *means; /* [slots][actions] to tell the final actions; or NULL */
 };
 
 /*

@@ -96,7 +96,7 @@ ppl_status ppl_venture_choose(struct ppl_venture *venture, const ppl_decision *n
     if (ppl_random_uniform(now->random) < share * share)
         return PPL_OK;
 
-    const struct ppl_aim aim = {parts_reward, NULL, PPL_NONE, is_stalled};
+    const struct ppl_aim aim = {parts_reward, NULL, PPL_NONE, is_stalled, NULL};
     PPL_TRY(ppl_venture_score(venture, aim, now, error));
     *action = ppl_pick_best(&own);
     return PPL_OK;

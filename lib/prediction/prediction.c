@@ -7,14 +7,29 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Adds to ended the points at which the episode is over, and keeps the others. */
-static void set_ends_aside(const ppl_knowledge *known, struct ppl_spread *spread, double *ended)
+static void add_points(const struct ppl_spread *spread, double *probabilities)
+{
+    for (uint32_t i = 0; i < spread->count; i++)
+        probabilities[spread->points[i].state] += spread->points[i].probability;
+}
+
+/*
+ * Adds to ended the points at which the episode is over, moves to last those from which action
+ * ends it, and keeps the others.
+ */
+static void set_ends_aside(const ppl_knowledge *known, uint32_t action, struct ppl_spread *spread,
+                           struct ppl_spread *last, double *ended)
 {
     uint32_t kept = 0;
+    last->count = 0;
     for (uint32_t i = 0; i < spread->count; i++) {
         const struct ppl_mass point = spread->points[i];
-        if (known->is_end && ppl_knowledge_ends(known, ppl_model_slot(known->model, point.state)))
+        const uint32_t slot =
+            known->is_end || known->rewards ? ppl_model_slot(known->model, point.state) : PPL_NONE;
+        if (ppl_knowledge_ends(known, slot))
             ended[point.state] += point.probability;
+        else if (ppl_knowledge_is_final(known, slot, action))
+            last->points[last->count++] = point;
         else
             spread->points[kept++] = point;
     }
@@ -28,9 +43,10 @@ static ppl_status carry(const ppl_knowledge *known, size_t length, const uint32_
     for (size_t i = 0; i < length; i++)
         PPL_TRY(ppl_check_action(&known->model->info, actions[i], error));
     const uint32_t outcomes = ppl_prediction_outcomes(known->model);
-    struct ppl_spread spread = {.points = calloc(outcomes, sizeof *spread.points)};
+    struct ppl_spread spread = {.points = calloc(outcomes, 2 * sizeof *spread.points)};
     if (!spread.points)
         return PPL_OUT_OF_MEMORY(error);
+    struct ppl_spread last = {.points = spread.points + outcomes};
     struct ppl_spreader spreader;
     const ppl_status status = ppl_spreader_start(&spreader, known->model, 0, error);
     if (status == PPL_OK) {
@@ -40,11 +56,13 @@ static ppl_status carry(const ppl_knowledge *known, size_t length, const uint32_
             probabilities[state] = 0;
         }
         for (size_t i = 0; i < length; i++) {
-            set_ends_aside(known, &spread, probabilities);
+            set_ends_aside(known, actions[i], &spread, &last, probabilities);
             ppl_spread_through(&spreader, actions[i], &spread);
+            if (last.count > 0)
+                ppl_spread_through(&spreader, actions[i], &last);
+            add_points(&last, probabilities);
         }
-        for (uint32_t i = 0; i < spread.count; i++)
-            probabilities[spread.points[i].state] += spread.points[i].probability;
+        add_points(&spread, probabilities);
     }
     ppl_spreader_release(&spreader);
     free(spread.points);

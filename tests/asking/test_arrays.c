@@ -68,7 +68,7 @@ TEST(labels_make_a_closed_world_and_an_end_absorbs)
     assert_ok(ppl_model_meet(model, "hall", &hall, &why));
     assert_ok(ppl_model_observe_label(model, hall, 0, "door", &door, NULL, &why));
     const ppl_knowledge known = {sizeof known, model, .is_end = (const bool[]){false, true},
-                                 .rewards = (const ppl_mean[]){{2.5, 1}, {0, 0}}};
+                                 .rewards = (const ppl_mean[]){{2.5, .count = 1}, {.count = 0}}};
     ppl_arrays *arrays = NULL;
     assert_ok(ppl_arrays_new(&known, model, &arrays, &why));
     assert_close(probability_in(arrays, 0, hall, hall) + probability_in(arrays, 0, hall, door), 1,

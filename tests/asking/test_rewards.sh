@@ -93,4 +93,37 @@ test_a_pomdp_keeps_to_the_strictest_grammar() {
     done
 }
 
+# cards DESCRIPTION KEY: action 1 draws a card, up to the fourth, which loses. Action 0 ends the game
+# where it stands, and wins as many points as there are cards.
+cards() {
+    cat >cards.sh <<END
+while read -r n verb action; do
+    case \$verb in
+    hello) echo "\$n ok ppl-body 1 $1 actions=2 traits=reward,episodes,simulated" ;;
+    reset) s=0 && echo "\$n ok $2=0" ;;
+    act) s=\$((s + action))
+        echo "\$n ok $2=\$s reward=\$((action ? 0 : s)) end=\$((!action || s == 4))" ;;
+    *) echo "\$n ok" ;;
+    esac
+done
+END
+    ppl-pig --body 'exec:bash cards.sh' --steps 1200 --then reward --save m.ppl --json >m.json
+    expect_between "$(jq .return_per_episode m.json)" 2.9 3
+    ppl-ask m.ppl policy --json | jq -c '.policy | sort_by(.state) | map(.action), .[0].value' >said
+    expect_equal "$(head -1 said)" '[1,1,1,0]'
+    expect_between "$(tail -1 said)" 2.8 2.92
+    ppl-ask m.ppl predict --from 1 --actions 0,1,1 --json >said
+    expect_equal "$(jq -r '.outcomes[0].state' said)" 1
+}
+
+test_nothing_follows_an_action_that_ends_the_episode_in_place() {
+    cards sensor=cards:5 values
+    cards states=5 state
+    for file in m.mdp m.pomdp; do
+        ppl-pig --resume m.ppl --steps 0 --export $file >/dev/null
+        grep -qx 'states: 6' $file && grep -qx 'T: 0 : 3 : 5 1' $file || fail "no end in $file"
+        ppl-pig --body $file --steps 10 >/dev/null
+    done
+}
+
 run_tests

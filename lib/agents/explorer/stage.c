@@ -9,6 +9,8 @@
 #define USUAL_STEPS 256
 /* After this wait, half the steps give up on the plan. Less would waste steps on long journeys. */
 #define LONG_WAIT 400.0
+/* The first states met, which are the best known, show whether an action is one that ends. */
+#define STATES_COMPARED 64
 
 static ppl_status read_goal(struct ppl_stage *stage, const char *goal, uint32_t states,
                             ppl_error *error)
@@ -100,6 +102,18 @@ static void keep_watch(struct ppl_stage *stage, const ppl_decision *now, uint32_
                           stage->rewards[ppl_row_index(&now->view, from, action)].value, reward);
 }
 
+/* One ending may be a time limit's, unless the action ends episodes in other states too. */
+static bool is_final(const struct ppl_stage *stage, const ppl_view *view, const ppl_mean *own,
+                     uint32_t action)
+{
+    if (own->has_gone_on || own->count > 1)
+        return !own->has_gone_on;
+    for (uint32_t slot = 0; slot < view->slots && slot < STATES_COMPARED; slot++)
+        if (stage->rewards[ppl_row_index(view, slot, action)].has_gone_on)
+            return false;
+    return true;
+}
+
 void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t from,
                      uint32_t action, const ppl_observation *seen)
 {
@@ -110,6 +124,8 @@ void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t 
         struct ppl_mean *const mean = &stage->rewards[ppl_row_index(&now->view, from, action)];
         const double count = (double)++mean->count;
         mean->value += seen->reward / count - mean->value / count;
+        mean->has_gone_on |= !seen->episode_end;
+        mean->is_final = is_final(stage, &now->view, mean, action);
     }
     /* A goal that ends the episode is left again before the next choice. */
     if (stage->then == PPL_THEN_STATE && stage->steps_before > 0)
@@ -171,9 +187,9 @@ static ppl_status seek_reward(struct ppl_stage *stage, ppl_decision *now, uint64
         *action = ppl_draw_below(now->random, now->view.actions);
         return PPL_OK;
     }
+    const struct ppl_aim aim = {mean_reward, stage, PPL_NONE, .means = stage->rewards};
     if (!ppl_venture_is_better(&stage->venture, now))
-        return pursue(stage, (struct ppl_aim){mean_reward, stage, .goal = PPL_NONE}, now, action,
-                      error);
+        return pursue(stage, aim, now, action, error);
     PPL_TRY(
         ppl_venture_choose(&stage->venture, now, steps, stage->waited > PATIENCE, action, error));
     *keeps_exploring = *action == PPL_NONE;
@@ -265,6 +281,12 @@ static void transfer_rewards(struct ppl_mean *rewards, size_t rows, ppl_archive 
             mean->value = latest;
         latest = mean->value;
         ppl_archive_u64(archive, &mean->count);
+        if (is_packed && mean->count > 0)
+            ppl_archive_bool(archive, &mean->has_gone_on);
+        else if (ppl_archive_is_reading(archive))
+            mean->has_gone_on = mean->count > 0;
+        if (mean->count > 0 && !mean->has_gone_on)
+            ppl_archive_bool(archive, &mean->is_final);
     }
 }
 

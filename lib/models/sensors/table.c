@@ -14,11 +14,14 @@
 /* The nearest states get the most draws, so that a table of any size takes about a second. */
 enum { MOST_STATES = 16384, MOST_DRAWS = 1024, FEWEST_DRAWS = 16, DRAWS_IN_ALL = 1 << 17 };
 
+/* An action is final if nine draws in ten end the episode, as the model's doubt spares a few. */
+#define MOST_END 0.8
+
 struct ppl_sensor_table {
     ppl_model *counts;
     ppl_mean *rewards; /* [states][actions] */
     bool *is_end;      /* [states] */
-    int64_t *endings;  /* [states] arrivals that ended the episode, less those that did not */
+    int64_t *endings; /* [states] arrivals from elsewhere that ended the episode, less the others */
     size_t reward_capacity, end_capacity, ending_capacity;
     uint32_t states;
 };
@@ -69,8 +72,9 @@ static ppl_status enter(struct dreamer *dreamer, const double *row, ppl_error *e
     return make_room(dreamer->table, dreamer->info->actions, error);
 }
 
+/* Adds 1 to votes if the step ends the episode, and otherwise takes 1 away. */
 static ppl_status draw(struct dreamer *dreamer, uint32_t state, const double *start,
-                       uint32_t action, ppl_error *error)
+                       uint32_t action, int32_t *votes, ppl_error *error)
 {
     ppl_sensor_table *const table = dreamer->table;
     const struct ppl_steps *const steps = &dreamer->dynamics->steps;
@@ -84,7 +88,9 @@ static ppl_status draw(struct dreamer *dreamer, uint32_t state, const double *st
 
     ppl_mean *const reward = table->rewards + (size_t)state * steps->actions + action;
     reward->value += (ppl_row_reward(steps, row) - reward->value) / (double)++reward->count;
-    table->endings[next] += ppl_row_ends(steps, row) ? 1 : -1;
+    const int32_t vote = ppl_row_ends(steps, row) ? 1 : -1;
+    reward->is_final = (*votes += vote) > MOST_END * (double)reward->count;
+    table->endings[next] += next == state ? 0 : vote;
     table->is_end[next] = table->endings[next] > 0;
     return PPL_OK;
 }
@@ -102,8 +108,8 @@ static ppl_status expand(struct dreamer *dreamer, uint32_t state, ppl_error *err
     const double draws =
         ppl_clip((double)DRAWS_IN_ALL / steps->actions / (state + 1), FEWEST_DRAWS, MOST_DRAWS);
     for (uint32_t action = 0; action < steps->actions; action++)
-        for (uint32_t i = 0; i < (uint32_t)draws; i++)
-            PPL_TRY(draw(dreamer, state, start, action, error));
+        for (int32_t i = 0, votes = 0; i < (int32_t)draws; i++)
+            PPL_TRY(draw(dreamer, state, start, action, &votes, error));
     return PPL_OK;
 }
 
@@ -113,8 +119,12 @@ static ppl_status fill(struct dreamer *dreamer, const double *start, size_t dept
     const ppl_sensor_table *const table = dreamer->table;
     const struct ppl_steps *const steps = &dreamer->dynamics->steps;
     PPL_TRY(enter(dreamer, start, error));
-    for (uint32_t i = 0; depth == SIZE_MAX && i < steps->count; i++)
+    for (uint32_t i = 0; depth == SIZE_MAX && i < steps->count; i++) {
         PPL_TRY(enter(dreamer, ppl_steps_row(steps, i), error));
+        /* A step began here, so it is no end, whatever is imagined. */
+        table->endings[ppl_labels_find(ppl_model_labels(table->counts), dreamer->label)] =
+            INT32_MIN;
+    }
     for (uint32_t state = 0; depth > 0 && state < table->states && state < MOST_STATES; depth--)
         for (const uint32_t end = table->states; state < end && state < MOST_STATES; state++)
             if (!table->is_end[state])

@@ -22,11 +22,27 @@
 /* These read one action's row only. More would be spent on actions that are no longer the best. */
 enum { SWEEPS_BETWEEN_CHOICES = 7 };
 
+/* Nothing follows a final action, so it serves a goal only if it leads there or to an end. */
+static bool is_cut_off(const ppl_policy *policy, const ppl_row *row)
+{
+    for (uint32_t i = 0; i < row->seen; i++) {
+        const uint32_t next = ppl_view_successor(&policy->view, row, i).slot;
+        if (policy->values[next] != 0 && !ppl_knowledge_ends(&policy->known, next))
+            return true;
+    }
+    return false;
+}
+
 static inline double q_value(const void *context, const ppl_view *view, const ppl_row *row,
                              uint32_t slot, uint32_t action)
 {
     const ppl_policy *const policy = context;
     if (row->tries == 0) /* though a model of hidden states may list what it guesses */
+        return -DBL_MAX;
+    const bool is_final = ppl_knowledge_is_final(&policy->known, slot, action);
+    if (is_final && !policy->arrivals)
+        return policy->known.rewards[ppl_row_index(view, slot, action)].value;
+    if (is_final && is_cut_off(policy, row))
         return -DBL_MAX;
     double stay = 0;
     double leave = 0;
