@@ -75,6 +75,13 @@ PPL_API ppl_status ppl_explorer_set_objective(ppl_agent *agent, const ppl_object
                                               void *user, ppl_error *error);
 
 /**
+ * Copies settings, with the number of any goal that names one of body's states, as "3,4" may. An
+ * explorer knows states only by number. The caller frees the copy. Cost: O(states + settings).
+ */
+PPL_API ppl_status ppl_explorer_number_goal(ppl_body *body, const ppl_setting *settings,
+                                            ppl_setting **numbered, ppl_error *error);
+
+/**
  * Gives the explorer a new errand: settings holds then, goal or both, which replace those that it
  * has and are saved with it. Unless it has yet to take a step, the second stage starts at once.
  * Its former list of settings is freed. Cost: O(settings).

@@ -84,7 +84,7 @@ static ppl_status check_in_episode(const ppl_agent *agent, ppl_error *error)
 {
     if (agent->progress.in_episode)
         return PPL_OK;
-    return PPL_FAIL(error, PPL_E_ARGUMENT, "no episode is under way: call ppl_agent_begin first");
+    return PPL_FAIL(error, PPL_E_ARGUMENT, "no episode is under way: begin one first");
 }
 
 ppl_status ppl_agent_begin(ppl_agent *agent, const ppl_observation *seen, ppl_error *error)

@@ -82,24 +82,6 @@ ppl_status ppl_job_load_agent(struct ppl_job *job, const char *path, ppl_error *
                : PPL_OK;
 }
 
-/* An agent knows states by number, while a person may name its goal, as in 3,4. */
-static ppl_status number_goal(ppl_body *body, const ppl_setting *settings, ppl_setting **numbered,
-                              ppl_error *error)
-{
-    const char *const goal = ppl_settings_value(settings, "goal");
-    const ppl_body_info *const info = ppl_body_describe(body);
-    char number[16] = "";
-    uint32_t state = 0;
-    const ppl_status status =
-        goal && info->states ? ppl_body_find_state(body, goal, &state, error) : PPL_E_UNSUPPORTED;
-    if (status == PPL_OK)
-        snprintf(number, sizeof number, "%" PRIu32, state);
-    else if (goal && info->states && !info->sensor_count) /* else it may be their values */
-        return PPL_FAIL(error, status, "goal: %s", error->message);
-    const ppl_setting over[] = {{"goal", number}, {NULL, NULL}};
-    return ppl_settings_overlay(settings, number[0] ? over : NULL, numbered, error);
-}
-
 /* Makes the job's agent, in place of any that it has. */
 static ppl_status make_agent(struct ppl_job *job, const ppl_agent_type *type,
                              const ppl_setting *settings, ppl_seed seed, ppl_error *error)
@@ -153,7 +135,7 @@ static ppl_status check_unchanged(const struct ppl_job *job, const ppl_setting *
 ppl_status ppl_job_settle_agent(struct ppl_job *job, ppl_seed seed, ppl_error *error)
 {
     ppl_setting *settings = NULL;
-    PPL_TRY(number_goal(job->body, job->variant->settings, &settings, error));
+    PPL_TRY(ppl_explorer_number_goal(job->body, job->variant->settings, &settings, error));
     ppl_status status = job->agent ? redirect(job, settings, error) : PPL_OK;
     if (status == PPL_OK)
         status = job->agent ? check_unchanged(job, settings, error)
@@ -230,7 +212,8 @@ static ppl_status follow_example(struct ppl_job *job, bool is_same_variant, ppl_
     ppl_setting *own = NULL;
     ppl_setting *settings = NULL;
     PPL_TRY(renew_body(job, seed, error));
-    PPL_TRY(number_goal(job->body, is_same_variant ? NULL : job->variant->settings, &own, error));
+    PPL_TRY(ppl_explorer_number_goal(job->body, is_same_variant ? NULL : job->variant->settings,
+                                     &own, error));
     ppl_status status = ppl_settings_overlay(
         type == saved_type ? ppl_agent_settings(job->agent) : NULL, own, &settings, error);
     if (status == PPL_OK)

@@ -18,7 +18,7 @@ from .explorer import Explorer, explore
 from .information import entropy_bits, gain_bits, kl_bits, pig_bits, softmax
 from .learner import Learner
 from .loading import load
-from .observation import Observation
+from .observation import Action, Observation, State
 from .q_table import QTable
 from .randomness import Random
 from .recordings import fit_choices, replay
@@ -29,6 +29,7 @@ from .studies import Results, study
 __version__ = _decode(_lib.ppl_library_version())
 
 __all__ = [
+    "Action",
     "Body",
     "Dirichlet",
     "Environment",
@@ -39,6 +40,7 @@ __all__ = [
     "Random",
     "Results",
     "Seeker",
+    "State",
     "entropy_bits",
     "explore",
     "fit_choices",

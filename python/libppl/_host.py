@@ -61,8 +61,6 @@ class Host:
             if _is_environment(source):
                 names = [name for name in ("levels", "names", "decode") if name in keywords]
                 self._options = {name: keywords.pop(name) for name in names}
-            if keywords:
-                raise ValueError(f"there is no setting {next(iter(keywords))!r} for {self.spec}")
         self.settings = lib.ppl_body_kind_of(encode(self.spec), self.table).settings
 
     def open_own(self, seed: int, run: int) -> C:
@@ -80,14 +78,16 @@ class Host:
         finally:
             failure, self.failure = self.failure, None
         if failure is not None:
-            # It may have cut short the very callback that was to stop the body.
-            try:
-                if self.body:
-                    self.body.stop()
-            except Exception:
-                _log.exception("the body could not be stopped")
+            self.stop_own()  # the failure may have cut short the callback that was to do so
             raise failure
         check(status, error)
+
+    def stop_own(self) -> None:
+        try:
+            if self.body:
+                self.body.stop()
+        except Exception:
+            _log.exception("the body could not be stopped")
 
 
 def _host(user: C) -> Host:
@@ -130,7 +130,7 @@ def py_open(argument: C, settings: C, seed: C, host: C, body: C, error: C) -> in
 def py_reset(user: C, seen: C, error: C) -> int:
     body = _body(user)
     body.may_move = True
-    body.writer.write_reply(seen, body.source.reset())
+    body.writer.write_reply(seen, body.source.reset(), "reset")
     return _OK
 
 
@@ -138,7 +138,7 @@ def py_reset(user: C, seen: C, error: C) -> int:
 def py_act(user: C, action: int, seen: C, error: C) -> int:
     body = _body(user)
     body.may_move = True
-    body.writer.write_reply(seen, body.source.act(action))
+    body.writer.write_reply(seen, body.source.act(action), "act")
     return _OK
 
 

@@ -46,6 +46,12 @@ class Knowledge:
         bound = lib.ppl_model_states(self.known.model)
         if isinstance(state, int | np.integer) and bound:
             return self.names([whole("state", state, bound)], True)[0]
+        labels = lib.ppl_model_labels(self.known.model)
+        if labels and isinstance(state, tuple):
+            # A replay joins its columns so.
+            joined = "|".join(map(text_of, state))
+            if lib.ppl_labels_find(labels, encode(joined)) != lib.PPL_NONE:
+                return joined
         return text_of(state)
 
     def find(self, state: State) -> C:
@@ -105,6 +111,11 @@ class Knowledge:
         return self.names(np.arange(count))
 
 
+def _by_name(answer: Record) -> Record:
+    """Drop the numbers of states, which hold only in the table that was made for one question."""
+    return {key: column for key, column in answer.items() if key not in ("state", "states")}
+
+
 class SensorKnowledge(Knowledge):
     """What is known of sensors. Discrete ones are asked about through a table of their states."""
 
@@ -138,7 +149,7 @@ class SensorKnowledge(Knowledge):
 
     def predict(self, start: State, actions: Sequence[int]) -> Record:
         if not self._is_real:
-            return super().predict(self._tabulate(start, None, len(actions))[0], actions)
+            return _by_name(super().predict(self._tabulate(start, None, len(actions))[0], actions))
         fields = dict.fromkeys(("value", "sd", "probability"), float)
         after, room = _records("ppl_sensor_forecast", len(self.sensors), **fields)
         asked = self._model, self.values(start), len(actions), list(actions), room
@@ -148,7 +159,7 @@ class SensorKnowledge(Knowledge):
 
     def route(self, start: State, goal: State | None) -> Record:
         if not self._is_real:
-            return super().route(*self._tabulate(start, goal, 0))
+            return _by_name(super().route(*self._tabulate(start, goal, 0)))
         ends = self._model, self.values(start), self.values(goal)
         actions = ffi.new("uint32_t[]", self.LONGEST_ROUTE)
         length = result("size_t", lib.ppl_sensors_route, *ends, len(actions), actions)
@@ -160,7 +171,7 @@ class SensorKnowledge(Knowledge):
     def policy(self, goal: State | None) -> Record:
         if self._is_real:
             raise ValueError("real-valued sensors have no list of states: ask for a route")
-        return super().policy(self._tabulate(None, goal, 0)[1])
+        return _by_name(super().policy(self._tabulate(None, goal, 0)[1]))
 
     def dependence(self) -> NDArray[np.float64]:
         each = range(len(self.sensors))

@@ -1,7 +1,9 @@
 """A Python object as a ppl_body. libppl.Body says what the object needs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 from ._calls import C, encode, result, whole
 from ._native import ffi, lib
@@ -12,8 +14,12 @@ _GRID_ROBOT = lib.PPL_BODY_POSE | lib.PPL_BODY_OBSTACLE
 
 
 def _count_and_names(what: str, given: Any) -> tuple[int, list[str]]:
-    if not isinstance(given, list | tuple | range):
+    if not isinstance(given, list | tuple | range | np.ndarray):
         return whole(what, given), []
+    if not all(isinstance(name, str | tuple) for name in given):
+        if list(given) == list(range(len(given))):
+            return len(given), []
+        raise ValueError(f"{what} are numbered from 0, so give how many, or their names as text")
     names = [text_of(name) for name in given]
     if len(set(names)) < len(names):
         raise ValueError(f"two of the {what} have the same name")
@@ -27,10 +33,8 @@ def _sensor(name: C, kind: Any) -> dict[str, Any]:
     return {"name": name, "levels": levels}
 
 
-def _texts(names: list[str]) -> C:
-    """Make an array of texts that keeps them alive; NULL if there are none."""
-    texts = [ffi.new("char[]", encode(name)) for name in names]
-    return ffi.gc(ffi.new("char *[]", texts), lambda _: texts.clear()) if texts else ffi.NULL
+def _texts(names: Iterable[str]) -> list[C]:
+    return [ffi.new("char[]", encode(name)) for name in names]
 
 
 class OwnBody:
@@ -43,14 +47,16 @@ class OwnBody:
         self.source = source
         self.may_move = False
         actions, action_names = _count_and_names("actions", source.actions)
-        states, state_names = _count_and_names("states", getattr(source, "states", None) or 0)
-        self._action_names, self._state_names = _texts(action_names), _texts(state_names)
+        bound = getattr(source, "states", None)
+        states, state_names = _count_and_names("states", 0 if bound is None else bound)
+        self._names = _texts(state_names), _texts(action_names)
+        self._lists = [ffi.new("char *[]", names) if names else ffi.NULL for names in self._names]
         self._numbers = {name: number for number, name in enumerate(state_names)}
 
         sensors = getattr(source, "sensors", None) or {}
         if not isinstance(sensors, Mapping):
             raise ValueError("sensors must map each name to its levels, (low, high) or None")
-        self._sensor_names = [ffi.new("char[]", encode(name)) for name in sensors]
+        self._sensor_names = _texts(sensors)
         self._sensors = ffi.new(
             "ppl_sensor[]", list(map(_sensor, self._sensor_names, sensors.values()))
         )
@@ -64,15 +70,12 @@ class OwnBody:
 
     def _state_named(self, name: str) -> int:
         if name not in self._numbers:
-            raise ValueError(
-                f"the body has no state {name!r}; it returns a state, or (state, reward, end) "
-                "with end True or False"
-            )
+            raise ValueError(f"the body has no state {name!r}")
         return self._numbers[name]
 
     def open(self, user: C) -> C:
         """Make the body, which the caller frees."""
-        user.state_names, user.action_names = self._state_names, self._action_names
+        user.state_names, user.action_names = self._lists
         table = {
             "size": ffi.sizeof("ppl_body_type"),
             "reset": lib.py_reset,

@@ -1,12 +1,13 @@
 """Keywords as the library's settings. Their names and checks come from its own tables."""
 
+import difflib
 import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from ._calls import C, decode, encode
+from ._calls import C, decode, encode, result
 from ._native import ffi, lib
 
 
@@ -15,6 +16,8 @@ def text_of(value: object) -> str:
     match value:
         case bool() | np.bool_():
             return "yes" if value else "no"
+        case float() if value.is_integer() and abs(value) < 2**53:
+            return str(int(value))
         case os.PathLike():
             return os.fsdecode(value)
         case list() | tuple() | range() | np.ndarray():
@@ -29,6 +32,22 @@ def _row(table: C, keyword: str) -> C:
 def take(keywords: dict[str, Any], table: C) -> dict[str, Any]:
     """Remove and return the keywords that table declares."""
     return {name: keywords.pop(name) for name in list(keywords) if _row(table, name)}
+
+
+def refuse_unknown(keywords: Mapping[str, Any], *tables: C) -> None:
+    """The library would name only the choices in one of these tables."""
+    for keyword in keywords:
+        if not any(_row(table, keyword) for table in tables):
+            known = sorted({name for table in tables for name in _names(table)})
+            near = difflib.get_close_matches(keyword, known, 1)
+            hint = f"did you mean {near[0]}?" if near else f"there are {', '.join(known) or 'none'}"
+            raise ValueError(f"there is no setting {keyword!r} here; {hint}")
+
+
+def _names(rows: C) -> Iterator[str]:
+    while rows and rows.name:
+        yield decode(rows.name).replace("-", "_")
+        rows += 1
 
 
 def _pairs(keywords: Mapping[str, Any], table: C) -> Iterator[tuple[str, str]]:
@@ -46,14 +65,14 @@ def _pairs(keywords: Mapping[str, Any], table: C) -> Iterator[tuple[str, str]]:
 
 
 def settings_of(keywords: Mapping[str, Any], table: C = None) -> C:
-    """Make a list of settings, which keeps its own text alive. None stands for the default."""
+    """Make a list of settings, which holds its own text. None stands for the default."""
     texts = [[ffi.new("char[]", encode(text)) for text in pair] for pair in _pairs(keywords, table)]
-    return ffi.gc(ffi.new("ppl_setting[]", [*texts, [ffi.NULL]]), lambda _: texts.clear())
+    return settings_from(lib.ppl_settings_copy, ffi.new("ppl_setting[]", [*texts, [ffi.NULL]]))
+
+
+def settings_from(function: C, *arguments: object) -> C:
+    return ffi.gc(result("ppl_setting *", function, *arguments), lib.ppl_settings_free)
 
 
 def keywords_of(settings: C) -> dict[str, str]:
-    keywords = {}
-    while settings and settings.name:
-        keywords[decode(settings.name).replace("-", "_")] = decode(settings.value)
-        settings += 1
-    return keywords
+    return {name: decode(settings[i].value) for i, name in enumerate(_names(settings))}

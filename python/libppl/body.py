@@ -6,8 +6,8 @@ from typing import Any
 from ._calls import C, FilePath, decode, encode, result, seed_of, whole
 from ._host import Host
 from ._native import ffi, lib
-from ._settings import settings_of
-from .observation import Observation, read
+from ._settings import refuse_unknown, settings_of
+from .observation import Action, Observation, read
 
 
 class Body:
@@ -28,6 +28,7 @@ class Body:
 
     def __init__(self, source: FilePath | object, seed: int = 1, run: int = 0, **settings: Any):
         host = Host(source, settings)
+        refuse_unknown(settings, host.settings)
         place = ffi.new("ppl_body **")
         given = settings_of(settings, host.settings)
         host.call(
@@ -100,7 +101,7 @@ class Body:
             self._call(lib.ppl_body_reset, self._handle, seen := ffi.new("ppl_observation *"))
             return read(seen)
 
-    def act(self, action: int | str) -> Observation:
+    def act(self, action: Action) -> Observation:
         """Perform an action, by number or name, and report what followed."""
         with self._lock:
             seen = ffi.new("ppl_observation *")
@@ -124,7 +125,7 @@ class Body:
                     handle, self._open = self._open, None
                     ffi.release(handle)
 
-    def _action(self, action: int | str) -> int:
+    def _action(self, action: Action) -> int:
         if not isinstance(action, str):
             return whole("action", action)
         with self._lock:

@@ -93,6 +93,8 @@ def _actions(space: Any, levels: int) -> list[Any]:
 class Environment:
     """A body made of an environment. Discrete observations are states, and any others sensors.
 
+    Reaching a time limit counts as the end of an episode.
+
     Args:
         env: The environment, which is reset but never closed.
         seed: Makes its chances repeatable.
@@ -110,6 +112,8 @@ class Environment:
         names: Sequence[str] | None = None,
         decode: bool = False,
     ) -> None:
+        if hasattr(env, "num_envs"):
+            raise ValueError("a body is one environment, not a vector of them")
         self.env, self._space = env, env.observation_space
         self.commands = _actions(env.action_space, levels)
         """What the environment is given for each action."""

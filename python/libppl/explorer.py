@@ -1,6 +1,6 @@
 """The learner that explores by predicted information gain (PIG), and what it can be asked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal, overload
 
@@ -14,7 +14,7 @@ from ._native import ffi, lib
 from ._running import Progress, conduct
 from ._settings import settings_of
 from .learner import Learner, for_run
-from .observation import State
+from .observation import Action, State
 
 
 class Explorer(Learner):
@@ -95,6 +95,10 @@ class Explorer(Learner):
         """Return the mean rewards as [action, state]: NaN if none was paid, and 0 at an end."""
         return _matrices.by_action(self._arrays(), "rewards")
 
+    def ends(self) -> NDArray[np.bool_]:
+        """Return where nothing follows, as [action, state]: the episode ends, or has ended."""
+        return _matrices.by_action(self._arrays(), "is_final")
+
     def pig_bits(self) -> Floats:
         """Return what one more try is predicted to teach, as [action, state]."""
         return _matrices.by_action(self._arrays(), "pig_bits")
@@ -135,13 +139,15 @@ class Explorer(Learner):
                 raise ValueError("this learner has no model of sensors")
             return knowledge.dependence()
 
-    def predict(self, start: State, actions: int | str | Sequence[int | str]) -> Record:
+    def predict(self, start: State, actions: Action | Iterable[Action]) -> Record:
         """Return where some actions lead: columns state, name and probability, likeliest first.
 
         With real-valued sensors the columns are sensor, mean, sd and, for a discrete one,
         probability.
         """
-        each = [actions] if isinstance(actions, int | np.integer | str) else actions
+        each = (
+            actions if isinstance(actions, Iterable) and not isinstance(actions, str) else [actions]
+        )
         with self._knowledge(start) as knowledge:
             return knowledge.predict(start, [self._names._action(action) for action in each])
 
@@ -160,6 +166,9 @@ class Explorer(Learner):
 
         Its columns are state, name, action, value and the probability of arriving. The action is -1
         where no way on is known. The value is the discounted reward, or minus the expected steps.
+
+        With sensors or hidden states the rows are not the body's states, so go by name; or have
+        the explorer itself play, by `pursue`.
         """
         with self._knowledge(goal) as knowledge:
             return knowledge.policy(goal)
@@ -169,8 +178,7 @@ class Explorer(Learner):
         with self._lock, self._names._lock:
             self._check_free()
             errand = {"goal": goal, "then": then or ("reward" if goal is None else None)}
-            given = settings_of(self._numbered(errand, self._names))
-            call(lib.ppl_explorer_redirect, self._agent, given)
+            call(lib.ppl_explorer_redirect, self._agent, self._numbered(errand, self._names))
             self._saved = None
 
     def export(self, path: FilePath) -> None:

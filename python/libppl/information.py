@@ -1,4 +1,9 @@
-"""Information and softmax on arrays. Each works along the last axis, so it takes a batch too."""
+"""Information and softmax on arrays. Each works along the last axis, so it takes a batch too.
+
+A measure is a float for one row, and an array for several.
+"""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +18,7 @@ def _extent(values: Floats) -> tuple[int, int]:
     return values.size // length if length else 1, length
 
 
-def _measure(name: str, values: ArrayLike) -> float | Floats:
+def _measure(name: str, values: ArrayLike) -> Any:
     array = floats(values)
     bits = np.empty(array.shape[:-1])
     measure = ffi.addressof(lib, name)
@@ -21,17 +26,17 @@ def _measure(name: str, values: ArrayLike) -> float | Floats:
     return bits if bits.ndim else float(bits)
 
 
-def entropy_bits(p: ArrayLike) -> float | Floats:
+def entropy_bits(p: ArrayLike) -> Any:
     """Return the entropy of a distribution, which may be given as counts."""
     return _measure("ppl_entropy_bits", p)
 
 
-def pig_bits(alpha: ArrayLike) -> float | Floats:
+def pig_bits(alpha: ArrayLike) -> Any:
     """Return the predicted information gain of one more observation under a Dirichlet."""
     return _measure("ppl_pig_bits", alpha)
 
 
-def kl_bits(p: ArrayLike, q: ArrayLike) -> float | Floats:
+def kl_bits(p: ArrayLike, q: ArrayLike) -> Any:
     """Return KL(p || q): the information that a model q lacks of the truth p."""
     truth, model = floats(p), floats(q)
     if truth.shape[-1] != model.shape[-1]:

@@ -1,11 +1,9 @@
-"""What every learner does: take steps, run on a body, and be saved."""
+"""A learner with its body: running on it, and being saved with it."""
 
 import os
-import threading
 from types import SimpleNamespace
 from typing import Any, ClassVar, TypeVar
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ._calls import (
@@ -14,20 +12,17 @@ from ._calls import (
     Record,
     bytes_in,
     call,
-    check,
-    decode,
-    doubles,
     encode,
-    listed,
     make,
     result,
     seed_of,
 )
+from ._host import Host
 from ._native import ffi, lib
 from ._running import Progress, Recorder, conduct
-from ._settings import keywords_of, settings_of, take, text_of
+from ._settings import refuse_unknown, settings_from, settings_of, take
 from .body import Body
-from .observation import Observation, State, Writer
+from .stepping import Stepper
 
 _Self = TypeVar("_Self", bound="Learner")
 _DESCRIPTION = "states", "actions", "sensors", "categories", "hidden"
@@ -37,7 +32,7 @@ def agent_type(name: str) -> C:
     return result("const ppl_agent_type *", lib.ppl_registry_agent, ffi.NULL, encode(name))
 
 
-class Learner:
+class Learner(Stepper):
     """An `Explorer` or a `Seeker`. Threads may share one: its calls take turns.
 
     Attributes:
@@ -55,27 +50,25 @@ class Learner:
             if "actions" not in settings:
                 raise ValueError("give a body, or describe one by its actions and states")
             given = {name: settings.pop(name) for name in _DESCRIPTION if name in settings}
-            body, own, settings = SimpleNamespace(**given), own | settings, {}
+            body = SimpleNamespace(**given)
+        if settings and not isinstance(body, Body):
+            host = Host(body, of_body := dict(settings))
+            refuse_unknown(of_body, host.settings, kind.settings)
         opened = self._opened(body, seed, run, settings)
         with opened._lock:
             info = lib.ppl_body_describe(opened._handle)
-            given_own = settings_of(self._numbered(own, opened))
+            given_own = self._numbered(own, opened)
             made = make("ppl_agent", lib.ppl_agent_new, kind, info, given_own, seed_of(seed, run))
             self._adopt(made, opened)
             if not is_described:
                 self._attach(opened)
 
     def _adopt(self, agent: C, names: Body) -> None:
-        self._agent, self._names = agent, names
+        Stepper.__init__(self, agent, names)
         self._body: Body | None = None
         self._shown: list[Body] = []  # to an experimental control, which borrows them
-        self._saved: tuple[object, bytes] | None = None
-        self._lock = threading.RLock()
-        self._is_running = False
+        self._notes: C = ffi.NULL  # how the recordings that taught it were read
         self._token = object()
-        self._seen, self._chosen = ffi.new("ppl_observation *"), ffi.new("uint32_t *")
-        self._error = ffi.new("ppl_error *")
-        self._writer = Writer(lib.ppl_agent_body_info(agent), names._state)
         self.results: Record = {}
         self.history: dict[str, NDArray[Any]] = {}
 
@@ -87,13 +80,12 @@ class Learner:
         return body
 
     @staticmethod
-    def _numbered(settings: Record, names: Body) -> Record:
-        """An agent knows states by number, while a person may name its goal."""
-        goal = settings.get("goal")
-        info = lib.ppl_body_describe(names._handle)
-        if isinstance(goal, str | tuple) and info.states and not info.sensor_count:
-            return settings | {"goal": names._state(text_of(goal))}
-        return settings
+    def _numbered(settings: Record, names: Body) -> C:
+        """Make an agent's settings, in which a goal may be a name or, as a number, no name."""
+        given = settings_of(settings)
+        if not isinstance(settings.get("goal"), str | tuple):
+            return given
+        return settings_from(lib.ppl_explorer_number_goal, names._handle, given)
 
     def _attach(self, body: Body) -> None:
         call(lib.ppl_agent_fits, self._agent, lib.ppl_body_describe(body._handle))
@@ -102,8 +94,7 @@ class Learner:
         call(lib.ppl_agent_reveal, self._agent, body._handle)
         if body is not self._body:
             # Any other body may be closed, and then could not be asked.
-            self._names = body if body._is_simulation else self._copy_names(body)
-            self._writer = Writer(lib.ppl_agent_body_info(self._agent), self._names._state)
+            self._name_by(body if body._is_simulation else self._copy_names(body))
             self._body = body
 
     def _is_control(self) -> bool:
@@ -116,79 +107,15 @@ class Learner:
         taken = make("ppl_checkpoint", lib.ppl_checkpoint_new, self._agent, body._handle, ffi.NULL)
         return Body._made_by(lib.ppl_checkpoint_open_names, taken, self._agent)
 
-    def _check_free(self) -> None:
-        if self._is_running:
-            raise RuntimeError("the learner is in the middle of a run")
-
     def _mark(self) -> object:
         """Return what stands for this learner as it is now."""
         progress = lib.ppl_agent_progress(self._agent)
         return self._token, progress.steps, progress.episodes
 
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.settings} after {self.steps} steps>"
-
-    @property
-    def steps(self) -> int:
-        """The steps that it has learned from."""
-        return int(lib.ppl_agent_progress(self._agent).steps)
-
-    @property
-    def episodes(self) -> int:
-        """The episodes that it has begun."""
-        return int(lib.ppl_agent_progress(self._agent).episodes)
-
-    @property
-    def settings(self) -> dict[str, str]:
-        """The settings that it was given."""
-        with self._lock:
-            return keywords_of(lib.ppl_agent_settings(self._agent))
-
-    def begin(self, state: State | Observation) -> None:
-        """Start an episode from what the body reported on reset."""
-        with self._lock:
-            self._check_free()
-            self._writer.write(self._seen, state)
-            call(lib.ppl_agent_begin, self._agent, self._seen)
-
-    def choose(self) -> int | None:
-        """Return the next action, or None if it has finished."""
-        with self._lock:
-            if self._is_running:
-                self._check_free()
-            self._saved = None
-            if status := lib.ppl_agent_choose(self._agent, self._chosen, self._error):
-                check(status, self._error)
-            action: int = self._chosen[0]
-        return None if action == lib.PPL_NONE else action
-
-    def observe(
-        self, action: int | str, state: State | Observation, reward: float = 0.0, end: bool = False
-    ) -> None:
-        """Learn from an action, chosen by it or not, and the state that followed."""
-        with self._lock:
-            if self._is_running:
-                self._check_free()
-            if type(action) is not int or not 0 <= action < 65536:
-                action = self._names._action(action)
-            self._writer.write(self._seen, state, reward, end)
-            if status := lib.ppl_agent_observe(self._agent, action, self._seen, self._error):
-                check(status, self._error)
-
-    def _numbers(self, names_of: C, fill: C) -> dict[str, float]:
-        with self._lock:
-            names = [decode(name) for name in listed(names_of(self._agent))]
-            values = np.empty(len(names))
-            fill(self._agent, doubles(values))
-        return dict(zip(names, values.tolist(), strict=True))
-
-    def trace(self) -> dict[str, float]:
-        """Return the numbers that explain the latest step."""
-        return self._numbers(lib.ppl_agent_trace_names, lib.ppl_agent_trace)
-
-    def measures(self) -> dict[str, float]:
-        """Return the numbers that sum up all its steps."""
-        return self._numbers(lib.ppl_agent_measure_names, lib.ppl_agent_measure)
+    def _follows(self, body: Body) -> bool:
+        """Tell whether the body is where the learner last saw it, in a run or the caller's loop."""
+        latest = lib.ppl_body_latest(body._handle) if body._is_simulation else None
+        return body._follower == self._mark() or bool(latest and latest.state == self._seen.state)
 
     def run(
         self,
@@ -227,7 +154,7 @@ class Learner:
 
     def _conduct(self, body: Body, settings: Record, progress: Progress, record: bool) -> None:
         body._check_free()
-        if body._follower != self._mark():
+        if not self._follows(body):
             lib.ppl_agent_abandon(self._agent)
         given = settings_of(settings)
         study = ffi.new("ppl_study *", {"settings": given, "in_trials": self._IN_TRIALS})
@@ -239,6 +166,7 @@ class Learner:
             self.results = conduct(body._call, body._host, study, progress)
         finally:
             self._is_running = False
+            self._seen.state = lib.PPL_NONE
             # Something written in Python may be moved by its owner before the next run.
             body._follower = None if body._host.body else self._mark()
             self.history = recorder.finish() if recorder else {}
@@ -263,16 +191,16 @@ class Learner:
         self.results, self.history = state["results"], state["history"]
 
     def _checkpoint(self) -> bytes:
-        # What was loaded has notes too, such as a replay's labels, which hold until it changes.
+        # What was loaded has its study's notes too, which hold until it changes.
         if self._saved and self._saved[0] == self._mark():
             return self._saved[1]
         body = self._body if self._body and self._body._open else self._names
         with body._lock:
-            is_astray = body._is_simulation and self.episodes and body._follower != self._mark()
-            body = self._copy_names(body) if is_astray else body
-            taken = make(
-                "ppl_checkpoint", lib.ppl_checkpoint_new, self._agent, body._handle, ffi.NULL
-            )
+            will_do = self._is_running or not lib.ppl_agent_progress(self._agent).in_episode
+            if body._is_simulation and not will_do and not self._follows(body):
+                body = self._copy_names(body)
+            parts = self._agent, body._handle, self._notes
+            taken = make("ppl_checkpoint", lib.ppl_checkpoint_new, *parts)
         return bytes_in(taken, lib.ppl_checkpoint_bytes)
 
     def _restore(self, checkpoint: C, agent: C = None) -> None:
@@ -285,6 +213,9 @@ class Learner:
             self._adopt(agent, body)
             self._attach(body)
             body._follower = self._mark()
+        origin = ffi.new("ppl_setting **"), ffi.new("ppl_seed *")
+        if not lib.ppl_checkpoint_origin(checkpoint, *origin):
+            self._notes = settings_from(lib.ppl_settings_copy, lib.ppl_checkpoint_notes(checkpoint))
         self._saved = self._mark(), bytes_in(checkpoint, lib.ppl_checkpoint_bytes)
 
     def save(self, path: FilePath) -> None:

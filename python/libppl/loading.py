@@ -1,5 +1,7 @@
 """Opening checkpoints."""
 
+from typing import Any
+
 from ._calls import C, FilePath, encode, make
 from ._native import lib
 from .explorer import Explorer
@@ -15,9 +17,10 @@ def learner_in(checkpoint: C) -> Explorer | Seeker:
     return learner
 
 
-def load(path: FilePath) -> Explorer | Seeker:
-    """Open a checkpoint of Python's or of the programs'. The learner goes on exactly as it would.
+def load(path: FilePath) -> Explorer | Any:
+    """Open a checkpoint of Python's or of the programs'. It gives an Explorer or a Seeker.
 
-    A simulation is opened again as it was. A robot or a program never is: pass it to `run`.
+    The learner goes on exactly as it would have. A simulation is opened again as it was; a robot
+    or a program never is, so pass it to `run`.
     """
     return learner_in(make("ppl_checkpoint", lib.ppl_checkpoint_read, encode(path)))

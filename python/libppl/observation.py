@@ -2,7 +2,7 @@
 
 import numbers
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +11,16 @@ from ._calls import C, copy_of, decode, doubles, encode, floats, whole
 from ._native import ffi
 from ._settings import text_of
 
-State: TypeAlias = int | np.integer[Any] | str | Sequence[float | str | None] | NDArray[Any]
+State: TypeAlias = SupportsIndex | str | Sequence[float | str | None] | NDArray[Any]
 """A number, a name or label, a tuple such as (3, 4) for "3,4", or the sensors' values."""
+Action: TypeAlias = SupportsIndex | str
+"""A number or a name."""
 
 
 class Observation(NamedTuple):
     """All that a body reports after a reset or an action."""
 
-    state: State | None = None
+    state: Any = None
     reward: float = 0.0
     end: bool = False
     values: Sequence[float] | NDArray[Any] | None = None
@@ -53,6 +55,7 @@ class Writer:
     def __init__(self, info: C, state_named: Any) -> None:
         self._states, self._sensors = info.states, info.sensor_count
         self._state_named = state_named
+        self._length = 0  # of the tuple that began the episode
         self._label = self._values = None
 
     def write(self, seen: C, state: Any, reward: float = 0.0, end: bool = False) -> None:
@@ -67,17 +70,32 @@ class Writer:
         seen.reward = reward
         seen.episode_end = bool(end)
 
-    def write_reply(self, seen: C, reply: Any) -> None:
-        """As write, for what a body returned: a state, or (state, reward, end)."""
-        if (
+    def write_reply(self, seen: C, reply: Any, call: str) -> None:
+        """As write, for what a body's reset or act returned: a state, or (state, reward, end)."""
+        is_step = (
             type(reply) is tuple
             and len(reply) == 3
             and isinstance(reply[2], bool | np.bool_)
             and not (self._sensors == 3 and np.ndim(reply[0]) == 0 and not self._states)
-        ):
-            self.write(seen, *reply)
-        else:
-            self.write(seen, reply)
+        )
+        parts = reply if is_step else (reply,)
+        try:
+            if not self._states and not self._sensors and not isinstance(reply, Observation):
+                self._check_shape(parts[0], call)
+            self.write(seen, *parts)
+        except (ValueError, TypeError) as cause:
+            raise ValueError(
+                f"{call}() returned {reply!r}: {cause}. It returns a state, or "
+                "(state, reward, end) with end True or False"
+            ) from None
+
+    def _check_shape(self, label: Any, call: str) -> None:
+        """Otherwise (state, reward) would pass for a label."""
+        length = len(label) if isinstance(label, tuple | list) else 0
+        if call == "reset":
+            self._length = length
+        elif length not in (0, self._length):
+            raise ValueError("it has not as many parts as the label that reset() gave")
 
     def _write_whole(self, seen: C, given: Observation) -> None:
         x, y, heading = given.pose

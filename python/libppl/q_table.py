@@ -1,6 +1,8 @@
 """The value of each action in each state, and two rules that learn it."""
 
 import threading
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,7 +38,10 @@ class QTable:
     def __len__(self) -> int:
         return self._states
 
-    def __getitem__(self, key: int | tuple[int, int]) -> Floats | float:
+    def __iter__(self) -> Iterator[Floats]:
+        return map(self._row, range(self._states))
+
+    def __getitem__(self, key: int | tuple[int, int]) -> Any:
         if isinstance(key, tuple):
             return float(self._row(key[0])[whole("action", key[1], self._actions)])
         return self._row(key)
@@ -48,7 +53,9 @@ class QTable:
     def _row(self, state: int) -> Floats:
         with self._lock:
             row = lib.ppl_q_table_values(self._handle, whole("state", state, self._states))
-            return copy_of(row, self._actions)
+            values = copy_of(row, self._actions)
+        values.flags.writeable = False  # a write to this copy would be lost
+        return values
 
     @staticmethod
     def _place(state: int, action: int) -> tuple[int, int]:
@@ -57,7 +64,7 @@ class QTable:
     def values(self) -> Floats:
         """Return a copy of all the values, as [state, action]."""
         with self._lock:
-            return np.array([self._row(state) for state in range(self._states)])
+            return np.array(list(self))
 
     def grow(self, states: int) -> None:
         """Add states, at the initial value, until there are this many."""

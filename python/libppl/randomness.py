@@ -34,8 +34,10 @@ class Random:
 
     def below(self, n: int) -> int:
         """Draw evenly from 0 to n - 1."""
+        if whole("n", n) == 0:
+            raise ValueError("there is no number below 0 to draw")
         with self._lock:
-            return int(lib.ppl_random_below(self._handle, whole("n", n)))
+            return int(lib.ppl_random_below(self._handle, n))
 
     def softmax(
         self, values: ArrayLike, temperature: float = 1.0, valid: ArrayLike | None = None

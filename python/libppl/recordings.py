@@ -12,7 +12,18 @@ from ._calls import Record
 from .explorer import Explorer
 from .studies import Results, study
 
-_ROLES = "state", "action", "next", "episode", "end", "reward", "subject"
+# The settings that name columns, and the columns that each takes unless it is given.
+_ROLES = {
+    "state": ["state"],
+    "action": ["action"],
+    "next": ["next", "next_state"],
+    "episode": ["episode"],
+    "end": ["end", "done", "terminated", "truncated"],
+    "reward": ["reward"],
+    "subject": ["subject"],
+    "cut": [],
+    "real": [],
+}
 
 
 def _cells(column: Any) -> list[Any]:
@@ -25,7 +36,7 @@ def _cells(column: Any) -> list[Any]:
     return list(np.where(values != values, np.array(None), values).tolist())
 
 
-def _write(table: Any, path: Path) -> list[str]:
+def _write(table: Any, path: Path) -> list[Any]:
     """Write a table as CSV, and return its columns' names."""
     names = table.dtype.names if isinstance(table, np.ndarray) else getattr(table, "keys", list)()
     if names is None or len(names) == 0:
@@ -41,6 +52,22 @@ def _write(table: Any, path: Path) -> list[str]:
     return list(names)
 
 
+def _columns(names: list[Any], settings: Record) -> Record:
+    """Give each role its columns by position, since a label may be a number or hold a comma."""
+    roles = {}
+    for role, usual in _ROLES.items():
+        # An outcome goes with the usual state alone.
+        found = [
+            name for name in usual if name in names and (role != "next" or "state" not in settings)
+        ]
+        given = settings.get(role, found[: None if role == "end" else 1])
+        each = (
+            given if isinstance(given, list | tuple | range) else [] if given is None else [given]
+        )
+        roles[role] = [names.index(one) + 1 if one in names else one for one in each] or None
+    return roles
+
+
 def _read(source: Any, settings: Record) -> Results:
     """Columns go through a file, so that they are read and checked exactly as one is."""
     files = source if isinstance(source, list | tuple) else [source]
@@ -48,13 +75,14 @@ def _read(source: Any, settings: Record) -> Results:
         return study(replay=list(files), **settings)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table")
-        names = _write(source, path)
-        usual = {role: role for role in _ROLES if role in names and "state" not in settings}
-        settings = {"header": "yes", **usual, **settings}
+        settings = {"header": "yes", **settings, **_columns(_write(source, path), settings)}
         try:
-            return study(replay=path, **settings)
+            results = study(replay=path, **settings)
         except ValueError as refusal:
             raise ValueError(str(refusal).replace(f"{folder}/", "")) from None
+    for record in results:
+        del record["replay"]
+    return results
 
 
 def replay(source: Any, **settings: Any) -> Explorer:
@@ -64,7 +92,8 @@ def replay(source: Any, **settings: Any) -> Explorer:
         source: A CSV file, or named columns: a dict of arrays, a DataFrame or a structured array.
             A row holds a state and the action taken in it, and the next row holds the outcome.
         settings: The columns, as state, action, next, episode, end and reward; the explorer's
-            settings; and progress. Without state, named columns of those names are taken.
+            settings; and progress. Named columns of those names are taken unless a setting says
+            otherwise, and so are next_state, done, terminated and truncated.
     """
     results = _read(source, {"choices": 0, "keep": True} | settings)
     explorer, *others = [learner for runs in results.learners for learner in runs]

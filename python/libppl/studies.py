@@ -7,7 +7,7 @@ from ._calls import C, Record, encode
 from ._host import Host
 from ._native import ffi, lib
 from ._running import Progress, conduct
-from ._settings import settings_of, take
+from ._settings import refuse_unknown, settings_of, take
 from .explorer import Explorer
 from .learner import agent_type, checkpoint_of
 from .loading import learner_in
@@ -40,8 +40,9 @@ def _variants(given: Sequence[Mapping[str, Any]], settings: Record) -> list[tupl
     for table in tables:
         shared |= take(settings, table)
     for name, table, one in zip(names, tables, given, strict=True):
-        own = take(dict(shared), table) | {key: one[key] for key in one if key != "agent"}
-        variants.append((name, settings_of(own)))
+        own = {key: one[key] for key in one if key != "agent"}
+        refuse_unknown(own, table)
+        variants.append((name, settings_of(take(dict(shared), table) | own)))
     return variants
 
 
@@ -59,7 +60,7 @@ def study(
     Args:
         body: A spec, whose runs use all cores. On an environment or object they take turns.
         agent: "explorer", or one or both of the seekers "context" and "dirichlet-q".
-        variants: The settings in which each differs, as in [{}, {"adapt": True}]. A list for
+        variants: The agent's settings in each, as in [{}, {"adapt": True}]. A list for
             strategy, prior, memory or model makes variants too.
         keep: Return the learners as well.
         progress: True shows a bar. A function is told the share done, ten times a second.
@@ -78,6 +79,11 @@ def study(
     table = lib.ppl_study_settings(in_trials)
     own = take(settings, table)
     host = Host(("corridors" if in_trials else "maze") if body is None else body, settings)
+    if "resume" not in own:  # which may bring another kind of body
+        of_steps = lib.ppl_replay_settings() if "replay" in own else host.settings
+        refuse_unknown(
+            settings, of_steps, table, *(agent_type(one[0] or "explorer").settings for one in named)
+        )
     of_study = settings_of(own | {"body": None if body is None else host.spec}, table)
     of_body = settings_of(settings, host.settings)
     plan = ffi.new("ppl_study *", {"settings": of_study, "body_settings": of_body})

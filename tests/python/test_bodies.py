@@ -1,9 +1,11 @@
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import libppl
 import numpy as np
@@ -104,6 +106,43 @@ def test_a_senseless_reply_stops_the_body(reply, words):
     with pytest.raises(ValueError, match=words):
         libppl.explore(faulty, 10)
     assert faulty.acts == 1 and not faulty.is_moving
+
+
+@pytest.mark.parametrize("reply", [(1, 0), (1, 0, 0), ("hall", 1.0)])
+def test_a_reward_does_not_pass_for_part_of_a_label(reply):
+    body = SimpleNamespace(actions=2, reset=lambda: 0, act=lambda action: reply)
+    with pytest.raises(ValueError, match="True or False"):
+        libppl.explore(body, 5)
+
+
+ROBOT = """
+import libppl, os, pathlib, signal, threading, time
+class Robot:
+    states = actions = 2
+    def reset(self): return 0
+    def act(self, action):
+        pathlib.Path("motor").write_text("on")
+        moving.set()
+        time.sleep(0.01)
+        return 0
+    def stop(self): pathlib.Path("motor").write_text("off")
+moving = threading.Event()
+def run(): libppl.explore(Robot(), 10**9)
+def terminate(): moving.wait(); os.kill(os.getpid(), signal.SIGTERM)
+"""
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [
+        ("threading.Thread(target=terminate).start(); run()", 143),
+        ("threading.Thread(target=run, daemon=True).start(); moving.wait()", 0),
+    ],
+    ids=["terminated", "daemon"],
+)
+def test_the_end_of_the_process_stops_the_body(ending, status):
+    assert subprocess.run([sys.executable, "-c", ROBOT + ending]).returncode == status
+    assert Path("motor").read_text() == "off"
 
 
 def test_an_exception_stops_the_body_and_comes_out_as_itself():

@@ -59,7 +59,9 @@ def test_states_go_by_label_or_by_name():
         (lambda e: libppl.Explorer(states=3, actions=2, strategy="best"), "greedy"),
         (lambda e: libppl.Explorer(states=3, actions=2, stratgy="vi"), "stratgy"),
         (lambda e: libppl.Explorer(states=3, actions=2).choose(), "no episode"),
-        (lambda e: libppl.explore("maze", stratgy="vi"), "stratgy"),
+        (lambda e: libppl.explore("maze", stratgy="vi"), "did you mean strategy"),
+        (lambda e: libppl.study(variants=[{"slip": 0.1}, {"slip": 0.2}]), "no setting 'slip'"),
+        (lambda e: libppl.Explorer(states=[1, 2, 3], actions=2), "numbered from 0"),
         (lambda e: libppl.explore("maze", steps=-1), "steps"),
         (lambda e: libppl.explore("maze", runs=2), "runs"),
         (lambda e: libppl.explore("maze\0x"), "null"),
@@ -145,7 +147,17 @@ def test_a_loop_over_a_body_is_the_same_as_a_run():
     for _ in range(300):
         action = explorer.choose()
         explorer.observe(action, body.act(action))
-    assert (explorer.counts() == libppl.explore("room:4x3", 300, seed=2).counts()).all()
+    explorer = copy.deepcopy(explorer)
+    explorer.run(steps=50)
+    assert (explorer.counts() == libppl.explore("room:4x3", 350, seed=2).counts()).all()
+
+
+def test_a_further_run_adds_to_its_log_and_to_no_other():
+    explorer = libppl.explore("maze:4x4", 1e2, log="log.csv")
+    explorer.run(steps=50, log="log.csv")
+    with pytest.raises(ValueError, match="another study"):
+        libppl.explore("maze:4x4", 5, seed=2).run(steps=5, log="log.csv")
+    assert pd.read_csv("log.csv")["step"].tolist() == list(range(1, 151))
 
 
 def test_checkpoints_of_every_release_open_and_save_unchanged(root):

@@ -24,6 +24,13 @@ def test_frozen_lake_is_learned_as_its_own_table_has_it(gymnasium):
     assert (libppl.explore(lake, 20000).transitions() == transitions).all()
 
 
+def test_blackjack_is_played_as_the_book_says(gymnasium):
+    policy = libppl.explore(gymnasium.make("Blackjack-v1"), 5000).policy()
+    hits = dict(zip(policy["name"], policy["action"], strict=True))
+    assert [hits[f"{total},10,0"] for total in (8, 11, 19, 20)] == [1, 1, 0, 0]
+    assert np.nanmax(policy["value"]) <= 1
+
+
 @pytest.mark.parametrize(
     ("name", "options", "settings"),
     [

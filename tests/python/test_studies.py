@@ -40,6 +40,26 @@ def test_columns_teach_what_their_file_does():
     assert libppl.replay({"state": [0, 1, 0], "action": [0, 1, 0]}).steps == 2
 
 
+def test_columns_are_found_by_their_labels_and_usual_names():
+    unnamed = pd.DataFrame([["t1", "a", 0, "x"], ["t2", "b", 0, "y"], ["t3", "a", 0, "x"]])
+    explorer = libppl.replay(unnamed, state=[1, 2], action=3)
+    assert explorer.predict(("a", 0), "x")["name"][0] == "b|0"
+    assert (
+        libppl.replay({"room": list("aba"), "action": list("xyx")}, state="room").counts().shape[0]
+        == 2
+    )
+
+    steps = [("a", "go", "b", 1.5, True), ("c", "go", "a", 0, False)]
+    table = pd.DataFrame(steps, columns=["state", "action", "next_state", "reward", "done"])
+    explorer = libppl.replay(table)
+    assert explorer.counts()[0].tolist() == [[0, 1, 0], [0, 0, 0], [1, 0, 0]]
+    assert explorer.rewards()[0, 0] == 1.5 and explorer.ends()[0, 1]
+
+    explorer.observe("go", "b")
+    explorer.save("taught.ppl")
+    assert libppl.replay(table, resume="taught.ppl").steps == 5
+
+
 def test_any_text_is_a_label_and_a_gap_breaks_the_walk():
     labels = ['a,"b"', "=1+1", "x;y", "état"]
     walk = {"place": [*labels, None, *labels], "did": ["go"] * 9}

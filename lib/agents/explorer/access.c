@@ -4,6 +4,7 @@
 #include "base/sized.h"
 #include "models/history/type.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -60,6 +61,23 @@ ppl_status ppl_explorer_set_objective(ppl_agent *agent, const ppl_objective *obj
     stage->objective = known;
     stage->user = user;
     return PPL_OK;
+}
+
+ppl_status ppl_explorer_number_goal(ppl_body *body, const ppl_setting *settings,
+                                    ppl_setting **numbered, ppl_error *error)
+{
+    const char *const goal = ppl_settings_value(settings, "goal");
+    const ppl_body_info *const info = ppl_body_describe(body);
+    char number[16] = "";
+    uint32_t state = 0;
+    const ppl_status status =
+        goal && info->states ? ppl_body_find_state(body, goal, &state, error) : PPL_E_UNSUPPORTED;
+    if (status == PPL_OK)
+        snprintf(number, sizeof number, "%" PRIu32, state);
+    else if (goal && info->states && !info->sensor_count) /* else it may be their values */
+        return PPL_FAIL(error, status, "goal: %s", error->message);
+    const ppl_setting over[] = {{"goal", number}, {NULL, NULL}};
+    return ppl_settings_overlay(settings, number[0] ? over : NULL, numbered, error);
 }
 
 static bool is_errand(const ppl_setting *setting)

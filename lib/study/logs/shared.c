@@ -28,7 +28,7 @@ static ppl_status make_header(const struct ppl_job *job, bool names_study, ppl_e
 static bool may_be_its_own(const struct ppl_job *job, const struct ppl_pieces *old)
 {
     const ppl_observation *const seen = job->is_restored ? ppl_body_latest(job->body) : NULL;
-    return !ppl_settings_value(ppl_checkpoint_notes(job->resumed), "repeatable") &&
+    return job->resumed && !ppl_settings_value(ppl_checkpoint_notes(job->resumed), "repeatable") &&
            !(seen && !seen->label && old->state_found && old->state_found != seen->state + 1ULL);
 }
 
@@ -84,7 +84,8 @@ ppl_status ppl_shared_log_plan(const struct ppl_job *job, ppl_error *error)
     PPL_TRY(make_header(job, true, error));
     const char *const path = PPL_LOG_PATH(job->variant);
     struct stat about;
-    if (!path || !job->resumed || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
+    const bool goes_on = job->resumed || job->saved_steps > 0;
+    if (!path || !goes_on || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
         about.st_size == 0)
         return PPL_OK;
     struct ppl_pieces old = {.sought_run = job->run, .sought_step = job->saved_steps};
