@@ -161,7 +161,7 @@ def test_a_further_run_adds_to_its_log_and_to_no_other():
 
 
 def test_checkpoints_of_every_release_open_and_save_unchanged(root):
-    samples = sorted(root.glob("tests/checkpoint/samples/*/*.ppl"))
+    samples = [one for one in root.glob("tests/*/samples/*/*.ppl") if "plugin" not in one.name]
     assert len(samples) > 10
     for sample in samples:
         libppl.load(sample).save("again.ppl")
