@@ -1,4 +1,4 @@
-# The runner's account of skipped tests.
+# The runner's account of skips and crashes.
 source "$(dirname "$0")/../support/script.sh"
 
 write_tests() {
@@ -26,6 +26,13 @@ test_only_an_expected_skip_passes_when_a_list_is_given() {
     ! EXPECTED_SKIPS=absent "$ROOT/tests/run" some.sh &>/dev/null || fail "no list was needed"
     echo 'test_two: .* not installed$' >>list
     EXPECTED_SKIPS=list "$ROOT/tests/run" some.sh >/dev/null
+}
+
+test_a_crash_in_the_middle_of_a_line_is_counted() {
+    write_tests
+    echo 'printf ...; exit 1' >crash.sh
+    ! EXPECTED_SKIPS= "$ROOT/tests/run" some.sh crash.sh >said || fail "a crash passed"
+    expect_equal "$(tail -n 1 said)" "1 passed, 1 failed, 1 skipped"
 }
 
 run_tests
