@@ -9,5 +9,5 @@ fi
 # A sanitizer must be loaded before the interpreter, which leaks by design.
 sanitizer=$(ldd "$BUILD"/python/libppl/*.so | awk '/libasan/ { print $3 }')
 [[ -z $sanitizer ]] || export ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc \
-    LD_PRELOAD="$sanitizer $(c++ -print-file-name=libstdc++.so)"
+    LD_PRELOAD="$sanitizer libstdc++.so.6"
 cd "$ROOT" && PYTHONPATH=$BUILD/python MPLBACKEND=agg exec "$PYTHON" -m pytest -q -p no:cacheprovider "$@"

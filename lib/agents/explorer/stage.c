@@ -120,7 +120,7 @@ void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t 
     const ppl_model *const model = now->model;
     if (stage->then == PPL_THEN_REWARD || stage->then == PPL_THEN_STATE)
         keep_watch(stage, now, from, action, seen->reward);
-    if (stage->tracks_rewards && from != PPL_NONE) {
+    if (stage->tracks_rewards && from < now->view.slots) {
         struct ppl_mean *const mean = &stage->rewards[ppl_row_index(&now->view, from, action)];
         const double count = (double)++mean->count;
         mean->value += seen->reward / count - mean->value / count;
