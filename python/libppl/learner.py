@@ -6,17 +6,7 @@ from typing import Any, ClassVar, TypeVar
 
 from numpy.typing import NDArray
 
-from ._calls import (
-    C,
-    FilePath,
-    Record,
-    bytes_in,
-    call,
-    encode,
-    make,
-    result,
-    seed_of,
-)
+from ._calls import C, FilePath, Record, bytes_in, call, encode, make, result, seed_of
 from ._host import Host
 from ._native import ffi, lib
 from ._running import Progress, Recorder, conduct
@@ -196,8 +186,9 @@ class Learner(Stepper):
             return self._saved[1]
         body = self._body if self._body and self._body._open else self._names
         with body._lock:
-            will_do = self._is_running or not lib.ppl_agent_progress(self._agent).in_episode
-            if body._is_simulation and not will_do and not self._follows(body):
+            # In the middle of an episode it can go on only in a simulation that it has followed.
+            is_paused = lib.ppl_agent_progress(self._agent).in_episode and not self._is_running
+            if is_paused and body._is_simulation and not self._follows(body):
                 body = self._copy_names(body)
             parts = self._agent, body._handle, self._notes
             taken = make("ppl_checkpoint", lib.ppl_checkpoint_new, *parts)
