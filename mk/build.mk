@@ -30,8 +30,8 @@ all: $(STATIC_LIBS) $(SHARED_LIBS) $(BINARIES) ## Build the libraries and the pr
 
 # Only the library, and tests of it, can see its private headers.
 $(BUILD)/obj/lib/%.o: EXTRA = -Ilib -fPIC -fvisibility=hidden -fno-semantic-interposition
-# No agent decides by this kernel, so its multiply-adds may be fused.
-$(BUILD)/obj/lib/math/kernels_avx2.o: LANGUAGE += -ffp-contract=fast
+# No agent decides by these kernels, so their multiply-adds may be fused.
+$(BUILD)/obj/lib/math/kernels_avx%.o: LANGUAGE += -ffp-contract=fast
 $(BUILD)/obj/cli/%.o: EXTRA = -Icli -pthread
 
 $(BUILD)/obj/%.o: %.c | $(BUILD)/gsl-found

@@ -7,17 +7,17 @@
 
 ppl_status ppl_entropy_bits(size_t n, const double *p, double *bits)
 {
-    return n && p && bits ? ppl_kernels_best()->entropy_bits(n, p, bits) : PPL_E_ARGUMENT;
+    return n && p && bits ? ppl_kernels_best(n)->entropy_bits(n, p, bits) : PPL_E_ARGUMENT;
 }
 
 ppl_status ppl_kl_bits(size_t n, const double *p, const double *q, double *bits)
 {
-    return n && p && q && bits ? ppl_kernels_best()->kl_bits(n, p, q, bits) : PPL_E_ARGUMENT;
+    return n && p && q && bits ? ppl_kernels_best(n)->kl_bits(n, p, q, bits) : PPL_E_ARGUMENT;
 }
 
 ppl_status ppl_pig_bits(size_t n, const double *alpha, double *bits)
 {
-    return n && alpha && bits ? ppl_kernels_best()->pig_bits(n, alpha, bits) : PPL_E_ARGUMENT;
+    return n && alpha && bits ? ppl_kernels_best(n)->pig_bits(n, alpha, bits) : PPL_E_ARGUMENT;
 }
 
 static ppl_status gain_bits(double (*gain_nats)(double alpha, double rest), size_t n,

@@ -26,14 +26,19 @@ extern const ppl_kernels ppl_kernels_scalar;
 #if PPL_HAVE_LIBMVEC
 extern const ppl_kernels ppl_kernels_sse2;
 extern const ppl_kernels ppl_kernels_avx2;
+extern const ppl_kernels ppl_kernels_avx512;
 #endif
 
-static inline const ppl_kernels *ppl_kernels_best(void)
+/* The fastest for n numbers. The widest vectors lose on fewer than fill two of them. */
+static inline const ppl_kernels *ppl_kernels_best(size_t n)
 {
 #if PPL_HAVE_LIBMVEC
+    if (n >= 16 && __builtin_cpu_supports("avx512dq"))
+        return &ppl_kernels_avx512;
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? &ppl_kernels_avx2
                                                                            : &ppl_kernels_sse2;
 #else
+    (void)n;
     return &ppl_kernels_scalar;
 #endif
 }

@@ -14,7 +14,7 @@ typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
 typedef int64_t lane_mask __attribute__((vector_size(LANES * sizeof(double))));
 
 #define LANE_INLINE static inline __attribute__((always_inline)) TARGET
-#define EACH_LANE(k) _Pragma("GCC unroll 4") for (size_t k = 0; (k) < LANES; (k)++)
+#define EACH_LANE(k) _Pragma("GCC unroll 8") for (size_t k = 0; (k) < LANES; (k)++)
 
 #if LANES > 1
 #if __has_attribute(noplt)
@@ -79,7 +79,9 @@ LANE_INLINE lanes lanes_pick(lane_mask where, lanes then, lanes otherwise)
 /* Gives least where x is lower, or NaN. By lanes_pick, some calls would take a quarter longer. */
 LANE_INLINE lanes lanes_at_least(lanes x, lanes least)
 {
-#if LANES == 4
+#if LANES == 8
+    return _mm512_max_pd(x, least);
+#elif LANES == 4
     return __builtin_ia32_maxpd256(x, least);
 #elif LANES == 2
     return __builtin_ia32_maxpd(x, least);

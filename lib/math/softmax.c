@@ -19,7 +19,7 @@ ppl_status ppl_softmax(size_t n, const double *values, double temperature, doubl
 {
     if (!n || !values || !p)
         return PPL_E_ARGUMENT;
-    return ppl_is_temperature(temperature) ? ppl_kernels_best()->softmax(n, values, temperature, p)
+    return ppl_is_temperature(temperature) ? ppl_kernels_best(n)->softmax(n, values, temperature, p)
                                            : PPL_E_DOMAIN;
 }
 

@@ -12,5 +12,7 @@ void on_every_path(void (*check)(const ppl_kernels *path))
     check(&ppl_kernels_sse2);
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         check(&ppl_kernels_avx2);
+    if (__builtin_cpu_supports("avx512dq"))
+        check(&ppl_kernels_avx512);
 #endif
 }
