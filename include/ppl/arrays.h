@@ -31,7 +31,7 @@ typedef struct ppl_arrays {
     double *other;         /* [actions][states] the probability of each state without an entry */
     double *pig_bits;      /* [actions][states] */
     double *rewards;       /* [actions][states] the mean; NaN if none was paid, and 0 at an end */
-    bool *is_final;        /* [actions][states] nothing follows: the episode ends, or has ended */
+    double *ends; /* [actions][states] the chance that nothing follows, beside is_end; 1 there */
 
     double *starts;    /* [states] episodes begun there */
     double *belief;    /* [states] the probability of being there now */

@@ -23,9 +23,15 @@
 typedef struct ppl_mean {
     double value;
     uint64_t count;
-    bool has_gone_on; /* some try did not end the episode */
-    bool is_final;    /* the action ends the episode wherever it leads, as sticking does at cards */
+    uint32_t live;    /* tries that led to a state that is no end */
+    uint32_t endings; /* those of them that ended the episode anyway, as sticking does at cards */
 } ppl_mean;
+
+/** The share of live tries that end the episode. One alone may have been a time limit's doing. */
+static inline double ppl_mean_ends(const ppl_mean *mean)
+{
+    return mean->endings > 1 ? (double)mean->endings / mean->live : 0;
+}
 
 /** A model and what goes with it, all borrowed. Any but the model may be NULL. */
 typedef struct ppl_knowledge {
@@ -78,7 +84,7 @@ PPL_API ppl_status ppl_knowledge_predict(const ppl_knowledge *known, ppl_where f
 
 /**
  * As ppl_model_export, with the rewards, starts and names; a state that ends episodes absorbs, and
- * one more is added for any final action that leads elsewhere. It is a POMDP if states are hidden,
+ * one more is added for the episodes that end in other states. It is a POMDP if states are hidden,
  * or if as_pomdp, when each state is observed as itself. Names that some solver would refuse go in
  * comments. Cost: O(what was seen + names).
  */

@@ -39,14 +39,14 @@ static ppl_status make_room(struct copier *copier, ppl_error *error)
                         .other = calloc(rows, sizeof *out->other),
                         .pig_bits = calloc(rows, sizeof *out->pig_bits),
                         .rewards = calloc(rows, sizeof *out->rewards),
-                        .is_final = calloc(rows, sizeof *out->is_final),
+                        .ends = calloc(rows, sizeof *out->ends),
                         .starts = calloc(states + 1, sizeof *out->starts),
                         .belief = calloc(states + 1, sizeof *out->belief),
                         .is_end = calloc(states + 1, sizeof *out->is_end),
                         .emissions =
                             emissions ? calloc((size_t)emissions, sizeof *out->emissions) : NULL};
-    return out->first && out->other && out->pig_bits && out->rewards && out->is_final &&
-                   out->starts && out->belief && out->is_end && (out->emissions || !emissions)
+    return out->first && out->other && out->pig_bits && out->rewards && out->ends && out->starts &&
+                   out->belief && out->is_end && (out->emissions || !emissions)
                ? PPL_OK
                : PPL_OUT_OF_MEMORY(error);
 }
@@ -71,7 +71,7 @@ static ppl_status copy_row(struct copier *copier, uint32_t state, uint32_t actio
     const size_t row = (size_t)action * out->states + state;
     out->first[row] = copier->entries;
     const uint32_t slot = ppl_view_slot(&copier->view, state);
-    out->is_final[row] = out->is_end[state] || ppl_knowledge_is_final(known, slot, action);
+    out->ends[row] = out->is_end[state] ? 1 : ppl_knowledge_cuts_short(known, slot, action);
     if (out->is_end[state])
         return add_entry(copier, (ppl_model_outcome){state, 0, 1}, error);
 
@@ -154,7 +154,7 @@ void ppl_arrays_free(ppl_arrays *arrays)
     free(arrays->other);
     free(arrays->pig_bits);
     free(arrays->rewards);
-    free(arrays->is_final);
+    free(arrays->ends);
     free(arrays->starts);
     free(arrays->belief);
     free(arrays->is_end);

@@ -154,6 +154,12 @@ static void write_start(struct writer *out, uint32_t states)
     put(out, "\n\n");
 }
 
+/* A POMDP's solver is far slower the further it looks. */
+static double discount_of(const struct writer *out)
+{
+    return out->is_pomdp ? 0.95 : 0.99;
+}
+
 static ppl_status write_preamble(struct writer *out, uint32_t states, ppl_error *error)
 {
     const ppl_model *const model = out->known.model;
@@ -163,8 +169,7 @@ static ppl_status write_preamble(struct writer *out, uint32_t states, ppl_error 
         put(out, "under the prior %s\n", model->setup.prior ? model->setup.prior : prior->name);
     else
         put(out, "with the model %s\n", model->type.name);
-    /* A POMDP's solver is far slower the further it looks. */
-    put(out, "discount: %s\nvalues: reward\n", out->is_pomdp ? "0.95" : "0.99");
+    put(out, "discount: %g\nvalues: reward\n", discount_of(out));
     PPL_TRY(declare(out, "action", model->info.actions, error));
     if (out->is_pomdp)
         PPL_TRY(declare(out, "observation", ppl_model_observations(model), error));
@@ -176,20 +181,31 @@ static ppl_status write_preamble(struct writer *out, uint32_t states, ppl_error 
     return PPL_OK;
 }
 
-static void write_row(struct writer *out, const char *start)
+/* Of what leads to a state that is no end, the share ends goes to the sink instead. */
+static void write_row(struct writer *out, const char *start, uint32_t sink, double ends)
 {
-    const ppl_model_outcome *const outcomes = out->list.outcomes;
+    const ppl_model_row row = out->list.row;
+    double cut = ends * row.other * (sink - row.listed);
     put(out, "%s *", start);
-    put_value(out, out->list.row.other);
-    for (uint32_t i = 0; i < out->list.row.listed; i++) {
-        put(out, "%s %u", start, outcomes[i].state);
-        put_value(out, outcomes[i].probability);
+    put_value(out, row.other * (1 - ends));
+    for (const ppl_model_outcome *to = out->list.outcomes; to < out->list.outcomes + row.listed;
+         to++) {
+        const bool is_cut =
+            ends > 0 && !ppl_knowledge_ends(&out->known, ppl_view_slot(&out->view, to->state));
+        cut += is_cut ? ends * to->probability : 0;
+        put(out, "%s %u", start, to->state);
+        put_value(out, is_cut ? to->probability * (1 - ends) : to->probability);
+    }
+    if (out->has_sink) {
+        put(out, "%s %u", start, sink);
+        put_value(out, fmin(cut, 1));
     }
 }
 
 static ppl_status write_state(struct writer *out, uint32_t state, uint32_t states, ppl_error *error)
 {
-    if (ppl_knowledge_ends(&out->known, ppl_model_slot(out->known.model, state))) {
+    const uint32_t slot = ppl_model_slot(out->known.model, state);
+    if (ppl_knowledge_ends(&out->known, slot)) {
         put(out, "T: * : %u : * 0\nT: * : %u : %u 1\n", state, state, state);
         return PPL_OK;
     }
@@ -201,34 +217,15 @@ static ppl_status write_state(struct writer *out, uint32_t state, uint32_t state
         ppl_listing_close_world(&out->list, states);
         /* With nothing listed a row is uniform, as the wildcards have made it. */
         if (state == PPL_NONE || out->every_state || out->list.row.listed > 0)
-            write_row(out, start);
+            write_row(out, start, states, ppl_knowledge_cuts_short(&out->known, slot, action));
     }
     return PPL_OK;
-}
-
-/* Whether an action ends the episode in a state from which a solver would go on. */
-static bool needs_sink(const struct writer *out, uint32_t slot, uint32_t action)
-{
-    if (!ppl_knowledge_is_final(&out->known, slot, action))
-        return false;
-    const ppl_row *const row = ppl_view_row(&out->view, slot, action);
-    for (uint32_t i = 0; i < row->seen; i++)
-        if (!ppl_knowledge_ends(&out->known, ppl_view_successor(&out->view, row, i).slot))
-            return true;
-    return false;
 }
 
 static void write_sink(struct writer *out, uint32_t sink)
 {
     put(out, "\n# State %u is where the actions that end an episode lead.\n", sink);
-    put(out, "T: * : * : %u 0\nT: * : %u : * 0\nT: * : %u : %u 1\n", sink, sink, sink, sink);
-    for (uint32_t slot = 0; slot < out->view.slots; slot++)
-        for (uint32_t action = 0; action < out->view.actions; action++) {
-            const uint32_t state = ppl_model_state_at(out->known.model, slot);
-            if (needs_sink(out, slot, action))
-                put(out, "T: %u : %u : * 0\nT: %u : %u : %u 1\n", action, state, action, state,
-                    sink);
-        }
+    put(out, "T: * : %u : * 0\nT: * : %u : %u 1\n", sink, sink, sink);
     if (out->is_pomdp)
         put(out, "O: * : %u : 0 1\n", sink);
     put(out, "R: * : %u : %s 0\n", sink, out->is_pomdp ? "* : *" : "*");
@@ -251,7 +248,27 @@ static void write_emissions(struct writer *out, uint32_t state)
     }
 }
 
-/* What was never tried pays the least that anything has, so that it tempts no solver. */
+/* A price that outweighs wherever the prior may say that an untried action leads. */
+static double deterrent(const struct writer *out, double least)
+{
+    double most = 0;
+    for (size_t row = 0; row < (size_t)out->view.slots * out->view.actions; row++)
+        most = fmax(most, out->known.rewards[row].value);
+    return fmax(least - (most - fmin(least, 0)) / (1 - discount_of(out)), -DBL_MAX);
+}
+
+static bool has_tried_any(const ppl_mean *means, uint32_t actions)
+{
+    for (uint32_t action = 0; action < actions; action++)
+        if (means[action].count > 0)
+            return true;
+    return false;
+}
+
+/*
+ * An untried action is priced to tempt no solver. Where all are untried they pay the least that
+ * anything has, since that state's value reaches others through the prior.
+ */
 static void write_rewards(struct writer *out)
 {
     const double least = ppl_knowledge_least_reward(&out->known, &out->view);
@@ -260,17 +277,22 @@ static void write_rewards(struct writer *out)
         return;
     put(out, "\nR: * : * : %s", outcome);
     put_value(out, least);
+    const double price = deterrent(out, least);
     const ppl_mean *mean = out->known.rewards;
     for (uint32_t slot = 0; slot < out->view.slots; slot++, mean += out->view.actions) {
         const uint32_t state = ppl_model_state_at(out->known.model, slot);
         const bool is_end = ppl_knowledge_ends(&out->known, slot);
         if (is_end && least != 0)
             put(out, "R: * : %u : %s 0\n", state, outcome);
-        for (uint32_t action = 0; !is_end && action < out->view.actions; action++)
-            if (mean[action].count > 0 && mean[action].value != least) {
+        if (is_end || !has_tried_any(mean, out->view.actions))
+            continue;
+        for (uint32_t action = 0; action < out->view.actions; action++) {
+            const double value = mean[action].count > 0 ? mean[action].value : price;
+            if (value != least) {
                 put(out, "R: %u : %u : %s", action, state, outcome);
-                put_value(out, mean[action].value);
+                put_value(out, value);
             }
+        }
     }
 }
 
@@ -282,7 +304,7 @@ static ppl_status write_model(struct writer *out, ppl_error *error)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "the model has met no state, so it has no MDP");
     for (uint32_t slot = 0; slot < out->view.slots; slot++)
         for (uint32_t action = 0; action < out->view.actions; action++)
-            out->has_sink |= needs_sink(out, slot, action);
+            out->has_sink |= ppl_knowledge_cuts_short(&out->known, slot, action) > 0;
     PPL_TRY(write_preamble(out, states + out->has_sink, error));
     PPL_TRY(write_state(out, PPL_NONE, states, error));
 

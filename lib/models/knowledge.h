@@ -15,11 +15,14 @@ static inline bool ppl_knowledge_ends(const ppl_knowledge *known, uint32_t slot)
     return known->is_end && slot != PPL_NONE && known->is_end[slot];
 }
 
-static inline bool ppl_knowledge_is_final(const ppl_knowledge *known, uint32_t slot,
-                                          uint32_t action)
+/* The probability that an action ends the episode, given that it leads to a state that is no end.
+ */
+static inline double ppl_knowledge_cuts_short(const ppl_knowledge *known, uint32_t slot,
+                                              uint32_t action)
 {
-    return known->rewards && slot != PPL_NONE &&
-           known->rewards[(size_t)slot * known->model->info.actions + action].is_final;
+    if (!known->rewards || slot == PPL_NONE)
+        return 0;
+    return ppl_mean_ends(&known->rewards[(size_t)slot * known->model->info.actions + action]);
 }
 
 /* The probability that being in a slot is being there. */

@@ -70,8 +70,10 @@ static void pool_rewards(const ppl_knowledge *known, const ppl_model *source,
         for (uint32_t action = 0; at != PPL_NONE && action < actions; action++) {
             const ppl_mean more = reward_in(known, source, slot, action);
             ppl_mean *const mean = &pools->rewards[(size_t)at * actions + action];
-            if (more.count)
-                mean->is_final = more.is_final && (mean->is_final || mean->count == 0);
+            if (more.live <= UINT32_MAX - mean->live) {
+                mean->live += more.live;
+                mean->endings += more.endings;
+            }
             mean->count += more.count;
             if (more.count)
                 mean->value +=

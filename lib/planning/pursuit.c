@@ -87,11 +87,13 @@ __attribute__((always_inline)) static inline double q_value(const void *context,
     const struct task *const task = context;
     const struct ppl_aim *const aim = &task->aim;
     const double *const values = task->values;
-    if (aim->means && aim->means[ppl_row_index(view, slot, action)].is_final)
-        return aim->means[ppl_row_index(view, slot, action)].value;
-    if (aim->reward) /* An action never tried is taken to lead nowhere. */
+    if (aim->reward) { /* An action never tried is taken to lead nowhere. */
+        const double ends =
+            aim->means ? ppl_mean_ends(&aim->means[ppl_row_index(view, slot, action)]) : 0;
         return aim->reward(aim->context, view, slot, action) +
-               DISCOUNT * (row->tries ? expect(task, view, row, slot, action) : values[slot]);
+               DISCOUNT * (1 - ends) *
+                   (row->tries ? expect(task, view, row, slot, action) : values[slot]);
+    }
     if (aim->goal != PPL_NONE)
         return row->tries ? DISCOUNT * expect(task, view, row, slot, action) : 0;
     double q = 0;

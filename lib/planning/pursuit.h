@@ -19,7 +19,7 @@ struct ppl_aim {
     const void *context;
     uint32_t goal;         /* an observation, or PPL_NONE */
     bool is_stalled;       /* it has been long since anything was gained */
-    const ppl_mean *means; /* [slots][actions] to tell the final actions; or NULL */
+    const ppl_mean *means; /* [slots][actions] to tell which actions end episodes; or NULL */
 };
 
 /*

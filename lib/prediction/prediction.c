@@ -14,8 +14,8 @@ static void add_points(const struct ppl_spread *spread, double *probabilities)
 }
 
 /*
- * Adds to ended the points at which the episode is over, moves to last those from which action
- * ends it, and keeps the others.
+ * Adds to ended the points at which the episode is over, moves to last the share of each with which
+ * action ends it, and keeps the rest.
  */
 static void set_ends_aside(const ppl_knowledge *known, uint32_t action, struct ppl_spread *spread,
                            struct ppl_spread *last, double *ended)
@@ -26,12 +26,15 @@ static void set_ends_aside(const ppl_knowledge *known, uint32_t action, struct p
         const struct ppl_mass point = spread->points[i];
         const uint32_t slot =
             known->is_end || known->rewards ? ppl_model_slot(known->model, point.state) : PPL_NONE;
-        if (ppl_knowledge_ends(known, slot))
+        if (ppl_knowledge_ends(known, slot)) {
             ended[point.state] += point.probability;
-        else if (ppl_knowledge_is_final(known, slot, action))
-            last->points[last->count++] = point;
-        else
-            spread->points[kept++] = point;
+            continue;
+        }
+        const double ends = ppl_knowledge_cuts_short(known, slot, action);
+        if (ends > 0)
+            last->points[last->count++] = (struct ppl_mass){point.probability * ends, point.state};
+        if (ends < 1)
+            spread->points[kept++] = (struct ppl_mass){point.probability * (1 - ends), point.state};
     }
     spread->count = kept;
 }

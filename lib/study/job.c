@@ -275,6 +275,7 @@ ppl_status ppl_job_run(struct ppl_job *job, const ppl_run_options *options,
     /* A study can be finished from any one checkpoint, so its first is not kept waiting. */
     const bool is_urgent = ppl_job_is_first(job) && job->is_new && !study->saves_for_report;
     job->save_due = start + (is_urgent ? 0 : study->config.save_every);
+    job->untimed_seconds = 0;
     ppl_status status = PPL_OK;
     if (take_steps)
         status = take_steps(job, error);

@@ -95,9 +95,12 @@ class Explorer(Learner):
         """Return the mean rewards as [action, state]: NaN if none was paid, and 0 at an end."""
         return _matrices.by_action(self._arrays(), "rewards")
 
-    def ends(self) -> NDArray[np.bool_]:
-        """Return where nothing follows, as [action, state]: the episode ends, or has ended."""
-        return _matrices.by_action(self._arrays(), "is_final")
+    def ends(self) -> Floats:
+        """Return the chance that an action ends the episode in place, as [action, state].
+
+        It is 1 in a state that absorbs. To solve, weigh what follows by 1 - ends().
+        """
+        return _matrices.by_action(self._arrays(), "ends")
 
     def pig_bits(self) -> Floats:
         """Return what one more try is predicted to teach, as [action, state]."""

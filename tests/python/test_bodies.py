@@ -65,6 +65,37 @@ def test_a_class_is_a_body_on_the_callers_thread():
     assert ladder.is_moving
 
 
+def test_an_action_that_may_end_the_episode_is_valued_so():
+    random = np.random.default_rng(1)
+    pushing, giving_up = lambda: (0, -1.0, random.random() < 0.5), lambda: (0, -5.0, True)
+    door = SimpleNamespace(states=1, actions=2, reset=lambda: 0)
+    door.act = lambda action: (pushing, giving_up)[action]()
+    explorer = libppl.explore(door, 3000, then="reward")
+    assert explorer.ends()[:, 0] == approx([0.5, 1], abs=0.05)
+    assert explorer.policy()["value"] == approx([-1.98], abs=0.15)
+    assert explorer.results["return_per_episode"] == approx(-2, abs=0.2)
+
+
+def test_a_time_limit_is_no_doing_of_an_action():
+    explorer = libppl.Explorer(states=2, actions=1)
+    for _ in range(20):
+        explorer.begin(0)
+        for step in range(1, 5):
+            explorer.observe(0, step % 2, -1, end=step == 4)
+    assert not explorer.ends().any()
+
+
+def test_finishing_is_a_gain_where_every_step_costs_the_same():
+    class Costly(Ladder):
+        hidden = True
+
+        def act(self, action):
+            rung, _, end = super().act(action)
+            return rung, -1.0, end
+
+    assert libppl.explore(Costly(), 12000, then="reward").results["return_per_episode"] > -3.2
+
+
 def test_real_sensors_are_predicted_and_steered():
     explorer = libppl.explore(Cart(), 500, record=True)
     assert explorer.predict([0.2, 0, None], [2, 2])["mean"][0] == approx(0.3, abs=0.01)

@@ -97,6 +97,7 @@ static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *erro
     for (uint32_t i = 0; i < view->believed; i++)
         explorer->starts[view->belief[i].slot] += view->belief[i].probability;
     explorer->earnings.episode_reward = 0;
+    explorer->stage.episode_steps = 0;
     return PPL_OK;
 }
 

@@ -88,45 +88,72 @@ uint32_t ppl_stage_state(const struct ppl_stage *stage)
     return ppl_model_state_at(stage->observed, view.here);
 }
 
+/* Of an episode that has just ended: a time limit ends the longest ones. */
+static bool may_be_time_limit(const struct ppl_stage *stage)
+{
+    return stage->episode_steps >= stage->longest_episode;
+}
+
 /* Notes how long the pursuit has gone without gain, and how well the reward was foreseen. */
 static void keep_watch(struct ppl_stage *stage, const ppl_decision *now, uint32_t from,
-                       uint32_t action, double reward)
+                       uint32_t action, const ppl_observation *seen)
 {
+    const double reward = seen->reward;
     stage->waited += stage->steps_before > 0 && stage->waited < UINT32_MAX;
     if (stage->then != PPL_THEN_REWARD)
         return;
-    stage->waited = reward > stage->usual_reward ? 0 : stage->waited;
+    /* Where every step costs the same, all that can be gained is to finish. */
+    if (reward > stage->usual_reward || (seen->episode_end && !may_be_time_limit(stage)))
+        stage->waited = 0;
     stage->usual_reward += reward / USUAL_STEPS - stage->usual_reward / USUAL_STEPS;
     if (stage->venture.part && from != PPL_NONE)
         ppl_venture_learn(&stage->venture, stage->usual_reward,
                           stage->rewards[ppl_row_index(&now->view, from, action)].value, reward);
 }
 
-/* One ending may be a time limit's, unless the action ends episodes in other states too. */
-static bool is_final(const struct ppl_stage *stage, const ppl_view *view, const ppl_mean *own,
-                     uint32_t action)
+static bool has_gone_on(const struct ppl_stage *stage, const ppl_view *view, uint32_t action)
 {
-    if (own->has_gone_on || own->count > 1)
-        return !own->has_gone_on;
-    for (uint32_t slot = 0; slot < view->slots && slot < STATES_COMPARED; slot++)
-        if (stage->rewards[ppl_row_index(view, slot, action)].has_gone_on)
-            return false;
-    return true;
+    for (uint32_t slot = 0; slot < view->slots && slot < STATES_COMPARED; slot++) {
+        const ppl_mean *const mean = &stage->rewards[ppl_row_index(view, slot, action)];
+        if (mean->live > mean->endings)
+            return true;
+    }
+    return false;
+}
+
+/* An action that has never been followed by another is believed at once to end episodes. */
+static void count_ending(const struct ppl_stage *stage, const ppl_view *view, ppl_mean *mean,
+                         uint32_t action, bool ends)
+{
+    const bool always_ends =
+        ends && mean->live == mean->endings && !has_gone_on(stage, view, action);
+    if (ends && !always_ends && may_be_time_limit(stage))
+        return;
+    if (mean->live > UINT32_MAX - 2) {
+        mean->live /= 2;
+        mean->endings /= 2;
+    }
+    const uint32_t weight = always_ends && mean->live == 0 ? 2 : 1;
+    mean->live += weight;
+    mean->endings += ends ? weight : 0;
 }
 
 void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t from,
                      uint32_t action, const ppl_observation *seen)
 {
     const ppl_model *const model = now->model;
+    stage->episode_steps++;
     if (stage->then == PPL_THEN_REWARD || stage->then == PPL_THEN_STATE)
-        keep_watch(stage, now, from, action, seen->reward);
+        keep_watch(stage, now, from, action, seen);
     if (stage->tracks_rewards && from < now->view.slots) {
         struct ppl_mean *const mean = &stage->rewards[ppl_row_index(&now->view, from, action)];
         const double count = (double)++mean->count;
         mean->value += seen->reward / count - mean->value / count;
-        mean->has_gone_on |= !seen->episode_end;
-        mean->is_final = is_final(stage, &now->view, mean, action);
+        if (!now->is_end[now->view.here])
+            count_ending(stage, &now->view, mean, action, seen->episode_end);
     }
+    if (seen->episode_end && may_be_time_limit(stage))
+        stage->longest_episode = stage->episode_steps;
     /* A goal that ends the episode is left again before the next choice. */
     if (stage->then == PPL_THEN_STATE && stage->steps_before > 0)
         stage->has_arrived |= model->info.states ? seen->state == stage->goal.state
@@ -281,12 +308,12 @@ static void transfer_rewards(struct ppl_mean *rewards, size_t rows, ppl_archive 
             mean->value = latest;
         latest = mean->value;
         ppl_archive_u64(archive, &mean->count);
-        if (is_packed && mean->count > 0)
-            ppl_archive_bool(archive, &mean->has_gone_on);
-        else if (ppl_archive_is_reading(archive))
-            mean->has_gone_on = mean->count > 0;
-        if (mean->count > 0 && !mean->has_gone_on)
-            ppl_archive_bool(archive, &mean->is_final);
+        if (!is_packed || mean->count == 0)
+            continue;
+        ppl_archive_u32(archive, &mean->live);
+        ppl_archive_u32(archive, &mean->endings);
+        if (mean->endings > mean->live)
+            ppl_archive_fail(archive, PPL_E_FORMAT, "a saved value is out of range");
     }
 }
 
@@ -303,6 +330,8 @@ void ppl_stage_transfer(struct ppl_stage *stage, const ppl_view *view, ppl_archi
     if (ppl_archive_version(archive) >= 2) {
         ppl_archive_real(archive, &stage->usual_reward, -DBL_MAX, DBL_MAX);
         ppl_archive_u32(archive, &stage->waited);
+        ppl_archive_u64(archive, &stage->episode_steps);
+        ppl_archive_u64(archive, &stage->longest_episode);
     }
 
     /* Format 1 kept rewards only to pursue them. */

@@ -47,6 +47,7 @@ struct ppl_stage {
     uint32_t waited;     /* steps since a better one, or since setting out for the goal */
     uint32_t solved_for; /* the value of then */
     bool has_arrived;
+    uint64_t episode_steps, longest_episode;
     bool tracks_rewards;      /* if the body has any */
     struct ppl_mean *rewards; /* [slots][actions] */
 };

@@ -14,8 +14,8 @@
 /* The nearest states get the most draws, so that a table of any size takes about a second. */
 enum { MOST_STATES = 16384, MOST_DRAWS = 1024, FEWEST_DRAWS = 16, DRAWS_IN_ALL = 1 << 17 };
 
-/* An action is final if nine draws in ten end the episode, as the model's doubt spares a few. */
-#define MOST_END 0.8
+/* An action that ends the episode, or fails to, in a smaller share of draws does so by doubt. */
+#define LEAST_SHARE 0.1
 
 struct ppl_sensor_table {
     ppl_model *counts;
@@ -72,9 +72,8 @@ static ppl_status enter(struct dreamer *dreamer, const double *row, ppl_error *e
     return make_room(dreamer->table, dreamer->info->actions, error);
 }
 
-/* Adds 1 to votes if the step ends the episode, and otherwise takes 1 away. */
 static ppl_status draw(struct dreamer *dreamer, uint32_t state, const double *start,
-                       uint32_t action, int32_t *votes, ppl_error *error)
+                       uint32_t action, ppl_error *error)
 {
     ppl_sensor_table *const table = dreamer->table;
     const struct ppl_steps *const steps = &dreamer->dynamics->steps;
@@ -88,10 +87,11 @@ static ppl_status draw(struct dreamer *dreamer, uint32_t state, const double *st
 
     ppl_mean *const reward = table->rewards + (size_t)state * steps->actions + action;
     reward->value += (ppl_row_reward(steps, row) - reward->value) / (double)++reward->count;
-    const int32_t vote = ppl_row_ends(steps, row) ? 1 : -1;
-    reward->is_final = (*votes += vote) > MOST_END * (double)reward->count;
-    table->endings[next] += next == state ? 0 : vote;
+    const bool ends = ppl_row_ends(steps, row);
+    table->endings[next] += next == state ? 0 : ends ? 1 : -1;
     table->is_end[next] = table->endings[next] > 0;
+    reward->live += !table->is_end[next];
+    reward->endings += !table->is_end[next] && ends;
     return PPL_OK;
 }
 
@@ -107,9 +107,15 @@ static ppl_status expand(struct dreamer *dreamer, uint32_t state, ppl_error *err
     ppl_row_begin(steps, values, start);
     const double draws =
         ppl_clip((double)DRAWS_IN_ALL / steps->actions / (state + 1), FEWEST_DRAWS, MOST_DRAWS);
-    for (uint32_t action = 0; action < steps->actions; action++)
-        for (int32_t i = 0, votes = 0; i < (int32_t)draws; i++)
-            PPL_TRY(draw(dreamer, state, start, action, &votes, error));
+    for (uint32_t action = 0; action < steps->actions; action++) {
+        for (uint32_t i = 0; i < (uint32_t)draws; i++)
+            PPL_TRY(draw(dreamer, state, start, action, error));
+        ppl_mean *const mean = dreamer->table->rewards + (size_t)state * steps->actions + action;
+        const double ends = ppl_mean_ends(mean);
+        mean->endings = ends < LEAST_SHARE       ? 0
+                        : ends > 1 - LEAST_SHARE ? mean->live
+                                                 : mean->endings;
+    }
     return PPL_OK;
 }
 

@@ -17,20 +17,18 @@
 
 /* In steps: more than any way has, yet small enough to leave six decimals of a step. */
 #define FAILURE 1e9
+/* A hidden state is no place of the goal unless it shows it this often, even with noisy sensors. */
+#define LEAST_SHOWING 0.25
 /* Rounds times transitions, after which it gives up: about a minute. */
 #define MOST_WORK UINT64_C(3000000000)
 /* These read one action's row only. More would be spent on actions that are no longer the best. */
 enum { SWEEPS_BETWEEN_CHOICES = 7 };
 
-/* Nothing follows a final action, so it serves a goal only if it leads there or to an end. */
-static bool is_cut_off(const ppl_policy *policy, const ppl_row *row)
+/* The part of a successor's weight with which the episode ends there, short of any goal. */
+static inline double weight_cut_short(const ppl_policy *policy, ppl_successor next, double ends)
 {
-    for (uint32_t i = 0; i < row->seen; i++) {
-        const uint32_t next = ppl_view_successor(&policy->view, row, i).slot;
-        if (policy->values[next] != 0 && !ppl_knowledge_ends(&policy->known, next))
-            return true;
-    }
-    return false;
+    const bool is_safe = ends == 0 || (policy->arrivals && policy->values[next.slot] == 0);
+    return is_safe ? 0 : ends * ppl_policy_weight(&policy->view, next);
 }
 
 static inline double q_value(const void *context, const ppl_view *view, const ppl_row *row,
@@ -39,19 +37,18 @@ static inline double q_value(const void *context, const ppl_view *view, const pp
     const ppl_policy *const policy = context;
     if (row->tries == 0) /* though a model of hidden states may list what it guesses */
         return -DBL_MAX;
-    const bool is_final = ppl_knowledge_is_final(&policy->known, slot, action);
-    if (is_final && !policy->arrivals)
-        return policy->known.rewards[ppl_row_index(view, slot, action)].value;
-    if (is_final && is_cut_off(policy, row))
-        return -DBL_MAX;
+    const double ends = ppl_knowledge_cuts_short(&policy->known, slot, action);
     double stay = 0;
     double leave = 0;
     double future = 0;
     for (uint32_t i = 0; i < row->seen; i++) {
         const ppl_successor next = ppl_view_successor(view, row, i);
-        const double weight = ppl_policy_weight(view, next);
+        const double cut = weight_cut_short(policy, next, ends);
+        const double weight = ppl_policy_weight(view, next) - cut;
         *(next.slot == slot ? &stay : &leave) += weight;
         future += next.slot == slot ? 0 : weight * policy->values[next.slot];
+        leave += cut;
+        future -= policy->arrivals ? cut * FAILURE : 0;
     }
     if (policy->arrivals)
         return leave > 0 ? (future - stay - leave) / leave : -DBL_MAX;
@@ -66,14 +63,16 @@ static struct ppl_arrival follow(const ppl_policy *policy, uint32_t slot)
 {
     const ppl_view *const view = &policy->view;
     const ppl_row *const row = ppl_view_row(view, slot, policy->actions[slot]);
+    const double ends = ppl_knowledge_cuts_short(&policy->known, slot, policy->actions[slot]);
     struct ppl_arrival sum = {0, 0};
     double total = 0;
     double leave = 0;
     for (uint32_t i = 0; i < row->seen; i++) {
         const ppl_successor next = ppl_view_successor(view, row, i);
-        const double weight = next.slot == slot ? 0 : ppl_policy_weight(view, next);
+        const double cut = weight_cut_short(policy, next, ends);
+        const double weight = next.slot == slot ? 0 : ppl_policy_weight(view, next) - cut;
         total += ppl_policy_weight(view, next);
-        leave += weight;
+        leave += weight + cut;
         sum.probability += weight * policy->arrivals[next.slot].probability;
         sum.steps += weight * policy->arrivals[next.slot].steps;
     }
@@ -185,6 +184,10 @@ static ppl_status prepare_for_goal(ppl_policy *policy, ppl_error *error)
     for (uint32_t slot = 0; slot < view->slots; slot++)
         if (policy->values[slot] > 0)
             best = fmax(best, policy->values[slot] = ppl_where_matches(policy->goal, view, slot));
+    if (best < LEAST_SHOWING)
+        return PPL_FAIL(
+            error, PPL_E_DOMAIN, "the learner cannot yet tell where %.80s is seen",
+            ppl_knowledge_name(&policy->known, policy->goal, (char[PPL_NAME_SIZE]){""}));
     for (uint32_t slot = 0; slot < view->slots; slot++) {
         const bool is_goal = policy->values[slot] > best / 2;
         policy->values[slot] = is_goal ? 0 : -FAILURE;
