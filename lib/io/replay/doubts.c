@@ -64,12 +64,8 @@ ppl_status ppl_replay_doubt_rows(ppl_replay *replay, ppl_error *error)
     PPL_TRY(doubt_types(replay, error));
     if (replay->csv->doubt)
         PPL_TELL(replay, "%s", replay->csv->doubt);
-    const struct ppl_finding *const skips[] = {&replay->faulty, &replay->incomplete};
-    for (size_t i = 0; i < PPL_COUNT_OF(skips); i++)
-        if (skips[i]->times)
-            PPL_TELL(replay, "%" PRIu64 " %s skipped: %s%s", skips[i]->times,
-                     skips[i]->times > 1 ? "rows are" : "row is", skips[i]->first.message,
-                     skips[i]->times > 1 ? ", and others follow" : "");
+    ppl_replay_tell_skips(replay, &replay->faulty);
+    ppl_replay_tell_skips(replay, &replay->incomplete);
     if (replay->respelt.times)
         PPL_TELL(replay, "%s; " AS_WRITTEN, replay->respelt.first.message);
     return doubt_episodes(replay, error);

@@ -35,7 +35,6 @@ static ppl_status read_spot(const ppl_replay *replay, enum ppl_side side, struct
                             ppl_error *error)
 {
     spot->row = replay->place.rows;
-    PPL_TRY(ppl_replay_read_number(replay, replay->reward, &spot->reward, error));
     spot->action = replay->action ? number_in(replay->action, PPL_BEFORE) : 0;
     spot->state = replay->info.states ? number_in(replay->columns, side) : 0;
     PPL_TRY(ppl_replay_read_values(replay, side, spot->values, error));
@@ -62,7 +61,10 @@ static ppl_status read_spot(const ppl_replay *replay, enum ppl_side side, struct
             spot->label[length++] = '|';
     }
     spot->label[length ? length - 1 : 0] = '\0';
-    return PPL_OK;
+    /* A row that is skipped may hold anything there, such as a unit. */
+    const bool is_whole = spot->state != PPL_NONE && spot->action != PPL_NONE;
+    return ppl_replay_read_number(replay, is_whole ? replay->reward : PPL_NONE, &spot->reward,
+                                  error);
 }
 
 /* A row holds a state, which is the outcome of its episode's row before. */
@@ -90,6 +92,14 @@ static ppl_status follow_on(ppl_replay *replay, const struct ppl_spot *last, ppl
     event->begins = place->switches || !last;
     event->from = last ? last : here;
     event->to = last ? here : NULL;
+    if (!replay->ends.are_sought)
+        return PPL_OK;
+    if (replay->action && here->action != PPL_NONE) {
+        place->final = place->ends && replay->ends.has_state ? here : NULL;
+    } else if (place->ends || replay->ends.are_alone) {
+        event->ends = true;
+        event->is_skipped = false;
+    }
     return PPL_OK;
 }
 
@@ -111,6 +121,7 @@ static ppl_status read_step(ppl_replay *replay, const struct ppl_spot *last, ppl
         memcmp(last->values, from->values, replay->info.sensor_count * sizeof *from->values) != 0;
     event->from = from;
     event->to = place->last = to;
+    event->ends = place->ends;
     return PPL_OK;
 }
 
@@ -119,6 +130,14 @@ ppl_status ppl_replay_read_event(ppl_replay *replay, ppl_error *error)
     struct ppl_replay_place *const place = &replay->place;
     if (place->event.is_pending)
         return PPL_OK;
+    if (place->final) {
+        struct ppl_spot *const end = fresh_spot(place);
+        ppl_replay_end_spot(replay, end);
+        place->event = (struct ppl_replay_event){
+            .is_pending = true, .ends = true, .from = place->final, .to = end};
+        place->final = NULL;
+        return PPL_OK;
+    }
     PPL_TRY(ppl_replay_read_row(replay, error));
     const struct ppl_spot *const last = place->switches || place->starts_run ? NULL : place->last;
     place->last = NULL;

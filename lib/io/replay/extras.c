@@ -1,4 +1,4 @@
-/* What a log of our own says beyond its steps: rewards, the ends of episodes, and names. */
+/* What a file says beyond its steps: rewards, the ends of episodes, and names. */
 #include "body/idle.h"
 #include "io/replay/inside.h"
 
@@ -60,8 +60,11 @@ ppl_status ppl_replay_find_extras(ppl_replay *replay, uint32_t width, ppl_error 
         at[PPL_ACTION_NAME] = PPL_NONE;
     if (replay->reward != PPL_NONE)
         at[PPL_REWARD] = replay->reward;
-    replay->info.traits |= (at[PPL_REWARD] != PPL_NONE ? PPL_BODY_REWARD : 0U) |
-                           (at[PPL_ENDED] != PPL_NONE ? PPL_BODY_EPISODES : 0U);
+    const bool has_ends =
+        at[PPL_ENDED] != PPL_NONE ||
+        (replay->reward != PPL_NONE && !replay->is_own_log && replay->marker_count > 0);
+    replay->info.traits |=
+        (at[PPL_REWARD] != PPL_NONE ? PPL_BODY_REWARD : 0U) | (has_ends ? PPL_BODY_EPISODES : 0U);
 
     const uint32_t unnamed = (at[PPL_STATE_NAME] != PPL_NONE ? replay->info.states : 0) +
                              (at[PPL_ACTION_NAME] != PPL_NONE ? replay->info.actions : 0);
@@ -77,8 +80,7 @@ ppl_status ppl_replay_read_extras(const ppl_replay *replay, ppl_observation *aft
 {
     double ended = 0;
     PPL_TRY(ppl_replay_read_number(replay, replay->extras.at[PPL_ENDED], &ended, error));
-    /* Only a row that holds its own outcome can say where the episode ended. */
-    after->episode_end = ended != 0 || (replay->has_next && replay->place.ends);
+    after->episode_end = ended != 0 || replay->place.event.ends;
     if (replay->reward == PPL_NONE)
         return ppl_replay_read_number(replay, replay->extras.at[PPL_REWARD], &after->reward, error);
     /* A row's reward is for its action, or where it has none for arriving. */

@@ -4,8 +4,9 @@
  *     column, bins   what a cell means
  *     rows           whether a row is the table's; its episode and run
  *     sensors        columns as measurements
+ *     ends           where episodes end, if rewards are read
  *     events         which state follows which
- *     extras         rewards, ends and names, in a log of our own
+ *     extras         rewards and ends, and names in a log of our own
  *     run            teaching the steps
  *     options        the choice model's table
  *     doubts         what the user is told or refused
@@ -30,7 +31,7 @@ enum {
     PPL_REPLAY_MAX_BINS = 256,
     PPL_REPLAY_MAX_LEVELS = 64,    /* past so many numbers, a column may be taken for real-valued */
     PPL_REPLAY_VOTING_ROWS = 4096, /* settle the types; a file that goes on otherwise is refused */
-    PPL_REPLAY_NOTICES = 12,       /* more than there are kinds */
+    PPL_REPLAY_NOTICES = 14,       /* more than there are kinds */
 };
 
 /* A cell is the number of one of its column's labels, or one of these. */
@@ -91,7 +92,7 @@ struct ppl_marker {
     uint64_t spelling, name; /* hashes of its latest cell */
     enum ppl_flag { PPL_FLAG_NO, PPL_FLAG_YES, PPL_FLAG_OTHER } flag;
     uint64_t rows[3], raisings; /* with each flag, and changes to yes */
-    bool has_words, starts_raised, was_raised;
+    bool has_words, starts_raised, was_raised, flags_action;
 };
 
 /* A state in the file, and the action taken in it. */
@@ -110,6 +111,7 @@ struct ppl_replay_event {
     bool starts_run;
     bool is_skipped;
     bool begins;                      /* an episode, at from */
+    bool ends;                        /* the episode, at to */
     const struct ppl_spot *from, *to; /* to is NULL if there is no step */
 };
 
@@ -118,10 +120,11 @@ struct ppl_replay_place {
     uint64_t rows, run;
     uint64_t episode; /* a hash of its name */
     bool is_row, has_begun, starts_run, switches, ends, follows_end;
-    const char *fault;           /* why the present row is none of the table's, or NULL */
-    uint64_t latest_fault;       /* the last such row */
-    struct ppl_spot spots[3];    /* in rotation */
-    const struct ppl_spot *last; /* that awaits an outcome, or NULL */
+    const char *fault;            /* why the present row is none of the table's, or NULL */
+    uint64_t latest_fault;        /* the last such row */
+    struct ppl_spot spots[3];     /* in rotation */
+    const struct ppl_spot *last;  /* that awaits an outcome, or NULL */
+    const struct ppl_spot *final; /* whose step to the end is the next event, or NULL */
     uint32_t turn;
     struct ppl_replay_event event;
 };
@@ -130,6 +133,16 @@ struct ppl_replay_place {
 struct ppl_finding {
     uint64_t times;
     ppl_error first;
+};
+
+struct ppl_ends {
+    bool are_sought;
+    bool are_alone;           /* every row with a state alone is an end */
+    bool has_state;           /* that stands for the end */
+    struct ppl_finding alone; /* rows with a state, no action and no flag */
+    uint64_t gap_line;        /* of the first such whose episode goes on, or 0 */
+    uint64_t *lines;          /* [open episodes] of the latest row if it is such, else 0 */
+    size_t count, capacity;
 };
 
 enum ppl_extra {
@@ -176,6 +189,7 @@ struct ppl_replay {
     struct ppl_spot *parked; /* [episodes] the latest row of each, if they are interleaved */
     ppl_labels *subjects;
 
+    struct ppl_ends ends;
     struct ppl_extras extras;
     struct ppl_replay_place place;
 
@@ -192,6 +206,14 @@ struct ppl_replay {
 #define PPL_TELL(replay, format, ...)                                                              \
     ppl_fail((replay)->notices + (replay)->notice_count++, PPL_OK, "%s: " format,                  \
              (replay)->csv->path, __VA_ARGS__)
+
+static inline void ppl_replay_tell_skips(ppl_replay *replay, const struct ppl_finding *skips)
+{
+    if (skips->times)
+        PPL_TELL(replay, "%" PRIu64 " %s skipped: %s%s", skips->times,
+                 skips->times > 1 ? "rows are" : "row is", skips->first.message,
+                 skips->times > 1 ? ", and others follow" : "");
+}
 
 /* Whether its cells are numbers with no labels. */
 static inline bool ppl_column_is_measured(const struct ppl_column *column)
@@ -253,6 +275,14 @@ ppl_status ppl_replay_adopt_sensors(ppl_replay *replay, const ppl_body_info *siz
                                     ppl_error *error);
 ppl_status ppl_replay_read_values(const ppl_replay *replay, enum ppl_side side, double *values,
                                   ppl_error *error);
+
+/* ends.c */
+/* Surveys the present row. The episode's number matters only if they are interleaved. */
+ppl_status ppl_replay_note_end(ppl_replay *replay, uint32_t episode, bool is_alone,
+                               ppl_error *error);
+/* Once the states are settled. It adds one for the end if it needs to and may. */
+void ppl_replay_settle_ends(ppl_replay *replay, bool may_grow);
+void ppl_replay_end_spot(const ppl_replay *replay, struct ppl_spot *spot);
 
 /* events.c: reads the next event, unless one is pending. At the end of the file none is. */
 ppl_status ppl_replay_read_event(ppl_replay *replay, ppl_error *error);

@@ -14,6 +14,7 @@
 #define COLUMN "replay-column" /* a type; the notes below are of the column before them */
 #define ACTION_COLUMN "replay-action-column"
 #define CUT "replay-cut"
+#define END "replay-end" /* the highest state stands for it */
 #define FIRST "replay-first"
 #define LABEL "replay-label"
 
@@ -58,6 +59,10 @@ static ppl_status read_detail(ppl_replay *replay, struct ppl_column *column,
         return ppl_column_add(replay, column, note->value, &cell, error);
     if (strcmp(note->name, FIRST) == 0)
         column->first = 1;
+    if (strcmp(note->name, END) == 0 && column == replay->columns && column->bound > 1) {
+        replay->ends.has_state = true;
+        column->bound--;
+    }
     if (strcmp(note->name, CUT) == 0) {
         const double cut = ppl_csv_classify(replay->csv, note->value).number;
         if (isnan(cut) || column->cut_count == PPL_COUNT_OF(column->cuts))
@@ -141,6 +146,8 @@ static void put_column(struct pen *pen, const ppl_replay *replay, const struct p
     }
     if (column->first)
         put(pen, FIRST, "1");
+    if (column == replay->columns && column->bound && replay->ends.has_state)
+        put(pen, END, "1");
     for (uint32_t i = 0; i < column->cut_count; i++)
         put_number(pen, CUT, column->cuts[i]);
     for (uint32_t i = 0; (!replay->is_exact || replay->has_sensors) && i < labels_to_note(column);
@@ -153,8 +160,8 @@ ppl_status ppl_replay_write_notes(ppl_replay *replay, const ppl_setting *setting
     size_t most = (size_t)replay->info.actions + 2;
     for (const ppl_setting *setting = settings; setting->name; setting++)
         most++;
-    for (uint32_t i = 0; i < replay->column_count; i++) /* six notes are not of a cut or a label */
-        most += 6 + replay->columns[i].cut_count + labels_to_note(replay->columns + i);
+    for (uint32_t i = 0; i < replay->column_count; i++) /* seven are not of a cut or a label */
+        most += 7 + replay->columns[i].cut_count + labels_to_note(replay->columns + i);
     ppl_setting *const notes = calloc(most, sizeof *notes + 32);
     if (!notes)
         return PPL_OUT_OF_MEMORY(error);

@@ -119,6 +119,8 @@ static ppl_status prepare(ppl_replay *replay, struct reading_plan *plan, const p
     /* A lone field is a remark, even where the state is all that is read. */
     replay->least_width = MIN(width_for(plan, NEXTS, 2), replay->csv->usual_width);
     PPL_TRY(make_columns(replay, plan, error));
+    replay->ends.are_sought =
+        replay->reward != PPL_NONE && !replay->has_next && replay->marker_count > 0;
     if (sizes)
         PPL_TRY(adopt_sizes(replay, sizes, plan, error));
     replay->info = (ppl_body_info){
@@ -193,6 +195,7 @@ void ppl_replay_free(ppl_replay *replay)
     ppl_labels_free(replay->extras.names);
     free(replay->extras.name_of);
     free(replay->parked);
+    free(replay->ends.lines);
     ppl_labels_free(replay->subjects);
     free(replay);
 }

@@ -145,19 +145,26 @@ static uint32_t find_cell(const ppl_replay *replay, uint32_t sort)
     return PPL_NONE;
 }
 
-static void note_skip(ppl_replay *replay)
+/* Returns whether the row has a state and no action. */
+static bool note_skip(ppl_replay *replay)
 {
     const char *const fault = replay->place.fault;
     const uint32_t at = find_cell(replay, fault ? PPL_CELL_MISFIT : PPL_CELL_MISSING);
-    struct ppl_finding *const finding = fault ? &replay->faulty : &replay->incomplete;
-    if ((fault || at != PPL_NONE) && finding->times++ == 0)
+    const bool is_alone = !fault && replay->action && at == *replay->action->at;
+    struct ppl_finding *const finding = fault                                 ? &replay->faulty
+                                        : is_alone && replay->ends.are_sought ? &replay->ends.alone
+                                                                              : &replay->incomplete;
+    if ((fault || at != PPL_NONE) && !(finding == &replay->ends.alone && replay->place.ends) &&
+        finding->times++ == 0)
         ppl_fail(&finding->first, PPL_OK, "line %" PRIu64 " %s (\"%.40s\")", replay->csv->line,
                  fault ? fault : "has a missing value",
                  replay->csv->fields[at == PPL_NONE ? 0 : at]);
+    return is_alone;
 }
 
 /* Stretch is how many rows in a row the episode has had. */
-static ppl_status note_episode(ppl_replay *replay, uint64_t *stretch, ppl_error *error)
+static ppl_status note_episode(ppl_replay *replay, uint64_t *stretch, uint32_t *episode,
+                               ppl_error *error)
 {
     for (uint32_t i = 0; i < replay->marker_count; i++) {
         struct ppl_marker *const marker = replay->markers + i;
@@ -172,28 +179,30 @@ static ppl_status note_episode(ppl_replay *replay, uint64_t *stretch, ppl_error 
     replay->long_stretches += *stretch == 2;
     if (*stretch > 1)
         return PPL_OK;
-    uint32_t episode = 0;
     const uint32_t known = ppl_labels_count(replay->episodes);
-    PPL_TRY(ppl_replay_episode(replay, replay->is_interleaved || known < EPISODES_WATCHED, &episode,
+    PPL_TRY(ppl_replay_episode(replay, replay->is_interleaved || known < EPISODES_WATCHED, episode,
                                error));
-    replay->returns += episode < known && !replay->place.follows_end;
+    replay->returns += *episode < known && !replay->place.follows_end;
     return PPL_OK;
 }
 
 static ppl_status read_all(ppl_replay *replay, ppl_random *random, ppl_error *error)
 {
     const struct ppl_replay_place *const place = &replay->place;
+    uint32_t episode = 0;
     for (uint64_t stretch = 0;; replay->rows++) {
         PPL_TRY(ppl_replay_read_row(replay, error));
         if (!place->is_row)
             return PPL_OK;
-        note_skip(replay);
+        const bool is_alone = note_skip(replay);
         if (place->fault)
             continue;
         if (replay->runs == 0)
             replay->run_number = place->run;
         replay->runs += replay->runs == 0 || place->starts_run;
-        PPL_TRY(note_episode(replay, &stretch, error));
+        PPL_TRY(note_episode(replay, &stretch, &episode, error));
+        if (replay->ends.are_sought)
+            PPL_TRY(ppl_replay_note_end(replay, episode, is_alone, error));
         const double draw = random ? ppl_random_uniform(random) : 0;
         for (uint32_t i = 0; i < replay->column_count; i++) {
             struct ppl_column *const column = replay->columns + i;
@@ -266,14 +275,17 @@ ppl_status ppl_replay_survey(ppl_replay *replay, uint32_t bins, ppl_error *error
     if (bins && !has_cuts)
         return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: --bins finds no column of numbers to cut",
                         replay->csv->path);
+    const bool finds_states = replay->info.states == PPL_NONE;
     if (replay->has_sensors && !replay->is_resumed) {
         ppl_replay_settle_sensors(replay);
         replay->info.states = 0;
-    } else if (replay->info.states == PPL_NONE) {
+    } else if (finds_states) {
         if (!has_made_labels(replay))
             keep_numbers(replay, replay->columns, 0.5);
         replay->info.states = replay->columns->bound;
     }
+    if (replay->ends.are_sought)
+        ppl_replay_settle_ends(replay, finds_states);
     if (replay->action)
         PPL_TRY(settle_actions(replay, error));
     if (replay->is_interleaved &&
