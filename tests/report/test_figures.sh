@@ -73,6 +73,31 @@ END
     quietly timeout 30 ppl-report late.csv empty.csv
 }
 
+test_episodes_lead_with_their_return() {
+    need_tools
+    cat >m.csv <<'END'
+run,step,state,action,next,probability,stage,episode,reward,ended
+0,1,0,0,1,1,1,1,50,1
+0,2,0,0,0,1,2,2,-1,0
+0,3,0,0,0,1,2,2,-1,0
+0,4,0,0,1,1,2,2,10,1
+0,5,0,0,1,1,2,3,4,1
+0,6,0,0,0,1,2,4,-1,0
+END
+    quietly ppl-report m.csv --output m.html
+    grep -q 'earned a return of 6.00 an episode' m.html || fail "$(grep 'class="result' m.html)"
+    grep -q '<th>Return an episode\*<th>Reward a step' m.html
+}
+
+test_a_map_that_is_missing_is_named() {
+    need_tools
+    printf '%s\n' '#####' '#S..#' '#####' >hall.txt
+    ppl-pig --body hall.txt --steps 50 --log m.csv --save m.ppl >/dev/null
+    rm hall.txt
+    quietly ppl-report m.csv m.ppl --output m.html
+    grep -q 'hall.txt, is missing' m.html
+}
+
 test_figures_side_by_side_have_one_scale() {
     need_tools
     quietly ppl-pig --strategy plan,random --log m.csv --save m.ppl

@@ -155,6 +155,11 @@ void ppl_scenery_add(struct figure *figure, struct box box)
     }
     if (inside > MOST_WALLS)
         ppl_figure_note(figure, "The walls are too many to draw. ");
-    if (scene.count == 0)
+    if (figure->series->lacks_body)
+        ppl_figure_note(
+            figure,
+            "Walls are not drawn, as the checkpoint's world, %s, is missing or has changed. ",
+            figure->series->saved->origin);
+    else if (scene.count == 0)
         ppl_figure_note(figure, "Walls are drawn only from the checkpoint of a simulation. ");
 }

@@ -14,6 +14,7 @@ static const struct wording {
     int better; /* the sign of a difference that is for the better; 0 if neither is */
 } wordings[] = {
     [GOAL_RESULT] = {"Goal reached", "reached its goal in", "", true, 1},
+    [RETURN_RESULT] = {"Return an episode*", "earned a return of", " an episode", false, 1},
     [REWARD_RESULT] = {"Reward a step*", "earned a reward of", " a step", false, 1},
     [WASTED_RESULT] = {"Wasted steps", "wasted", " steps", true, -1},
     [FORESEEN_RESULT] = {"Sensors predicted", "predicted",
@@ -73,7 +74,8 @@ static enum result leading_result(const struct series *series)
     enum result result = 0;
     while (result < LENGTH_RESULT &&
            (!series->results[result].count ||
-            (result == REWARD_RESULT && !series->results[STAGE_RESULT].count) ||
+            ((result == RETURN_RESULT || result == REWARD_RESULT) &&
+             !series->results[STAGE_RESULT].count) ||
             ((result == WASTED_RESULT || result == TRIALS_RESULT) && series->exploration)))
         result++;
     return result;

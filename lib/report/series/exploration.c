@@ -106,10 +106,12 @@ static ppl_status follow_reward(struct series *series, struct rows *rows, bool s
         found->earned = starts_run && rows->step > 1 ? NAN : 0;
     found->earning_episode = rows->episode;
     found->earned += reward;
+    const double earned = ppl_rows_number(rows, ENDED) == 1 ? found->earned : NAN;
     ppl_late_mean_add(&found->reward, reward);
+    ppl_late_mean_add(&found->returns, isnan(earned) ? 0 : earned);
+    ppl_late_mean_add(&found->endings, !isnan(earned));
     PPL_TRY(ppl_trend_add(&series->trends[REWARD_TREND], rows->step, reward, rows->error));
-    return ppl_trend_add(&series->trends[RETURN_TREND], rows->step,
-                         ppl_rows_number(rows, ENDED) == 1 ? found->earned : NAN, rows->error);
+    return ppl_trend_add(&series->trends[RETURN_TREND], rows->step, earned, rows->error);
 }
 
 static ppl_status follow_learning(struct series *series, struct rows *rows)
@@ -169,6 +171,8 @@ ppl_status ppl_exploration_end_run(struct series *series, const struct report_co
 {
     struct exploration *const found = series->exploration;
     ppl_result_add(series->results, LOSS_RESULT, ppl_late_mean_take(&found->loss));
+    const double endings = ppl_late_mean_take(&found->endings);
+    ppl_result_add(series->results, RETURN_RESULT, ppl_late_mean_take(&found->returns) / endings);
     ppl_result_add(series->results, REWARD_RESULT, ppl_late_mean_take(&found->reward));
     ppl_result_add(series->results, MISSING_RESULT, found->missing_bits);
     ppl_result_add(series->results, SCORED_RESULT, found->scored_step);

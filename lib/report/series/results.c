@@ -11,9 +11,10 @@ enum { LATE_BINS = 4 };
 static ppl_status take_measures(struct series *series, const ppl_agent *agent, ppl_error *error)
 {
     static const char *const keys[RESULTS] = {
-        [GOAL_RESULT] = "goal_reached",    [REWARD_RESULT] = "reward_per_step",
-        [HIDDEN_RESULT] = "hidden_states", [LOSS_RESULT] = "loss_bits",
-        [STATES_RESULT] = "states_seen",   [STAGE_RESULT] = "first_stage_steps"};
+        [GOAL_RESULT] = "goal_reached",      [RETURN_RESULT] = "return_per_episode",
+        [REWARD_RESULT] = "reward_per_step", [HIDDEN_RESULT] = "hidden_states",
+        [LOSS_RESULT] = "loss_bits",         [STATES_RESULT] = "states_seen",
+        [STAGE_RESULT] = "first_stage_steps"};
     const char *const *const names = ppl_agent_measure_names(agent);
     size_t count = 0;
     while (names[count])

@@ -154,14 +154,18 @@ static ppl_status read_checkpoint(struct series *series, const ppl_registry *reg
     ppl_body *body = NULL;
     ppl_status status = ppl_input_load(input->path, registry, &checkpoint, &agent, error);
     /* A robot, or a map that has since been moved, only leaves the figures without a body. */
-    if (status == PPL_OK &&
-        ppl_checkpoint_open_body_with(checkpoint, registry, &body, NULL) == PPL_E_MEMORY)
+    const ppl_status opened = status == PPL_OK
+                                  ? ppl_checkpoint_open_body_with(checkpoint, registry, &body, NULL)
+                                  : PPL_OK;
+    if (opened == PPL_E_MEMORY)
         status = PPL_OUT_OF_MEMORY(error);
     if (status == PPL_OK)
         status = ppl_results_take_checkpoint(series, ppl_checkpoint_notes(checkpoint), agent, body,
                                              error);
     if (status == PPL_OK)
         keep_agent(series, input, &agent, &body);
+    if (series->saved == input)
+        series->lacks_body = opened != PPL_OK && opened != PPL_E_UNSUPPORTED;
     ppl_body_free(body);
     ppl_agent_free(agent);
     ppl_checkpoint_free(checkpoint);

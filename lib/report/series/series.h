@@ -46,9 +46,10 @@ enum {
     TRENDS = FIRST_VALUE_TREND + MOVES * Q_PARTS
 };
 
-/* What each run came to. Reward and loss are means over its second half. */
+/* What each run came to. Return, reward and loss are means over its second half. */
 enum result {
     GOAL_RESULT, /* 1 if it was reached, else 0 */
+    RETURN_RESULT,
     REWARD_RESULT,
     WASTED_RESULT,   /* steps beyond the fewest possible */
     FORESEEN_RESULT, /* sensors predicted 20% better than by expecting no change, in all runs at
@@ -122,8 +123,8 @@ struct exploration {
     uint64_t gain_count;
     double predicted_bits, actual_bits;
     uint64_t earning_episode;
-    double earned; /* in that episode */
-    struct late_mean loss, reward;
+    double earned;                                       /* in that episode */
+    struct late_mean loss, reward, returns, endings;     /* the last two are 0 where none ends */
     double missing_bits, scored_step, first_stage_steps; /* of the present run, or NaN */
     struct track path; /* on a map, that of the second stage once there is one */
     bool has_route;    /* it is such a one */
@@ -216,6 +217,7 @@ struct series {
     const struct input *saved;
     ppl_agent *agent;
     ppl_body *body;
+    bool lacks_body;             /* the checkpoint holds a simulation, which no longer opens */
     const ppl_model *lent_model; /* of the shown run, if it can list its states */
 
     struct exploration *exploration; /* one of these two, or both */
