@@ -84,8 +84,9 @@ typedef struct ppl_sensor_table ppl_sensor_table;
 /**
  * For discrete sensors: imagines each action in the first 16,384 states within depth steps of
  * values, and points known at the table of what followed, which the caller frees. A depth of
- * SIZE_MAX starts from the remembered steps too. States are labelled by ppl_values_format, and the
- * first is values. All that match goal, which may be NULL, are one state with its label.
+ * SIZE_MAX is for plans: it starts from the remembered steps too, and leaves out changes that are
+ * both unseen and unlikely. States are labelled by ppl_values_format, and the first is values. All
+ * that match goal, which may be NULL, are one state with its label.
  * Cost: O(states x actions x sensors), with 16 to 1,024 draws each.
  */
 PPL_API ppl_status ppl_sensors_tabulate(const ppl_model *model, const double *values,

@@ -109,4 +109,29 @@ END
     expect_equal "$(ppl-ask dials.ppl policy --to 0,0 --json | jq '.policy | length')" 143
 }
 
+# A ring of 6 cells, and a key that can be taken in the cell given.
+write_ring() {
+    cat >ring.sh <<'END'
+while read -r number request action; do
+    case $request-$action in
+    hello-*) echo "$number ok ppl-body 1 actions=3 traits=simulated sensor=x:6 sensor=key:2" && continue ;;
+    act-0) x=$(((x + 1) % 6)) ;;
+    act-1) key=$((key || x == $1)) ;;
+    act-2) key=0 ;;
+    *) x=0 key=0 ;;
+    esac
+    echo "$number ok values=$x,$key"
+done
+END
+}
+
+test_a_route_does_not_bet_on_what_was_never_read() {
+    write_ring
+    ppl-pig --body 'exec:bash ring.sh 9' --steps 100 --save none.ppl >/dev/null
+    if ppl-ask none.ppl route --from 0,0 --to ,1 >said 2>&1; then fail "$(cat said)"; fi
+    ppl-pig --body 'exec:bash ring.sh 4' --steps 150 --save key.ppl >/dev/null
+    expect_equal "$(ppl-ask key.ppl route --from 0,0 --to ,1 --json |
+        jq -c '[.actions, (.expected_steps * 100 | round)]')" '[[0,0,0,0,1],500]'
+}
+
 run_tests

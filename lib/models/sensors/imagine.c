@@ -59,7 +59,7 @@ static double sd_of(const struct ppl_output *output, const double *row)
 }
 
 void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
-                     ppl_random *random)
+                     bool with_doubts, ppl_random *random)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
     const gsl_rng rng = ppl_random_as_gsl(random);
@@ -68,11 +68,11 @@ void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, doubl
     for (uint32_t index = 0; index <= steps->sensors; index++) {
         const struct ppl_output *const output = dynamics->outputs + index;
         const double *const field = row + ppl_field_of(index, PPL_VALUE);
-        double next =
-            output->tree
-                ? field[PPL_NEXT] + gsl_ran_gaussian(&rng, sd_of(output, row))
-                : fmod(field[PPL_VALUE] + ppl_pool_draw(output->pools + action, row, random),
-                       steps->levels[index]);
+        double next = output->tree
+                          ? field[PPL_NEXT] + gsl_ran_gaussian(&rng, sd_of(output, row))
+                          : fmod(field[PPL_VALUE] + ppl_pool_draw(output->pools + action, row,
+                                                                  with_doubts, random),
+                                 steps->levels[index]);
         ppl_steps_stop(steps, index, &next);
         ppl_row_arrive(steps, index, next, row);
     }

@@ -14,9 +14,9 @@ void ppl_imagine_closely(const struct ppl_dynamics *dynamics, uint32_t action, d
 void ppl_imagine_rest(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
                       double *bits);
 
-/* Fills a row with a step drawn at random, and the reward expected of that. */
+/* Fills a row with a step drawn at random, and the reward expected of that. See ppl_pool_draw. */
 void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
-                     ppl_random *random);
+                     bool with_doubts, ppl_random *random);
 
 /* The gain of ending an episode, which is to learn where the next one starts. */
 double ppl_restart_bits(const struct ppl_dynamics *dynamics);

@@ -25,6 +25,9 @@
 #define LEAST_TRUST 0.003
 /* A context with less of the posterior than this is not worth its time in a plan. */
 #define LEAST_SHARE 0.003
+/* An unseen change with lower odds against the likeliest is mere doubt. Less lets plans bet on it.
+ */
+#define LEAST_ODDS 0.5
 /* A fit is due when the news are this part of the rows. One that a certain context missed is big.
  */
 enum { FIT_GROWTH = 5, SURPRISE_NEWS = 48 };
@@ -204,10 +207,30 @@ double ppl_pool_probability(const struct ppl_pool *pool, const double *row)
     return p[symbol] / (symbol < pool->symbols ? 1 : pool->levels - pool->symbols);
 }
 
-uint32_t ppl_pool_draw(const struct ppl_pool *pool, const double *row, ppl_random *random)
+/* Rows are alike if the leading context cannot tell them apart. */
+static void drop_doubts(const struct ppl_pool *pool, const double *row, distribution p)
+{
+    const struct ppl_pool_cell *const cell = pool->leading ? find(pool, *pool->leaders, row) : NULL;
+    double most = 0;
+    double total = 0;
+    for (uint32_t s = 0; s < outcomes_of(pool); s++)
+        most = fmax(most, p[s]);
+    for (uint32_t s = 0; s < outcomes_of(pool); s++) {
+        if (p[s] < LEAST_ODDS * most && !(cell && cell->counts[s]))
+            p[s] = 0;
+        total += p[s];
+    }
+    for (uint32_t s = 0; s < outcomes_of(pool); s++)
+        p[s] /= total;
+}
+
+uint32_t ppl_pool_draw(const struct ppl_pool *pool, const double *row, bool with_doubts,
+                       ppl_random *random)
 {
     distribution p = {0};
     predict(pool, row, p);
+    if (!with_doubts)
+        drop_doubts(pool, row, p);
     double left = ppl_draw_uniform(random);
     for (uint32_t s = 0; s < pool->symbols; s++) {
         left -= p[s];

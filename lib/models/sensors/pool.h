@@ -108,7 +108,10 @@ ppl_status ppl_pool_reserve(struct ppl_pool *pool, ppl_error *error);
 uint32_t ppl_pool_expect(const struct ppl_pool *pool, const double *row, double *bits);
 
 double ppl_pool_probability(const struct ppl_pool *pool, const double *row);
-uint32_t ppl_pool_draw(const struct ppl_pool *pool, const double *row, ppl_random *random);
+
+/* Without doubts, it draws no unlikely change that has never followed a row like this. */
+uint32_t ppl_pool_draw(const struct ppl_pool *pool, const double *row, bool with_doubts,
+                       ppl_random *random);
 
 /* Learns the change in a row, and tells whether a fit is due. */
 bool ppl_pool_learn(struct ppl_pool *pool, const double *row);

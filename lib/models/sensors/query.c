@@ -79,7 +79,7 @@ static void walk(const struct ppl_dynamics *dynamics, const double *start, size_
         else if (way == ROUGHLY)
             ppl_imagine(dynamics, actions[i], row, NULL);
         else
-            ppl_imagine_any(dynamics, actions[i], row, random);
+            ppl_imagine_any(dynamics, actions[i], row, true, random);
         ppl_row_move_on(&dynamics->steps, row);
     }
     for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
@@ -224,7 +224,7 @@ ppl_status ppl_sensors_follow(const ppl_model *model, const double *values, cons
         size_t taken = 0;
         for (; taken < count && !has_arrived && (taken == 0 || !ppl_row_ends(steps, row));
              taken++) {
-            ppl_imagine_any(dynamics, actions[taken], row, &random);
+            ppl_imagine_any(dynamics, actions[taken], row, true, &random);
             rewards += ppl_row_reward(steps, row);
             ppl_row_move_on(steps, row);
             has_arrived = goal && ppl_goal_distance(steps, goal, row) <= 1;

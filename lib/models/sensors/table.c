@@ -31,6 +31,7 @@ struct dreamer {
     const ppl_body_info *info;
     const struct ppl_dynamics *dynamics;
     const double *goal;
+    bool has_doubts; /* a plan would take them for outcomes seen, and try until one came true */
     ppl_random random;
     double values[PPL_MAX_SENSORS]; /* the latest that were named */
     char label[PPL_MAX_SENSORS * PPL_VALUE_TEXT + 1];
@@ -79,7 +80,7 @@ static ppl_status draw(struct dreamer *dreamer, uint32_t state, const double *st
     const struct ppl_steps *const steps = &dreamer->dynamics->steps;
     double row[PPL_MOST_COLUMNS];
     memcpy(row, start, steps->width * sizeof *row);
-    ppl_imagine_any(dreamer->dynamics, action, row, &dreamer->random);
+    ppl_imagine_any(dreamer->dynamics, action, row, dreamer->has_doubts, &dreamer->random);
     ppl_row_move_on(steps, row);
     PPL_TRY(enter(dreamer, row, error));
     const uint32_t next = ppl_labels_find(ppl_model_labels(table->counts), dreamer->label);
@@ -143,7 +144,7 @@ ppl_status ppl_sensors_tabulate(const ppl_model *model, const double *values, co
                                 ppl_error *error)
 {
     double start[PPL_MOST_COLUMNS];
-    struct dreamer dreamer = {.goal = goal};
+    struct dreamer dreamer = {.goal = goal, .has_doubts = depth != SIZE_MAX};
     PPL_TRY(ppl_query_start(model, values, goal, start, &dreamer.dynamics, error));
     dreamer.info = &model->info;
     dreamer.random = ppl_random_start(model->setup.seed, PPL_RANDOM_PLANS);
@@ -157,7 +158,7 @@ ppl_status ppl_sensors_tabulate(const ppl_model *model, const double *values, co
     if (!made)
         return PPL_OUT_OF_MEMORY(error);
 
-    /* The draws hold the model's doubts already, so the prior adds next to none. */
+    /* The draws hold any doubts that are wanted, so the prior adds next to none. */
     ppl_status status = ppl_model_new(0, dreamer.info->actions, "crp:1e-9", &made->counts, error);
     if (status == PPL_OK)
         status = fill(&dreamer, start, depth, error);
