@@ -31,6 +31,8 @@ static size_t common_length(const struct trend *trend)
 
 static size_t add_points(struct figure *figure, struct curves *curves, const struct trend *trend)
 {
+    if (trend->count == 0)
+        return 0;
     const struct trend_point *const end = trend->points + common_length(trend);
     for (const struct trend_point *at = trend->points; at < end; at++)
         ppl_span_include(&curves->y, at->y.count ? at->y.mean : NAN);
