@@ -60,6 +60,12 @@ test_measurements_with_separators_or_units_are_not_taken_for_levels() {
     done
 }
 
+test_the_log_of_replayed_measurements_teaches_the_same() {
+    write_cart
+    replay_cart --log steps.csv --json | jq -c '[.steps, .loss_bits]' >first
+    ppl-pig --replay steps.csv --json | jq -c '[.steps, .loss_bits]' | diff - first
+}
+
 test_a_later_file_has_the_same_sensors() {
     write_cart
     replay_cart --save cart.ppl >/dev/null

@@ -16,7 +16,9 @@ static ppl_status doubt_types(const ppl_replay *replay, ppl_error *error)
                             column->type == PPL_COLUMN_WORDS ? "words" : "numbers",
                             replay->faulty.first.message, is_fixed ? "" : "; " AS_WRITTEN);
     }
-    for (uint32_t i = 0; i < replay->column_count; i++)
+    /* In a log with sensors, those hold the state. */
+    for (uint32_t i = replay->sensors.count ? replay->state_count : 0; i < replay->column_count;
+         i++)
         if (replay->columns[i].fits == 0)
             return PPL_FAIL(error, PPL_E_FORMAT,
                             "%s: the %s column is empty: no whole row fills %s", replay->csv->path,

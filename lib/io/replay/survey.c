@@ -228,8 +228,9 @@ static void keep_numbers(const ppl_replay *replay, struct ppl_column *column, do
 /* The label of a body that has only sensors is their values, which can look like one number. */
 static bool has_made_labels(const ppl_replay *replay)
 {
+    const char *const label = ppl_labels_text(replay->columns->labels, 0);
     return replay->sensors.count == 1 ||
-           (replay->sensors.count > 1 && strchr(ppl_labels_text(replay->columns->labels, 0), ','));
+           (replay->sensors.count > 1 && (!label || strchr(label, ',')));
 }
 
 /* A gap would look like an action never tried. Those counted from 1 have that for their name. */
