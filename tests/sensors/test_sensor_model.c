@@ -265,6 +265,41 @@ static ppl_status learn_or_stay(void *context)
     return status;
 }
 
+/* Each step along a track costs 1, but one off its near end costs 100. That is met only twice. */
+TEST(a_route_keeps_out_of_a_pit_seldom_met)
+{
+    const ppl_body_info info = {sizeof info, .actions = 2,
+                                .traits = PPL_BODY_REWARD | PPL_BODY_EPISODES, .sensor_count = 1,
+                                .sensors = MIXED};
+    const ppl_model_setup setup = {sizeof setup, &info, .spec = "sensors"};
+    ppl_model *model = NULL;
+    ppl_random *random = NULL;
+    assert_ok(ppl_model_open(&setup, &model, &why));
+    assert_ok(ppl_random_new((ppl_seed){3, 0}, PPL_RANDOM_USER, &random, &why));
+    for (uint32_t episode = 0; episode < 12; episode++) {
+        double x = 3 + ppl_random_uniform(random);
+        double probability = 0;
+        ppl_observation seen = {.values = &x, .value_count = 1};
+        assert_ok(ppl_model_begin(model, &seen, &why));
+        while (!seen.episode_end) {
+            const uint32_t action = episode % 6 != 2 && (x < 3 || ppl_random_below(random, 4));
+            x += action ? 1 : -1;
+            seen.reward = x < 0 ? -100 : -1;
+            seen.episode_end = x < 0 || x > 20;
+            assert_ok(ppl_model_learn(model, action, &seen, &probability, &why));
+        }
+    }
+    uint32_t actions[40];
+    size_t count = 0;
+    double x = 2.5;
+    assert_ok(ppl_sensors_route(model, &x, NULL, 40, actions, &count, &why));
+    for (size_t i = 0; i < count; i++)
+        x += actions[i] ? 1 : -1;
+    assert_between(x, 19, 22);
+    ppl_random_free(random);
+    ppl_model_free(model);
+}
+
 TEST(a_step_without_memory_changes_nothing)
 {
     sweep_faults(FAULT_ALLOCATION, learn_or_stay, NULL);
@@ -343,6 +378,7 @@ int main(void)
         cmocka_unit_test(glitches_do_little_harm_and_hide_no_wall),
         cmocka_unit_test(it_goes_to_a_goal_and_stops_there),
         cmocka_unit_test(then_it_earns_reward),
+        cmocka_unit_test(a_route_keeps_out_of_a_pit_seldom_met),
         cmocka_unit_test(it_resumes_exactly),
         cmocka_unit_test(a_damaged_checkpoint_is_refused_or_harmless),
         cmocka_unit_test(a_step_without_memory_changes_nothing),

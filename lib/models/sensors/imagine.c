@@ -82,6 +82,45 @@ void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, doubl
                        ppl_tree_expect(dynamics->outputs[reward].tree, steps, row, NULL), row);
 }
 
+/* The remembered end, by the same action, whose readings were nearest to a row's; or NULL. */
+static const double *nearest_end(const struct ppl_dynamics *dynamics, const double *row)
+{
+    const struct ppl_steps *const steps = &dynamics->steps;
+    const double *nearest = NULL;
+    double least = INFINITY;
+    for (uint32_t i = 0; i < steps->count; i++) {
+        const double *const other = ppl_steps_row(steps, i);
+        if (!ppl_row_ends(steps, other) || other[PPL_ACTION] != row[PPL_ACTION])
+            continue;
+        double distance = 0;
+        for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
+            const uint32_t column = ppl_field_of(sensor, PPL_NEXT);
+            const double gap = fabs(row[column] - other[column]);
+            if (gap > 0 && !ppl_is_noise(dynamics, sensor))
+                distance +=
+                    steps->levels[sensor] ? 1 : gap / fmax(ppl_steps_range(steps, column), gap);
+        }
+        if (distance < least) {
+            least = distance;
+            nearest = other;
+        }
+    }
+    return nearest;
+}
+
+double ppl_imagined_reward(const struct ppl_dynamics *dynamics, const double *row)
+{
+    const struct ppl_steps *const steps = &dynamics->steps;
+    const uint32_t index = steps->sensors + 1;
+    const double *const end =
+        index < steps->outputs && ppl_row_ends(steps, row) ? nearest_end(dynamics, row) : NULL;
+    if (!end)
+        return ppl_row_reward(steps, row);
+    const struct ppl_model_tree *const tree = dynamics->outputs[index].tree;
+    const double miss = ppl_row_reward(steps, end) - ppl_tree_expect(tree, steps, end, NULL);
+    return ppl_row_reward(steps, fabs(miss) > PPL_JUMP * tree->unit ? end : row);
+}
+
 /* As for any row of counts, it falls with the square of the tries. */
 double ppl_restart_bits(const struct ppl_dynamics *dynamics)
 {

@@ -18,6 +18,10 @@ void ppl_imagine_rest(const struct ppl_dynamics *dynamics, uint32_t action, doub
 void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
                      bool with_doubts, ppl_random *random);
 
+/* The reward of an imagined step, heeding the rare ends whose rewards its tree took for glitches.
+ */
+double ppl_imagined_reward(const struct ppl_dynamics *dynamics, const double *row);
+
 /* The gain of ending an episode, which is to learn where the next one starts. */
 double ppl_restart_bits(const struct ppl_dynamics *dynamics);
 

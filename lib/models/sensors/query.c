@@ -225,7 +225,7 @@ ppl_status ppl_sensors_follow(const ppl_model *model, const double *values, cons
         for (; taken < count && !has_arrived && (taken == 0 || !ppl_row_ends(steps, row));
              taken++) {
             ppl_imagine_any(dynamics, actions[taken], row, true, &random);
-            rewards += ppl_row_reward(steps, row);
+            rewards += ppl_imagined_reward(dynamics, row);
             ppl_row_move_on(steps, row);
             has_arrived = goal && ppl_goal_distance(steps, goal, row) <= 1;
         }

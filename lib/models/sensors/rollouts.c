@@ -52,8 +52,8 @@ static double roll_out(struct ppl_plan *plan, const struct ppl_dynamics *dynamic
                 return PPL_PLAN_STEPS - plan->length - distance;
             worth = fmax(worth, -distance);
         } else {
-            worth +=
-                discount * (quest->seeks == PPL_SEEKS_GAIN ? bits : ppl_row_reward(steps, row));
+            worth += discount *
+                     (quest->seeks == PPL_SEEKS_GAIN ? bits : ppl_imagined_reward(dynamics, row));
             discount *= quest->seeks == PPL_SEEKS_GAIN ? GAIN_DISCOUNT : REWARD_DISCOUNT;
         }
         if (ppl_row_ends(steps, row))
