@@ -105,8 +105,7 @@ PPL_API void ppl_agent_free(ppl_agent *agent);
 
 /**
  * Takes memory now, so that no step allocates until the agent has met more states, or more
- * distinct transitions, than these. The model sensors still grows with the steps that it keeps.
- * Cost: O(states x actions + transitions).
+ * distinct transitions, than these. Cost: O(states x actions + transitions).
  */
 PPL_API ppl_status ppl_agent_reserve(ppl_agent *agent, uint32_t states, uint32_t transitions,
                                      ppl_error *error);

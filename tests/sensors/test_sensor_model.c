@@ -364,6 +364,22 @@ TEST(bad_questions_are_refused)
     assert_refused(ppl_model_open(&other, &model, &why), PPL_E_ARGUMENT, "is not counts");
 }
 
+TEST(no_step_allocates_once_reserved)
+{
+    ppl_body *body = NULL;
+    ppl_agent *agent = NULL;
+    assert_ok(ppl_body_open("arena:trap", NULL, (ppl_seed){1, 0}, NULL, &body, &why));
+    assert_ok(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(body), NULL, (ppl_seed){1, 0},
+                            &agent, &why));
+    assert_ok(ppl_agent_reserve(agent, 16, 16 * 16 * ppl_body_describe(body)->actions, &why));
+    const uint64_t allocations = calls_made(FAULT_ALLOCATION);
+    assert_ok(
+        ppl_run(agent, body, &(ppl_run_options){sizeof(ppl_run_options), .steps = 5000}, &why));
+    assert_int_equal(calls_made(FAULT_ALLOCATION), allocations);
+    ppl_agent_free(agent);
+    ppl_body_free(body);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -382,6 +398,7 @@ int main(void)
         cmocka_unit_test(it_resumes_exactly),
         cmocka_unit_test(a_damaged_checkpoint_is_refused_or_harmless),
         cmocka_unit_test(a_step_without_memory_changes_nothing),
+        cmocka_unit_test(no_step_allocates_once_reserved),
         cmocka_unit_test(wild_readings_leave_it_finite),
         cmocka_unit_test(sixty_four_sensors_are_learned),
         cmocka_unit_test(bad_questions_are_refused),

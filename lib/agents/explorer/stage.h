@@ -46,8 +46,8 @@ struct ppl_stage {
     double usual_reward; /* of late */
     uint32_t waited;     /* steps since a better one, or since setting out for the goal */
     uint32_t solved_for; /* the value of then */
-    bool has_arrived;
     uint64_t episode_steps, longest_episode;
+    bool has_arrived;
     bool tracks_rewards;      /* if the body has any */
     struct ppl_mean *rewards; /* [slots][actions] */
 };

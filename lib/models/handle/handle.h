@@ -48,7 +48,7 @@ static inline void ppl_model_update_view(const ppl_model *model, ppl_view *view)
         view->gains = (ppl_gains){.advice = PPL_NONE};
         model->type.gain(model->self, &view->gains);
     }
-    if (owner != model)
+    for (; model != owner; model = model->type.part(model->self, 0))
         ppl_model_allow_for_parts(model, view);
 }
 

@@ -109,6 +109,16 @@ ppl_status ppl_dynamics_reserve(struct ppl_dynamics *dynamics, uint32_t action, 
     return ppl_steps_reserve(&dynamics->steps, dynamics->steps.count + 1, error);
 }
 
+ppl_status ppl_dynamics_reserve_all(struct ppl_dynamics *dynamics, ppl_error *error)
+{
+    for (uint32_t index = 0; index < dynamics->steps.outputs; index++) {
+        struct ppl_pool *const pools = dynamics->outputs[index].pools;
+        for (uint32_t action = 0; pools && action < dynamics->steps.actions; action++)
+            PPL_TRY(ppl_pool_reserve_all(pools + action, error));
+    }
+    return ppl_steps_reserve(&dynamics->steps, PPL_MOST_STEPS, error);
+}
+
 void ppl_dynamics_transfer(struct ppl_dynamics *dynamics, ppl_archive *archive)
 {
     struct ppl_steps *const steps = &dynamics->steps;

@@ -73,6 +73,9 @@ void ppl_dynamics_begin(struct ppl_dynamics *dynamics, const double *values);
 /* Takes all the memory that learning from an action can need. */
 ppl_status ppl_dynamics_reserve(struct ppl_dynamics *dynamics, uint32_t action, ppl_error *error);
 
+/* The same for all the steps that it will ever learn from. */
+ppl_status ppl_dynamics_reserve_all(struct ppl_dynamics *dynamics, ppl_error *error);
+
 /* Notes which of the readings that here was set from are missing. */
 void ppl_dynamics_note_readings(struct ppl_dynamics *dynamics, const double *values);
 

@@ -97,6 +97,14 @@ ppl_status ppl_pool_reserve(struct ppl_pool *pool, ppl_error *error)
     return reserve_cells(pool, grown > fitted ? grown : fitted, error);
 }
 
+/* A fit keeps to its budget, and each row until the next may add a cell in every context. */
+ppl_status ppl_pool_reserve_all(struct ppl_pool *pool, ppl_error *error)
+{
+    const uint32_t between_fits = PPL_MOST_STEPS / (FIT_GROWTH - 1) + 2;
+    return reserve_cells(
+        pool, ppl_pool_budget(PPL_MOST_STEPS + 1) + between_fits * PPL_POOL_CONTEXTS, error);
+}
+
 static struct ppl_pool_cell *find(const struct ppl_pool *pool, uint32_t k, const double *row)
 {
     ppl_probe probe =

@@ -104,6 +104,9 @@ void ppl_pool_release(struct ppl_pool *pool);
 /* Takes all that learning one more row, and then a fit, can need. */
 ppl_status ppl_pool_reserve(struct ppl_pool *pool, ppl_error *error);
 
+/* Takes all that it can ever need. */
+ppl_status ppl_pool_reserve_all(struct ppl_pool *pool, ppl_error *error);
+
 /* The likeliest change from a row. It adds the expected gain to bits, unless that is NULL. */
 uint32_t ppl_pool_expect(const struct ppl_pool *pool, const double *row, double *bits);
 

@@ -239,7 +239,8 @@ static ppl_status reveal(void *self, ppl_body *body, ppl_error *error)
 
 static ppl_status reserve(void *self, uint32_t states, uint32_t transitions, ppl_error *error)
 {
-    const struct ppl_sensors *const model = self;
+    struct ppl_sensors *const model = self;
+    PPL_TRY(ppl_dynamics_reserve_all(&model->dynamics, error));
     return model->table ? ppl_model_reserve(model->table, states, transitions, error) : PPL_OK;
 }
 
