@@ -96,16 +96,19 @@ int main(int argc, char **argv)
     ppl_error error = {""};
     ppl_checkpoint *saved = NULL;
     must(ppl_checkpoint_read(line.operands[0], &saved, &error), &error);
+    ppl_ledger *ledger = NULL;
+    const bool for_reward = kind->by_states == policy && !asked.to;
     ppl_status status = load(saved, &asked, &error);
     if (status != PPL_OK)
         ppl_fail(&error, status, "%s: %s", line.operands[0], error.message);
     else
-        status = ppl_agent_knowledge(asked.agent, &asked.known, &error);
+        status = ppl_agent_plan_knowledge(asked.agent, for_reward, &asked.known, &ledger, &error);
     if (status == PPL_OK)
         status = read_actions(&asked, &error);
     /* An agent that has no model can still say what it is. */
     if (status == PPL_OK || (asked.known.names && kind->by_states == describe))
         status = answer(&asked, kind->by_states, kind->by_readings, &error);
+    ppl_ledger_free(ledger);
     ppl_body_free(asked.known.names);
     ppl_agent_free(asked.agent);
     ppl_checkpoint_free(saved);

@@ -102,6 +102,15 @@ PPL_API const ppl_model *ppl_explorer_model(const ppl_agent *agent);
 PPL_API ppl_status ppl_agent_knowledge(const ppl_agent *agent, ppl_knowledge *known,
                                        ppl_error *error);
 
+/**
+ * As ppl_agent_knowledge, but of the part of its model that the agent would plan on, for reward or
+ * else for a goal. That need not be the part that predicts best, so put questions to this. Known
+ * may point into ledger, which the caller frees. Cost: O(1), or O(actions x hidden states^2).
+ */
+PPL_API ppl_status ppl_agent_plan_knowledge(const ppl_agent *agent, bool for_reward,
+                                            ppl_knowledge *known, ppl_ledger **ledger,
+                                            ppl_error *error);
+
 /** Returns the memory, borrowed for the agent's life, or NULL if it is off. Cost: O(1). */
 PPL_API const ppl_memory *ppl_explorer_memory(const ppl_agent *agent);
 

@@ -43,6 +43,12 @@ typedef struct ppl_knowledge {
     const ppl_mean *rewards; /* [slots][actions] */
 } ppl_knowledge;
 
+/** Holds the arrays of a ppl_knowledge that had to be worked out. */
+typedef struct ppl_ledger ppl_ledger;
+
+/** Frees a ledger. Cost: O(1). */
+PPL_API void ppl_ledger_free(ppl_ledger *ledger);
+
 /** A state of a model; or, where states are hidden, wherever an observation is made. */
 typedef struct ppl_where {
     uint32_t number;

@@ -112,6 +112,9 @@ struct ppl_model_type {
     /* Where rewards are evidence of the state: an action's mean in a slot; NaN until one is paid.
      */
     double (*reward)(const void *self, uint32_t slot, uint32_t action);
+    /* For hidden states: the share of arrivals in a slot by action, or by any if that is PPL_NONE,
+     * that end the episode. */
+    double (*ending)(const void *self, uint32_t slot, uint32_t action);
 };
 
 /** Returns the type at index, among registry's and then the library's, or NULL. Cost: O(types). */

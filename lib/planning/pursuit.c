@@ -42,10 +42,11 @@ static inline double goal_probability(const struct task *task, const ppl_view *v
     return ppl_model_emission(view->owner, slot, task->aim.goal);
 }
 
-static inline double arrival_value(const struct task *task, const ppl_view *view, uint32_t slot)
+static inline double arrival_value(const struct task *task, const ppl_view *view, uint32_t slot,
+                                   double ends)
 {
     const double g = task->aim.reward ? 0 : goal_probability(task, view, slot);
-    return g + (1 - g) * task->values[slot];
+    return g + (1 - g) * (1 - ends) * task->values[slot];
 }
 
 /* The mean value of arriving. Counts of hidden states are rounded, so it goes by probabilities. */
@@ -59,7 +60,9 @@ static double expect_hidden(const struct task *task, const ppl_view *view, const
     for (uint32_t i = 0; i < (reads_all ? view->slots : row->seen); i++) {
         const double p = reads_all ? owner->type.find(owner->self, slot, action, i).probability
                                    : ppl_view_successor(view, row, i).probability;
-        sum += p * arrival_value(task, view, reads_all ? i : ppl_view_successor(view, row, i).slot);
+        const uint32_t next = reads_all ? i : ppl_view_successor(view, row, i).slot;
+        const double ends = owner->type.ending ? owner->type.ending(owner->self, next, action) : 0;
+        sum += p * arrival_value(task, view, next, ends);
         total += p;
     }
     return total > 0 ? sum / total : 0;
@@ -74,7 +77,7 @@ static inline double expect(const struct task *task, const ppl_view *view, const
     double sum = 0;
     for (uint32_t i = 0; i < row->seen; i++) {
         const ppl_successor next = ppl_view_successor(view, row, i);
-        sum += next.count * arrival_value(task, view, next.slot);
+        sum += next.count * arrival_value(task, view, next.slot, 0);
     }
     return sum / row->tries;
 }

@@ -11,6 +11,12 @@
  */
 #define FIRST_STEPS 600.0
 #define STEPS_A_ROW 25.0
+/*
+ * An end that seems to pay a little less than idling would never be tried again. So it is hoped to
+ * pay this many standard errors more than it has. More would waste episodes on ends known to be
+ * bad.
+ */
+#define HOPE 3
 
 const ppl_model *ppl_venture_part(const ppl_model *model)
 {
@@ -47,6 +53,7 @@ static void add_error(double *mean, double expected, double reward)
 void ppl_venture_learn(struct ppl_venture *venture, double usual, double leader_expected,
                        double reward)
 {
+    venture->stake = fmax(venture->stake, fabs(reward));
     add_error(&venture->variance, usual, reward);
     add_error(&venture->error, venture->expected, reward);
     add_error(&venture->leaders_error, leader_expected, reward);
@@ -63,11 +70,27 @@ bool ppl_venture_is_better(const struct ppl_venture *venture, const ppl_decision
     return venture->error <= fmax(2 * venture->leaders_error, venture->variance / 2);
 }
 
+bool ppl_venture_serves(const struct ppl_venture *venture, const ppl_decision *now, bool for_reward)
+{
+    const ppl_model *const part = venture->part;
+    return part && (part == now->view.owner || (for_reward ? ppl_venture_is_better(venture, now)
+                                                           : ppl_sees_deeper(part, now->model)));
+}
+
 static double parts_reward(const void *context, const ppl_view *view, uint32_t slot,
                            uint32_t action)
 {
-    (void)context;
-    return view->owner->type.reward(view->owner->self, slot, action);
+    const struct ppl_venture *const venture = context;
+    const ppl_model *const part = view->owner;
+    const ppl_row *const row = ppl_view_row(view, slot, action);
+    double ends = 0;
+    for (uint32_t i = 0; part->type.ending && i < row->seen; i++) {
+        const ppl_successor next = ppl_view_successor(view, row, i);
+        ends += next.count * part->type.ending(part->self, next.slot, action);
+    }
+    const double tries = row->tries;
+    const double hope = ends > 0 ? HOPE * ends / (tries * sqrt(tries)) * venture->stake : 0;
+    return part->type.reward(part->self, slot, action) + hope;
 }
 
 static ppl_decision decision_of(const struct ppl_venture *venture, const ppl_decision *now)
@@ -96,7 +119,7 @@ ppl_status ppl_venture_choose(struct ppl_venture *venture, const ppl_decision *n
     if (ppl_random_uniform(now->random) < share * share)
         return PPL_OK;
 
-    const struct ppl_aim aim = {parts_reward, NULL, PPL_NONE, is_stalled, NULL};
+    const struct ppl_aim aim = {parts_reward, venture, PPL_NONE, is_stalled, NULL};
     PPL_TRY(ppl_venture_score(venture, aim, now, error));
     *action = ppl_pick_best(&own);
     return PPL_OK;
@@ -116,6 +139,7 @@ void ppl_venture_transfer(struct ppl_venture *venture, ppl_archive *archive)
         venture->pursuit = pursuit;
         venture->slots = view.slots;
     }
+    ppl_archive_real(archive, &venture->stake, 0, DBL_MAX);
     ppl_archive_real(archive, &venture->variance, 0, DBL_MAX);
     ppl_archive_real(archive, &venture->error, 0, DBL_MAX);
     ppl_archive_real(archive, &venture->leaders_error, 0, DBL_MAX);

@@ -16,6 +16,7 @@ struct ppl_venture {
     double expected;            /* by it, of the step under way */
     double error;               /* its mean squared error of late */
     double leaders_error;
+    double stake;    /* the largest size of any reward */
     double variance; /* the error of expecting the usual reward */
 };
 
@@ -29,6 +30,11 @@ void ppl_venture_learn(struct ppl_venture *venture, double usual, double leader_
 
 /* Whether the part is to be planned on, and not the leader that now shows. */
 bool ppl_venture_is_better(const struct ppl_venture *venture, const ppl_decision *now);
+
+/* Whether its states are those planned on, for reward or else for a goal, be it the leader or not.
+ */
+bool ppl_venture_serves(const struct ppl_venture *venture, const ppl_decision *now,
+                        bool for_reward);
 
 /* Scores the actions for any aim, on the part's states. */
 ppl_status ppl_venture_score(struct ppl_venture *venture, struct ppl_aim aim,

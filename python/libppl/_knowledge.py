@@ -35,6 +35,12 @@ class Knowledge:
             "ppl_knowledge *", {"size": ffi.sizeof("ppl_knowledge"), "names": names}
         )
         call(lib.ppl_agent_knowledge, agent, self.known)
+        self._agent = agent
+
+    def _turn_to_plans(self, for_reward: bool = False) -> None:
+        """Point the knowledge at the part of the model that the agent itself would plan on."""
+        asked = self._agent, for_reward, self.known
+        self._ledger = make("ppl_ledger", lib.ppl_agent_plan_knowledge, *asked)
 
     def names(self, states: ArrayLike, are_observations: bool = False) -> list[str]:
         numbers = np.ascontiguousarray(states, np.uint32)
@@ -58,6 +64,7 @@ class Knowledge:
         return result("ppl_where", lib.ppl_knowledge_find, self.known, encode(self.text(state)))
 
     def predict(self, start: State, actions: Sequence[int]) -> Record:
+        self._turn_to_plans()
         most = lib.ppl_knowledge_outcomes(self.known)
         outcomes, room = _records("ppl_model_outcome", most, state=np.uint32, probability=float)
         asked = self.known, self.find(start), len(actions), list(actions), room
@@ -76,6 +83,7 @@ class Knowledge:
     def route(self, start: State, goal: State | None) -> Record:
         if goal is None:
             raise ValueError("a route needs a goal; for the most reward, ask for the policy")
+        self._turn_to_plans()
         policy = self._solve(goal)
         way = result("ppl_route", lib.ppl_policy_route, policy, self.find(start))
         states = copy_of(way.states, way.length + 1).astype(int)
@@ -88,6 +96,7 @@ class Knowledge:
         }
 
     def policy(self, goal: State | None) -> Record:
+        self._turn_to_plans(for_reward=goal is None)
         model = self.known.model
         bound = 0 if lib.ppl_model_is_hidden(model) else lib.ppl_model_states(model)
         states = np.arange(bound or lib.ppl_model_states_seen(model))
@@ -127,6 +136,9 @@ class SensorKnowledge(Knowledge):
         sensors = [self._info.sensors[i] for i in range(self._info.sensor_count)]
         self.sensors = [decode(sensor.name) for sensor in sensors]
         self._is_real = not all(sensor.levels for sensor in sensors)
+
+    def _turn_to_plans(self, for_reward: bool = False) -> None:
+        """Leave the knowledge at the table that was made for the question."""
 
     def values(self, state: State | None) -> C:
         if state is None:

@@ -89,4 +89,11 @@ test_hidden_states_go_by_observation_and_number() {
     expect_failure 2 "the learner has 4" ppl-ask m.ppl policy --to '#4'
 }
 
+# Here the context trees predict best, but their rows have no memory.
+test_answers_come_from_the_hidden_states_that_would_be_planned_on() {
+    learn --body room:4x3 --noise 0.1 --steps 400
+    expect_equal "$(ask '[.model, .states_seen]')" '["hidden",4]'
+    expect_equal "$(ask '[.policy[].state | contains("#")] | all' policy --to 1)" true
+}
+
 run_tests

@@ -75,6 +75,7 @@ static ppl_status ask(void *context)
     ppl_sensor_table *table = NULL;
     ppl_accuracy *accuracy = NULL;
     ppl_policy *policy = NULL;
+    ppl_ledger *ledger = NULL;
     ppl_model *copy = NULL;
     ppl_status status = PPL_OK;
     INSIST(ppl_model_copy(model, &copy, &why));
@@ -93,6 +94,8 @@ static ppl_status ask(void *context)
     ppl_model_free(copy);
     ppl_accuracy_free(accuracy);
     ppl_policy_free(policy);
+    INSIST(ppl_agent_plan_knowledge(trial->whole.agent, true, &known, &ledger, &why));
+    ppl_ledger_free(ledger);
     ppl_sensor_table_free(table);
     return status;
 }

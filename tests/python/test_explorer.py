@@ -197,6 +197,33 @@ def test_hidden_states_map_a_room_of_look_alikes():
     assert explorer.route(hidden["names"][0], corner)["names"][-1] == corner
 
 
+class Fork:
+    """A cue names the door that pays, which is out of its sight."""
+
+    actions, hidden = ("on", "left", "right"), True
+
+    def __init__(self):
+        self.random = np.random.default_rng(1)
+
+    def reset(self):
+        self.door = int(self.random.integers(1, 3))
+        self.place = f"cue {self.door}"
+        return self.place
+
+    def act(self, action):
+        if action and self.place == "fork":
+            return "done", 1.0 if action == self.door else -1.0, True
+        self.place = self.place if action else "fork"
+        return self.place, 0.0, False
+
+
+def test_the_policy_is_the_one_that_it_plays_by():
+    explorer = libppl.explore(Fork(), 8000, then="reward")
+    policy = pd.DataFrame(explorer.policy())
+    at_fork = policy[policy["name"].str.startswith("fork#") & (policy["value"] > 0.9)]
+    assert set(at_fork["action"]) == {1, 2} and policy["value"].max() < 1.02
+
+
 def test_it_goes_to_a_goal_by_name(root):
     explorer = libppl.explore(root / "examples/worlds/rooms.txt", goal=(3, 3))
     assert explorer.results["goal_reached"] == 1

@@ -3,9 +3,11 @@
 #include "agents/handle.h"
 #include "base/sized.h"
 #include "models/history/type.h"
+#include "models/ledger.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A strategy's table holds its description, in the same order. */
@@ -175,5 +177,31 @@ ppl_status ppl_agent_knowledge(const ppl_agent *agent, ppl_knowledge *known, ppl
     if (!known->model)
         return PPL_FAIL(error, PPL_E_UNSUPPORTED, "the agent %s keeps no model of its world",
                         ppl_agent_type_of(agent)->name);
+    return PPL_OK;
+}
+
+ppl_status ppl_agent_plan_knowledge(const ppl_agent *agent, bool for_reward, ppl_knowledge *known,
+                                    ppl_ledger **ledger, ppl_error *error)
+{
+    const struct ppl_explorer *const explorer = explorer_in(agent);
+    *ledger = NULL;
+    PPL_TRY(ppl_agent_knowledge(agent, known, error));
+    if (!explorer || !ppl_venture_serves(&explorer->stage.venture, &explorer->now, for_reward))
+        return PPL_OK;
+
+    ppl_ledger *const dealt = malloc(sizeof *dealt);
+    ppl_knowledge own;
+    const ppl_status status =
+        dealt ? ppl_ledger_open(known, explorer->stage.venture.part, dealt, &own, error)
+              : PPL_OUT_OF_MEMORY(error);
+    if (status != PPL_OK) {
+        ppl_ledger_free(dealt);
+        return status;
+    }
+    known->model = own.model;
+    known->is_end = own.is_end;
+    known->starts = own.starts;
+    known->rewards = known->rewards ? own.rewards : NULL;
+    *ledger = dealt;
     return PPL_OK;
 }

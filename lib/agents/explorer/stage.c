@@ -9,6 +9,8 @@
 #define USUAL_STEPS 256
 /* After this wait, half the steps give up on the plan. Less would waste steps on long journeys. */
 #define LONG_WAIT 400.0
+/* Among so many first steps of an episode, exploring is half random. More would blunt it. */
+#define OPENING_STEPS 3
 /* The first states met, which are the best known, show whether an action is one that ends. */
 #define STATES_COMPARED 64
 
@@ -219,6 +221,10 @@ static ppl_status seek_reward(struct ppl_stage *stage, ppl_decision *now, uint64
         return pursue(stage, aim, now, action, error);
     PPL_TRY(
         ppl_venture_choose(&stage->venture, now, steps, stage->waited > PATIENCE, action, error));
+    /* A strategy can be drawn to a near end for ever, and then sees no episode run its course. */
+    const bool is_opening = stage->longest_episode > 0 && stage->episode_steps < OPENING_STEPS;
+    if (*action == PPL_NONE && is_opening && ppl_draw_below(now->random, 2))
+        *action = ppl_draw_below(now->random, now->view.actions);
     *keeps_exploring = *action == PPL_NONE;
     return PPL_OK;
 }

@@ -5,6 +5,7 @@
 #ifndef PPL_MODELS_HIDDEN_HIDDEN_H
 #define PPL_MODELS_HIDDEN_HIDDEN_H
 
+#include "models/hidden/endings.h"
 #include "models/hidden/outlook.h"
 #include "models/hidden/search.h"
 
@@ -43,6 +44,7 @@ struct ppl_hidden {
     struct ppl_search search;
     struct ppl_state_belief belief;
     struct ppl_outlook outlook;
+    struct ppl_endings endings;
     bool is_renumbered; /* by the latest step */
     double predicted_bits, actual_bits;
     float *tables; /* the one block that holds those of the search and the outlook */

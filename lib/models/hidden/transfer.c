@@ -147,6 +147,7 @@ void ppl_hidden_transfer(void *self, ppl_archive *archive)
     transfer_window(archive, hidden->window, champion);
     transfer_search(archive, &hidden->search, hidden->window->steps);
     transfer_belief(archive, &hidden->belief, champion->states);
+    ppl_endings_transfer(&hidden->endings, champion, archive);
     if (!ppl_is_sound(archive))
         return;
 

@@ -20,6 +20,8 @@ static void destroy(void *self)
     struct ppl_hidden *const hidden = self;
     ppl_labels_free(hidden->alphabet.labels);
     free(hidden->wages);
+    free(hidden->endings.arrivals);
+    free(hidden->endings.shares);
     free(hidden->tables);
     free(hidden->outlook.rows);
     free(hidden->outlook.bits);
@@ -46,10 +48,13 @@ static ppl_status allocate(struct ppl_hidden *hidden, uint32_t actions, ppl_erro
     outlook->rows = malloc(rows * sizeof *outlook->rows);
     outlook->bits = calloc(2 * (size_t)actions, sizeof *outlook->bits);
     hidden->wages = calloc(symbols * actions, sizeof *hidden->wages);
+    struct ppl_endings *const endings = &hidden->endings;
+    endings->arrivals = calloc(symbols * (actions + 1), sizeof *endings->arrivals);
+    endings->shares = calloc(rows + most.states, sizeof *endings->shares);
     hidden->window = malloc(sizeof *hidden->window);
     hidden->trellis = malloc(sizeof *hidden->trellis);
     if (!hidden->wages || !hidden->tables || !outlook->rows || !outlook->bits || !hidden->window ||
-        !hidden->trellis)
+        !hidden->trellis || !endings->arrivals || !endings->shares)
         return PPL_OUT_OF_MEMORY(error);
 
     float *const tables = hidden->tables;
@@ -264,12 +269,15 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
         hidden->actual_bits = ppl_outlook_try(&hidden->outlook, champion, action, symbol, &after);
     }
     hidden->belief = after;
+    ppl_endings_count(&hidden->endings, champion, action, symbol, seen->episode_end);
 
     const size_t at = hidden->window->steps++ % PPL_WINDOW_STEPS;
     hidden->window->action[at] = (uint16_t)action;
     hidden->window->symbol[at] = (uint8_t)symbol;
-    if (learn(hidden) || champion->symbols != symbols)
+    if (learn(hidden) || champion->symbols != symbols) {
         ppl_outlook_survey(&hidden->outlook, champion);
+        ppl_endings_survey(&hidden->endings, champion);
+    }
     ppl_outlook_locate(&hidden->outlook, champion, &hidden->belief);
     return PPL_OK;
 }
@@ -349,6 +357,14 @@ static double reward(const void *self, uint32_t slot, uint32_t action)
     return sum;
 }
 
+static double ending(const void *self, uint32_t slot, uint32_t action)
+{
+    const struct ppl_hidden *const hidden = self;
+    const uint32_t actions = hidden->search.champion.actions;
+    return hidden->endings
+        .shares[(size_t)slot * (actions + 1) + (action < actions ? action : actions)];
+}
+
 static const ppl_labels *labels(const void *self)
 {
     return ((const struct ppl_hidden *)self)->alphabet.labels;
@@ -408,6 +424,7 @@ const ppl_model_type ppl_hidden_type = {
     .describe = describe,
     .find = find,
     .reward = reward,
+    .ending = ending,
     .latest_gain = latest_gain,
     .transfer = ppl_hidden_transfer,
 };
