@@ -29,14 +29,16 @@ _EXCEPTIONS = {
 
 
 def encode(text: FilePath) -> bytes:
-    encoded = os.fsencode(text)
+    encoded = os.fspath(text).encode(errors="surrogateescape")
     if b"\0" in encoded:
         raise ValueError(f"{text!r} holds a null character")
     return encoded
 
 
 def decode(text: C) -> str:
-    return os.fsdecode(ffi.string(text))
+    """The library's text is UTF-8, whatever the locale."""
+    encoded = text if isinstance(text, bytes) else ffi.string(text)
+    return encoded.decode(errors="surrogateescape")
 
 
 def check(status: int, error: C = None) -> None:

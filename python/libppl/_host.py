@@ -67,8 +67,8 @@ class Host:
         source = self.source
         if _is_environment(source):
             source = Environment(source, seed + (run << 32), **self._options)
-        self.body = OwnBody(source)
-        return self.body.open(self.user)
+        self.body = OwnBody(source, self.user)
+        return self.body.open()
 
     def call(self, function: C, *arguments: object) -> None:
         """Call a function that takes a ppl_error last, and may call back."""
@@ -129,7 +129,7 @@ def py_open(argument: C, settings: C, seed: C, host: C, body: C, error: C) -> in
 @_callback()
 def py_reset(user: C, seen: C, error: C) -> int:
     body = _body(user)
-    body.may_move = True
+    body.start()
     body.writer.write_reply(seen, body.source.reset(), "reset")
     return _OK
 
@@ -137,7 +137,7 @@ def py_reset(user: C, seen: C, error: C) -> int:
 @_callback()
 def py_act(user: C, action: int, seen: C, error: C) -> int:
     body = _body(user)
-    body.may_move = True
+    body.start()
     body.writer.write_reply(seen, body.source.act(action), "act")
     return _OK
 

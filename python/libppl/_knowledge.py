@@ -1,6 +1,5 @@
 """Questions to an explorer's knowledge. All of it is borrowed, so the caller holds the lock."""
 
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -45,7 +44,7 @@ class Knowledge:
     def names(self, states: ArrayLike, are_observations: bool = False) -> list[str]:
         numbers = np.ascontiguousarray(states, np.uint32)
         each = numbers.size, ffi.from_buffer("uint32_t[]", numbers), are_observations
-        return os.fsdecode(printed(lib.py_name_all, self.known, *each)).split("\0")[:-1]
+        return decode(printed(lib.py_name_all, self.known, *each)).split("\0")[:-1]
 
     def text(self, state: State) -> str:
         """A number is the state's own, even where another state has it for a name."""

@@ -38,14 +38,13 @@ def _texts(names: Iterable[str]) -> list[C]:
 
 
 class OwnBody:
-    def __init__(self, source: Any) -> None:
+    def __init__(self, source: Any, user: C) -> None:
         if not hasattr(source, "actions"):
             raise ValueError(
                 f"{source!r} is no body: give a spec, a Gymnasium environment, or an object with "
                 "actions, reset() and act()"
             )
-        self.source = source
-        self.may_move = False
+        self.source, self._user = source, user
         actions, action_names = _count_and_names("actions", source.actions)
         bound = getattr(source, "states", None)
         states, state_names = _count_and_names("states", 0 if bound is None else bound)
@@ -73,22 +72,25 @@ class OwnBody:
             raise ValueError(f"the body has no state {name!r}")
         return self._numbers[name]
 
-    def open(self, user: C) -> C:
+    def open(self) -> C:
         """Make the body, which the caller frees."""
-        user.state_names, user.action_names = self._lists
+        self._user.state_names, self._user.action_names = self._lists
         table = {
             "size": ffi.sizeof("ppl_body_type"),
             "reset": lib.py_reset,
             "act": lib.py_act,
-            "stop": lib.py_stop,
+            "stop": ffi.addressof(lib, "py_stop_if_moving"),
             "state_name": ffi.addressof(lib, "py_state_name"),
             "action_name": ffi.addressof(lib, "py_action_name"),
         }
         made = ffi.new("ppl_body_type *", table)
-        return result("ppl_body *", lib.ppl_body_new, made, self._info, user)
+        return result("ppl_body *", lib.ppl_body_new, made, self._info, self._user)
+
+    def start(self) -> None:
+        self._user.stop = lib.py_stop
 
     def stop(self) -> None:
         """Stop only what was started, since the object may be in other use when this is freed."""
-        if self.may_move and hasattr(self.source, "stop"):
+        if self._user.stop and hasattr(self.source, "stop"):
             self.source.stop()
-        self.may_move = False
+        self._user.stop = ffi.NULL

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ._calls import C, Record, copy_of, decode, listed, printed
 from ._host import Host
 from ._native import ffi, lib
-from ._shutdown import stopped_at_shutdown
+from ._shutdown import until_shutdown
 
 Progress: TypeAlias = bool | Callable[[float], object]
 
@@ -37,8 +37,7 @@ def conduct(call: C, host: Host, study: C, progress: Progress) -> Record:
     study.progress = lib.py_progress if progress else ffi.NULL
     results = ffi.new("ppl_results **")
     try:
-        with stopped_at_shutdown(host):
-            call(lib.ppl_study_run, study, results)
+        until_shutdown(host, lambda: call(lib.ppl_study_run, study, results))
         text = printed(lib.py_results_json, results[0])
     finally:
         host.progress = None

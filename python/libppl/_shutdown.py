@@ -3,8 +3,7 @@
 import atexit
 import signal
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from ._host import Host
 
@@ -16,28 +15,25 @@ def _exit(number: int, _: object) -> None:
     raise SystemExit(128 + number)
 
 
-@contextmanager
-def _signals_raising() -> Iterator[None]:
+def _with_signals_raising(work: Callable[[], None]) -> None:
     """Left to the system, these would end the process at once."""
     fatal = [s for s in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(s) == signal.SIG_DFL]
     try:
         for number in fatal:
             signal.signal(number, _exit)
-        yield
+        work()
     finally:
         for number in fatal:
             signal.signal(number, signal.SIG_DFL)
 
 
-@contextmanager
-def stopped_at_shutdown(host: Host) -> Iterator[None]:
+def until_shutdown(host: Host, work: Callable[[], None]) -> None:
+    """Do work. As a generator's context, a Ctrl-C could leave this half undone."""
     if threading.current_thread() is threading.main_thread():
-        with _signals_raising():
-            yield
-        return
+        return _with_signals_raising(work)
     ended = _runs[host] = threading.Event()
     try:
-        yield
+        work()
     finally:
         del _runs[host]
         ended.set()

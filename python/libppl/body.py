@@ -1,6 +1,8 @@
 """Whatever a learner acts through."""
 
+import operator
 import threading
+from functools import partial
 from typing import Any
 
 from ._calls import C, FilePath, decode, encode, result, seed_of, whole
@@ -37,8 +39,9 @@ class Body:
         self._adopt(place[0], host)
 
     def _adopt(self, handle: C, host: Host) -> None:
-        # Freeing it may call back, so the host lasts until then.
-        self._open = ffi.gc(handle, lambda body, _=host: lib.ppl_body_free(body))
+        # Freeing it may call back, so the inner handle holds the host until then. Neither runs any
+        # Python, in which a Ctrl-C would be lost.
+        self._open = ffi.gc(ffi.gc(handle, partial(operator.is_, host)), lib.ppl_body_free)
         self._host = host
         self._lock = threading.RLock()
         self._is_running = False

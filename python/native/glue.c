@@ -8,6 +8,12 @@ static ppl_status out_of_memory(ppl_error *error)
     return ppl_fail(error, PPL_E_MEMORY, "out of memory");
 }
 
+ppl_status py_stop_if_moving(void *user, ppl_error *error)
+{
+    const py_user *const body = user;
+    return body->stop ? body->stop(user, error) : PPL_OK;
+}
+
 const char *py_state_name(void *user, uint32_t state)
 {
     char *const *const names = ((const py_user *)user)->state_names;

@@ -12,14 +12,16 @@
 
 /* What every callback is passed. While a run is recorded it has a row of cells for each step. */
 typedef struct py_user {
-    void *host;                         /* the Python object */
-    char **state_names, **action_names; /* of a body that is written in Python */
+    void *host;                                       /* the Python object */
+    char **state_names, **action_names;               /* of a body that is written in Python */
+    ppl_status (*stop)(void *user, ppl_error *error); /* that body's, while it may be moving */
     const ppl_agent *agent;
     size_t rows, width, capacity;
     double *cells;
 } py_user;
 
-/* That body's callbacks. They are in C, as a name has no way to pass on a Ctrl-C. */
+/* That body's callbacks. They are in C, as neither naming nor freeing can pass on a Ctrl-C. */
+ppl_status py_stop_if_moving(void *user, ppl_error *error);
 const char *py_state_name(void *user, uint32_t state);
 const char *py_action_name(void *user, uint32_t action);
 

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -233,13 +234,16 @@ def test_ctrl_c_ends_any_run(run, press_ctrl_c):
         run()
 
 
-def test_ctrl_c_at_any_moment_leaves_the_body_stopped(press_ctrl_c):
-    for delay in np.random.default_rng(1).random(100) / 200:
+def test_ctrl_c_at_any_moment_leaves_the_body_stopped(request):
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGALRM, before))
+    gc.collect()  # others' finalizers would swallow it
+    for delay in np.random.default_rng(1).uniform(1e-5, 2e-3, 300):
         ladder = Ladder()
         explorer = libppl.Explorer(ladder)
         with pytest.raises(KeyboardInterrupt):
-            press_ctrl_c(delay)
-            explorer.run(steps=10**12)
+            signal.setitimer(signal.ITIMER_REAL, delay)
+            explorer.run(steps=10**7)
         assert not ladder.is_moving and ladder.acts - explorer.steps in (0, 1)
 
 
