@@ -1,5 +1,7 @@
 #include "agents/explorer/stage.h"
 
+#include "models/mean.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -131,13 +133,9 @@ static void count_ending(const struct ppl_stage *stage, const ppl_view *view, pp
         ends && mean->live == mean->endings && !has_gone_on(stage, view, action);
     if (ends && !always_ends && may_be_time_limit(stage))
         return;
-    if (mean->live > UINT32_MAX - 2) {
-        mean->live /= 2;
-        mean->endings /= 2;
-    }
-    const uint32_t weight = always_ends && mean->live == 0 ? 2 : 1;
-    mean->live += weight;
-    mean->endings += ends ? weight : 0;
+    if (always_ends && mean->live == 0)
+        ppl_mean_count_try(mean, true);
+    ppl_mean_count_try(mean, ends);
 }
 
 void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t from,
@@ -314,12 +312,8 @@ static void transfer_rewards(struct ppl_mean *rewards, size_t rows, ppl_archive 
             mean->value = latest;
         latest = mean->value;
         ppl_archive_u64(archive, &mean->count);
-        if (!is_packed || mean->count == 0)
-            continue;
-        ppl_archive_u32(archive, &mean->live);
-        ppl_archive_u32(archive, &mean->endings);
-        if (mean->endings > mean->live)
-            ppl_archive_fail(archive, PPL_E_FORMAT, "a saved value is out of range");
+        if (is_packed && mean->count > 0)
+            ppl_mean_transfer_endings(mean, archive);
     }
 }
 

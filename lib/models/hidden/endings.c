@@ -1,6 +1,7 @@
 #include "models/hidden/endings.h"
 
 #include "base/transfer.h"
+#include "models/mean.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,12 +11,7 @@ static void count(ppl_mean *arrivals, bool ends, bool is_longest)
 {
     if (ends && is_longest && arrivals->live > arrivals->endings)
         return;
-    if (arrivals->live == UINT32_MAX) {
-        arrivals->live /= 2;
-        arrivals->endings /= 2;
-    }
-    arrivals->live++;
-    arrivals->endings += ends;
+    ppl_mean_count_try(arrivals, ends);
 }
 
 void ppl_endings_count(struct ppl_endings *endings, const struct ppl_hmm *hmm, uint32_t action,
@@ -61,13 +57,8 @@ void ppl_endings_transfer(struct ppl_endings *endings, const struct ppl_hmm *hmm
     const size_t ways = (size_t)hmm->actions + 1;
     ppl_archive_u64(archive, &endings->episode_steps);
     ppl_archive_u64(archive, &endings->longest_episode);
-    for (size_t k = 0; k < hmm->symbols * ways; k++) {
-        ppl_mean *const arrivals = endings->arrivals + k;
-        ppl_archive_u32(archive, &arrivals->live);
-        ppl_archive_u32(archive, &arrivals->endings);
-        if (arrivals->endings > arrivals->live)
-            ppl_archive_fail(archive, PPL_E_FORMAT, "a saved value is out of range");
-    }
+    for (size_t k = 0; k < hmm->symbols * ways; k++)
+        ppl_mean_transfer_endings(endings->arrivals + k, archive);
     for (size_t k = 0; endings->longest_episode > 0 && k < hmm->states * ways; k++)
         ppl_transfer_float(archive, endings->shares + k, 0, 1);
 }

@@ -6,6 +6,7 @@
 #include "base/check.h"
 #include "base/grow.h"
 #include "models/handle/handle.h"
+#include "models/mean.h"
 #include "models/sensors/query.h"
 
 #include <ppl/sensors.h>
@@ -91,8 +92,8 @@ static ppl_status draw(struct dreamer *dreamer, uint32_t state, const double *st
     const bool ends = ppl_row_ends(steps, row);
     table->endings[next] += next == state ? 0 : ends ? 1 : -1;
     table->is_end[next] = table->endings[next] > 0;
-    reward->live += !table->is_end[next];
-    reward->endings += !table->is_end[next] && ends;
+    if (!table->is_end[next])
+        ppl_mean_count_try(reward, ends);
     return PPL_OK;
 }
 
