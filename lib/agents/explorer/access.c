@@ -77,7 +77,7 @@ ppl_status ppl_explorer_number_goal(ppl_body *body, const ppl_setting *settings,
     if (status == PPL_OK)
         snprintf(number, sizeof number, "%" PRIu32, state);
     else if (goal && info->states && !info->sensor_count) /* else it may be their values */
-        return PPL_FAIL(error, status, "goal: %s", error->message);
+        return PPL_FAIL(error, status, "goal: %s", error ? error->message : "");
     const ppl_setting over[] = {{"goal", number}, {NULL, NULL}};
     return ppl_settings_overlay(settings, number[0] ? over : NULL, numbered, error);
 }
