@@ -78,14 +78,15 @@ class Learner(Stepper):
         return settings_from(lib.ppl_explorer_number_goal, names._handle, given)
 
     def _attach(self, body: Body) -> None:
+        if body is self._body:
+            return
         call(lib.ppl_agent_fits, self._agent, lib.ppl_body_describe(body._handle))
         if self._is_control() and body not in self._shown:
             self._shown.append(body)
         call(lib.ppl_agent_reveal, self._agent, body._handle)
-        if body is not self._body:
-            # Any other body may be closed, and then could not be asked.
-            self._name_by(body if body._is_simulation else self._copy_names(body))
-            self._body = body
+        # Any other body may be closed, and then could not be asked.
+        self._name_by(body if body._is_simulation else self._copy_names(body))
+        self._body = body
 
     def _is_control(self) -> bool:
         name, index = encode(self.settings.get("strategy", "")), 0
