@@ -1,15 +1,10 @@
 #include "walkers.h"
 
+#include "base/check.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const ppl_status tried = (call);                                                           \
-        if (tried != PPL_OK)                                                                       \
-            return tried;                                                                          \
-    } while (0)
 
 enum { NODES = 127, SIDE = 8, WAYS = 4 };
 
@@ -102,9 +97,9 @@ static uint32_t choose_way(struct walker *walker)
 static ppl_status take_steps(struct walker *walker, ppl_choices *choices, ppl_error *error)
 {
     const struct walk walk = walker->walk;
-    TRY(ppl_agent_begin(walker->mind, &(ppl_observation){0}, error));
+    PPL_TRY(ppl_agent_begin(walker->mind, &(ppl_observation){0}, error));
     if (!walk.shows_actions)
-        TRY(ppl_agent_begin(walker->witness, &(ppl_observation){0}, error));
+        PPL_TRY(ppl_agent_begin(walker->witness, &(ppl_observation){0}, error));
     for (uint32_t i = 0; i < walk.steps; i++) {
         walker->visits[walker->place]++;
         const uint32_t way = choose_way(walker);
@@ -116,9 +111,9 @@ static ppl_status take_steps(struct walker *walker, ppl_choices *choices, ppl_er
         snprintf(names[0], sizeof *names, "%u", (unsigned)walker->place);
         snprintf(names[1], sizeof *names, "%u", (unsigned)after.state);
         const ppl_recorded_step step = {names[0], names[1], walk.shows_actions ? way : 0, &after};
-        TRY(ppl_choices_observe(choices, walker->witness, &step, error));
+        PPL_TRY(ppl_choices_observe(choices, walker->witness, &step, error));
         if (!walk.shows_actions)
-            TRY(ppl_agent_observe(walker->mind, way, &after, error));
+            PPL_TRY(ppl_agent_observe(walker->mind, way, &after, error));
         walker->previous = walker->place;
         walker->place = after.state;
     }
@@ -133,19 +128,19 @@ static ppl_status live(struct walker *walker, uint32_t subject, const ppl_labels
     ppl_body_info info = {.size = sizeof info,
                           .states = walk.ground == TREE ? NODES : SIDE * SIDE,
                           .actions = walker->ways};
-    TRY(ppl_random_new(seed, PPL_RANDOM_USER, &walker->random, error));
-    TRY(ppl_agent_new(ppl_explorer_type(), &info, NULL, seed, &walker->mind, error));
+    PPL_TRY(ppl_random_new(seed, PPL_RANDOM_USER, &walker->random, error));
+    PPL_TRY(ppl_agent_new(ppl_explorer_type(), &info, NULL, seed, &walker->mind, error));
     walker->witness = walker->mind;
     info.actions = 1;
     if (!walk.shows_actions)
-        TRY(ppl_agent_new(ppl_explorer_type(), &info, NULL, seed, &walker->witness, error));
+        PPL_TRY(ppl_agent_new(ppl_explorer_type(), &info, NULL, seed, &walker->witness, error));
     for (uint32_t place = 0; place < NODES; place++)
         for (uint32_t way = 0; way < WAYS; way++)
             walker->tastes[place][way] = 2 * ppl_random_uniform(walker->random);
     char name[16];
     snprintf(name, sizeof name, "%u", (unsigned)subject);
-    TRY(ppl_choices_begin(choices, name, walker->witness, walk.shows_actions ? by_number : NULL,
-                          walk.steps, error));
+    PPL_TRY(ppl_choices_begin(choices, name, walker->witness, walk.shows_actions ? by_number : NULL,
+                              walk.steps, error));
     return take_steps(walker, choices, error);
 }
 
@@ -184,7 +179,7 @@ ppl_status score_walks(struct walk walk, uint32_t count, struct score *score, pp
     for (; count > 0 && status == PPL_OK; count--, walk.seed++) {
         ppl_choices *choices = NULL;
         const ppl_choice_fit *fit = NULL;
-        TRY(ppl_choices_new(NULL, &choices, error));
+        PPL_TRY(ppl_choices_new(NULL, &choices, error));
         if ((status = record_walk(walk, choices, error)) == PPL_OK &&
             (status = ppl_choices_fit(choices, &fit, error)) == PPL_OK)
             judge(fit, walk.gait, score);

@@ -1,5 +1,6 @@
 /* Planning on hidden states where episodes end, and answers from the part that is planned on. */
 #include "base/generator.h"
+#include "hidden/outing.h"
 #include "support/testing.h"
 
 #include <ppl/model_type.h>
@@ -13,9 +14,6 @@ static struct game {
     ppl_random random;
     uint32_t door, place;
 } game;
-
-static ppl_body *body;
-static ppl_agent *agent;
 
 /* A T-maze: a cue names the door, which is out of its sight. */
 static ppl_status enter_maze(void *self, ppl_observation *seen, ppl_error *error)
@@ -59,16 +57,6 @@ static ppl_status try_doors(void *self, uint32_t action, ppl_observation *seen, 
 
 static const ppl_body_type MAZE = {sizeof MAZE, .reset = enter_maze, .act = walk_maze};
 static const ppl_body_type TIGER = {sizeof TIGER, .reset = face_doors, .act = try_doors};
-
-static int go_home(void **state)
-{
-    (void)state;
-    ppl_agent_free(agent);
-    ppl_body_free(body);
-    agent = NULL;
-    body = NULL;
-    return 0;
-}
 
 static void run(uint64_t steps)
 {

@@ -1,5 +1,6 @@
 /* What an explorer shows a program stays about observations, while hidden states lead. */
 #include "base/generator.h"
+#include "hidden/outing.h"
 #include "support/testing.h"
 
 #include <math.h>
@@ -8,24 +9,11 @@
 
 enum { COLOURS = 4, MOVES = 4, LIKED = 2, MOST_STATES = 256 };
 
-static ppl_body *body;
-static ppl_agent *agent;
-
 static void run(uint64_t steps, ppl_status (*on_step)(void *, const ppl_step *, ppl_error *),
                 void *user)
 {
     const ppl_run_options options = {sizeof options, steps, .on_step = on_step, .user = user};
     assert_ok(ppl_run(agent, body, &options, &why));
-}
-
-static int go_home(void **state)
-{
-    (void)state;
-    ppl_agent_free(agent);
-    ppl_body_free(body);
-    agent = NULL;
-    body = NULL;
-    return 0;
 }
 
 static void set_out(const char *noise)
