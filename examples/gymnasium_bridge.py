@@ -43,8 +43,9 @@ def answer(body: Environment, request: list[str]) -> str:
             return "ok"
         case [verb, number] if number.isdecimal() and int(number) < len(body.commands):
             if verb == "act":
-                state, reward, end = body.act(int(number))
-                return f"ok {report(state)} reward={reward} end={int(end)}"
+                state, reward, end, truncated = body.act(int(number))
+                ending = "end=1 truncated=1" if truncated and not end else f"end={int(end)}"
+                return f"ok {report(state)} reward={reward} {ending}"
             if verb == "action-names" and isinstance(body.actions, list):
                 return f"ok name={body.actions[int(number)]}"
     return "error no such request"

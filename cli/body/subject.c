@@ -66,6 +66,6 @@ void print_observation(ppl_body *body, const ppl_observation *seen)
         fputs(seen->blocked ? "; blocked" : "; clear", stdout);
     if (seen->reward != 0)
         printf("; reward %g", seen->reward);
-    puts(seen->episode_end ? "; end of episode" : "");
+    puts(seen->is_truncated ? "; episode truncated" : seen->episode_end ? "; end of episode" : "");
     fflush(stdout);
 }

@@ -39,7 +39,10 @@ struct ppl_agent_type {
     ppl_status (*begin)(void *self, const ppl_observation *seen, ppl_error *error);
     /* Gives PPL_NONE when nothing is left to do. */
     ppl_status (*choose)(void *self, uint32_t *action, ppl_error *error);
-    /* The action need not be the one chosen, and there need not have been a choice. */
+    /*
+     * The action need not be the one chosen, and there need not have been a choice. A truncated
+     * episode comes here with episode_end false, since it says nothing about the world.
+     */
     ppl_status (*observe)(void *self, uint32_t action, const ppl_observation *seen,
                           ppl_error *error);
 

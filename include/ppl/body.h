@@ -88,6 +88,7 @@ typedef struct ppl_observation {
             const double *values; /* [value_count], in the sensors' order; NaN if one is missing */
             uint32_t value_count; /* the body's sensor_count */
             bool is_stateless;    /* set by the library, where it made the label from the values */
+            bool is_truncated;    /* the episode was only cut off, as by a time limit */
         };
         uint32_t reserved[6];
     };

@@ -17,7 +17,7 @@ typedef struct ppl_step {
     const ppl_observation *before;
     const ppl_observation *after;
     uint32_t action;
-    bool cut_short;    /* the episode ends here only because it reached episode_steps */
+    bool cut_short;    /* the episode ends here only by episode_steps, or the body truncated it */
     uint32_t restarts; /* of the body, since the step before */
 } ppl_step;
 

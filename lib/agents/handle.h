@@ -27,10 +27,16 @@ static inline ppl_status ppl_agent_decide(ppl_agent *agent, uint32_t *action, pp
 static inline ppl_status ppl_agent_learn(ppl_agent *agent, uint32_t action,
                                          const ppl_observation *seen, ppl_error *error)
 {
+    ppl_observation going_on;
+    if (seen->is_truncated) {
+        going_on = *seen;
+        going_on.episode_end = false;
+        seen = &going_on;
+    }
     PPL_TRY(agent->type.observe(agent->self, action, seen, error));
     agent->progress.steps++;
     agent->progress.episode_steps++;
-    agent->progress.in_episode = !seen->episode_end;
+    agent->progress.in_episode = !seen->episode_end && !seen->is_truncated;
     return PPL_OK;
 }
 

@@ -72,7 +72,8 @@ static ppl_status take_steps(ppl_agent *agent, ppl_body *body, const ppl_run_opt
             return learned;
         }
 
-        step.cut_short = body->ready && agent->progress.episode_steps >= longest_episode;
+        step.cut_short = body->ready ? agent->progress.episode_steps >= longest_episode
+                                     : step.after->is_truncated;
         if (step.cut_short)
             ppl_agent_abandon(agent);
         episodes_left -= !agent->progress.in_episode;

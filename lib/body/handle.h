@@ -51,6 +51,7 @@ static inline ppl_status ppl_body_close_report(ppl_body *body, ppl_status status
         return ppl_body_halt(body, status, error);
     if (!body->info.states)
         ppl_body_keep_label(body);
+    seen->episode_end |= seen->is_truncated;
     body->ready = !seen->episode_end;
     return PPL_OK;
 }

@@ -145,7 +145,8 @@ static char *put_body_columns(ppl_log *log, const ppl_step *step, char *end)
     if (has->reward)
         end = put_real(log->reals, end, step->after->reward);
     if (has->ends)
-        end = ppl_put_whole(end, step->after->episode_end);
+        end = ppl_put_whole(end, step->after->is_truncated ? PPL_LOG_TRUNCATED
+                                                           : step->after->episode_end);
     if (has->optimal && ppl_body_fewest_steps(log->body, &fewest))
         end = fewest == PPL_NONE ? ppl_put_text(end, NULL) : ppl_put_whole(end, fewest);
     end = put_whereabouts(log, step, stpcpy(end, log->study));

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define PPL_LOG_START "run,step,state,action,next,"
+/* What its column "ended" holds for a truncation. */
+#define PPL_LOG_TRUNCATED 2
 
 #define PPL_ROBOT_STUDY "robot"
 #define PPL_SIMULATED_STUDY "sim"

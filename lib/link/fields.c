@@ -17,9 +17,9 @@ static const struct {
               {"hidden-state", PPL_BODY_HIDDEN_STATE},
               {"simulated", PPL_BODY_PHYSICAL}};
 
-enum key { STATE, LIGHT, X, Y, HEADING, BLOCKED, REWARD, END, VALUES, KEYS };
-static const char *const key_names[KEYS] = {"state",   "light",  "x",   "y",     "heading",
-                                            "blocked", "reward", "end", "values"};
+enum key { STATE, LIGHT, X, Y, HEADING, BLOCKED, REWARD, END, TRUNCATED, VALUES, KEYS };
+static const char *const key_names[KEYS] = {"state",   "light",  "x",   "y",         "heading",
+                                            "blocked", "reward", "end", "truncated", "values"};
 
 static bool needs_escape(int byte)
 {
@@ -222,6 +222,8 @@ void ppl_put_observation(struct outgoing *line, const ppl_body_info *info,
         ppl_outgoing_add(line, " %s=%.17g", key_names[REWARD], seen->reward);
     if (seen->episode_end)
         put_whole(line, key_names[END], 1);
+    if (seen->is_truncated)
+        put_whole(line, key_names[TRUNCATED], 1);
 }
 
 static ppl_status take_reading(enum key key, const char *value, const ppl_body_info *info,
@@ -248,6 +250,8 @@ static ppl_status take_reading(enum key key, const char *value, const ppl_body_i
         return take_flag(name, value, &seen->blocked, error);
     case REWARD:
         return ppl_parse_real(name, value, -DBL_MAX, DBL_MAX, &seen->reward, error);
+    case TRUNCATED:
+        return take_flag(name, value, &seen->is_truncated, error);
     case VALUES:
         seen->values = values;
         seen->value_count = info->sensor_count;
@@ -261,7 +265,7 @@ ppl_status ppl_parse_observation(char *text, const ppl_body_info *info, ppl_obse
                                  double *values, ppl_error *error)
 {
     const unsigned required = required_keys(info);
-    const unsigned known = required | 1U << STATE | 1U << REWARD | 1U << END;
+    const unsigned known = required | 1U << STATE | 1U << REWARD | 1U << END | 1U << TRUNCATED;
     unsigned met = 0;
     const char *name = NULL;
     const char *value = NULL;

@@ -57,6 +57,7 @@ class Recorder:
         "next": (lib.PY_NEXT, int),
         "reward": (lib.PY_REWARD, float),
         "end": (lib.PY_END, bool),
+        "truncated": (lib.PY_TRUNCATED, bool),
     }
 
     def __init__(self, study: C, user: C) -> None:

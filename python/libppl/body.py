@@ -21,9 +21,10 @@ class Body:
             - A spec as `ppl-pig --body` takes it, such as "maze:20x20", a file or "ev3:usb".
             - A Gymnasium environment. Its settings are those of `Environment`.
             - An object with `actions` (a number, or their names), `reset()` and `act(action)`.
-              Each returns a state, `(state, reward, end)` or an `Observation`. It may have
-              `stop()`, and the attributes that `Explorer` takes to describe a body. With
-              `physical = True` its runs are always kept in files, as a robot's are.
+              Each returns a state, `(state, reward, end)`, the same with `truncated`, or an
+              `Observation`. It may have `stop()`, and the attributes that `Explorer` takes to
+              describe a body. With `physical = True` its runs are always kept in files, as a
+              robot's are.
         seed: With run, it draws a generated world and any noise.
         settings: The body's options, with _ for -, as in `slip=0.1` or `lamp=[(7, 7), (15, 0)]`.
     """

@@ -93,8 +93,6 @@ def _actions(space: Any, levels: int) -> list[Any]:
 class Environment:
     """A body made of an environment. Discrete observations are states, and any others sensors.
 
-    Reaching a time limit counts as the end of an episode.
-
     Args:
         env: The environment, which is reset but never closed.
         seed: Makes its chances repeatable.
@@ -156,7 +154,7 @@ class Environment:
         """Begin an episode, and return the state."""
         return self.state_of(self.env.reset()[0])
 
-    def act(self, action: int) -> tuple[int | list[float], float, bool]:
-        """Take an action, and return the state, the reward and whether the episode has ended."""
-        seen, reward, won_or_lost, out_of_time, _ = self.env.step(self.commands[action])
-        return self.state_of(seen), float(reward), bool(won_or_lost or out_of_time)
+    def act(self, action: int) -> tuple[int | list[float], float, bool, bool]:
+        """Take an action, and return the state, the reward, terminated and truncated."""
+        seen, reward, terminated, truncated, _ = self.env.step(self.commands[action])
+        return self.state_of(seen), float(reward), bool(terminated), bool(truncated)

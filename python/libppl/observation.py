@@ -23,6 +23,8 @@ class Observation(NamedTuple):
     state: Any = None
     reward: float = 0.0
     end: bool = False
+    truncated: bool = False
+    """The episode was cut off, as by a time limit, and came to no end of its own."""
     values: Sequence[float] | NDArray[Any] | None = None
     """The sensors' readings, if the body has a state as well."""
     light: int = 0
@@ -36,7 +38,8 @@ def read(seen: C) -> Observation:
     values = copy_of(seen.values, seen.value_count) if seen.values else None
     state = values if seen.is_stateless else decode(seen.label) if seen.label else seen.state
     pose = seen.pose.x, seen.pose.y, seen.pose.heading
-    return Observation(state, seen.reward, seen.episode_end, values, seen.light, seen.blocked, pose)
+    ending = seen.episode_end and not seen.is_truncated, seen.is_truncated
+    return Observation(state, seen.reward, *ending, values, seen.light, seen.blocked, pose)
 
 
 def _label(state: object) -> str:
@@ -58,25 +61,30 @@ class Writer:
         self._length = 0  # of the tuple that began the episode
         self._label = self._values = None
 
-    def write(self, seen: C, state: Any, reward: float = 0.0, end: bool = False) -> None:
+    def write(
+        self, seen: C, state: Any, reward: float = 0.0, end: bool = False, truncated: bool = False
+    ) -> None:
         """Fill seen, which must be zeros or the last that was filled."""
         if type(state) is int and 0 <= state < self._states and not self._sensors:
             seen.state = state
         elif isinstance(state, Observation):
             self._write_whole(seen, state)
             reward, end = reward or state.reward, end or state.end
+            truncated = truncated or state.truncated
         else:
             self._write_state(seen, state, None)
         seen.reward = reward
-        seen.episode_end = bool(end)
+        seen.episode_end = bool(end or truncated)
+        seen.is_truncated = bool(truncated and not end)
 
     def write_reply(self, seen: C, reply: Any, call: str) -> None:
-        """As write, for what a body's reset or act returned: a state, or (state, reward, end)."""
+        """As write, for what a body's reset or act returned: a state, or write's arguments."""
         is_step = (
             type(reply) is tuple
-            and len(reply) == 3
+            and len(reply) in (3, 4)
             and isinstance(reply[2], bool | np.bool_)
-            and not (self._sensors == 3 and np.ndim(reply[0]) == 0 and not self._states)
+            and isinstance(reply[-1], bool | np.bool_)
+            and not (self._sensors == len(reply) and np.ndim(reply[0]) == 0 and not self._states)
         )
         parts = reply if is_step else (reply,)
         try:

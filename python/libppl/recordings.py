@@ -18,7 +18,8 @@ _ROLES = {
     "action": ["action"],
     "next": ["next", "next_state"],
     "episode": ["episode"],
-    "end": ["end", "done", "terminated", "truncated"],
+    "end": ["end", "done", "terminated"],
+    "truncated": ["truncated"],
     "reward": ["reward"],
     "subject": ["subject"],
     "cut": [],
@@ -91,9 +92,9 @@ def replay(source: Any, **settings: Any) -> Explorer:
     Args:
         source: A CSV file, or named columns: a dict of arrays, a DataFrame or a structured array.
             A row holds a state and the action taken in it, and the next row holds the outcome.
-        settings: The columns, as state, action, next, episode, end and reward; the explorer's
-            settings; and progress. Named columns of those names are taken unless a setting says
-            otherwise, and so are next_state, done, terminated and truncated.
+        settings: The columns, as state, action, next, episode, end, truncated and reward; the
+            explorer's settings; and progress. Named columns of those names are taken unless a
+            setting says otherwise, and so are next_state, done and terminated.
     """
     results = _read(source, {"choices": 0, "keep": True} | settings)
     explorer, *others = [learner for runs in results.learners for learner in runs]

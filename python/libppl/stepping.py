@@ -70,15 +70,23 @@ class Stepper:
         return None if action == lib.PPL_NONE else action
 
     def observe(
-        self, action: Action, state: State | Observation, reward: float = 0.0, end: bool = False
+        self,
+        action: Action,
+        state: State | Observation,
+        reward: float = 0.0,
+        end: bool = False,
+        truncated: bool = False,
     ) -> None:
-        """Learn from an action, chosen by it or not, and the state that followed."""
+        """Learn from an action, chosen by it or not, and the state that followed.
+
+        End and truncated are Gymnasium's terminated and truncated. After either, begin again.
+        """
         with self._lock:
             if self._is_running:
                 self._check_free()
             if type(action) is not int or not 0 <= action < 65536:
                 action = self._names._action(action)
-            self._writer.write(self._seen, state, reward, end)
+            self._writer.write(self._seen, state, reward, end, truncated)
             if status := lib.ppl_agent_observe(self._agent, action, self._seen, self._error):
                 check(status, self._error)
 

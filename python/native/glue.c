@@ -55,7 +55,8 @@ ppl_status py_record_step(void *user, const ppl_step *step, ppl_error *error)
     row[PY_ACTION] = step->action;
     row[PY_NEXT] = state_number(record->agent, step->after);
     row[PY_REWARD] = step->after->reward;
-    row[PY_END] = !step->progress->in_episode;
+    row[PY_END] = !step->progress->in_episode && !step->cut_short;
+    row[PY_TRUNCATED] = step->cut_short;
     ppl_agent_trace(record->agent, row + PY_COLUMNS);
     const uint32_t sensors = ppl_agent_body_info(record->agent)->sensor_count;
     for (uint32_t i = 0; i < sensors; i++)

@@ -26,7 +26,17 @@ const char *py_state_name(void *user, uint32_t state);
 const char *py_action_name(void *user, uint32_t action);
 
 /* The first cells of a row. The agent's trace follows, and then the sensors' values. */
-enum { PY_STEP, PY_EPISODE, PY_STATE, PY_ACTION, PY_NEXT, PY_REWARD, PY_END, PY_COLUMNS };
+enum {
+    PY_STEP,
+    PY_EPISODE,
+    PY_STATE,
+    PY_ACTION,
+    PY_NEXT,
+    PY_REWARD,
+    PY_END,
+    PY_TRUNCATED,
+    PY_COLUMNS
+};
 
 /* A study's on_step. The caller frees the cells. */
 ppl_status py_record_step(void *user, const ppl_step *step, ppl_error *error);

@@ -59,7 +59,7 @@ static const ppl_body_type line_type = {.size = sizeof line_type,
                                         .destroy = line_destroy};
 
 static struct {
-    uint32_t action;
+    uint32_t action, ends;
     ppl_status learns;
 } habit;
 
@@ -92,7 +92,8 @@ static ppl_status habit_choose(void *self, uint32_t *action, ppl_error *error)
 static ppl_status habit_observe(void *self, uint32_t action, const ppl_observation *seen,
                                 ppl_error *error)
 {
-    (void)self, (void)action, (void)seen, (void)error;
+    (void)self, (void)action, (void)error;
+    habit.ends += seen->episode_end;
     return habit.learns;
 }
 
@@ -139,6 +140,28 @@ TEST(limits_count_from_each_call_and_the_body_is_stopped)
     habit.action = PPL_NONE;
     assert_ok(run((ppl_run_options){0}));
     assert_true(progress->steps == 18);
+}
+
+static void truncate_once(ppl_observation *seen)
+{
+    seen->is_truncated = line.resets == 1 && line.position == 2;
+}
+
+static ppl_status count_cuts(void *user, const ppl_step *step, ppl_error *error)
+{
+    (void)error;
+    *(uint32_t *)user += step->cut_short;
+    return PPL_OK;
+}
+
+TEST(a_truncation_closes_an_episode_but_is_not_taught_as_an_end)
+{
+    start(false);
+    line.spoil = truncate_once;
+    uint32_t cuts = 0;
+    assert_ok(run((ppl_run_options){.episodes = 2, .on_step = count_cuts, .user = &cuts}));
+    assert_true(ppl_agent_progress(agent)->steps == 6 && line.resets == 2);
+    assert_true(cuts == 1 && habit.ends == 1);
 }
 
 static ppl_status check_labels(void *user, const ppl_step *step, ppl_error *error)
@@ -256,6 +279,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(limits_count_from_each_call_and_the_body_is_stopped),
+        cmocka_unit_test(a_truncation_closes_an_episode_but_is_not_taught_as_an_end),
         cmocka_unit_test(a_callback_sees_both_labels_and_can_end_the_run),
         cmocka_unit_test(after_a_failure_the_body_is_stopped_and_the_next_run_resets_it),
         cmocka_unit_test(nonsense_never_reaches_the_agent),

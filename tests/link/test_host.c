@@ -114,6 +114,7 @@ TEST(nonsense_is_refused_with_its_cause)
         {HELLO "2 ok state=1 state=2\n", "twice"},
         {HELLO "2 ok state=1 reward=nan\n", "reward"},
         {HELLO "2 ok state=1 end=True\n", "end"},
+        {HELLO "2 ok state=1 truncated=2\n", "truncated"},
         {HELLO "4294967298 ok state=1\n", "starts with a number"},
         {GRID_HELLO "2 ok state= light=0 x=0 y=0 heading=0 blocked=0\n", "1 to 255 bytes"},
         {GRID_HELLO "2 ok state=a x=0 y=0 heading=0 blocked=0\n", "light= is missing"},

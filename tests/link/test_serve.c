@@ -43,6 +43,7 @@ static ppl_status counter_act(void *self, uint32_t action, ppl_observation *seen
     counter->moves++;
     counter_reset(self, seen, error);
     seen->episode_end = counter->moves % 7 == 0;
+    seen->is_truncated = counter->moves % 11 == 0;
     return PPL_OK;
 }
 
@@ -156,6 +157,7 @@ static void assert_same_behaviour(ppl_body *remote, ppl_body *local)
         assert_memory_equal(&a.pose, &b.pose, sizeof a.pose);
         assert_true(a.state == b.state && a.light == b.light && a.reward == b.reward);
         assert_true(a.blocked == b.blocked && a.episode_end == b.episode_end);
+        assert_true(a.is_truncated == b.is_truncated);
     }
     assert_int_equal(calls_made(FAULT_ALLOCATION), allocations);
 }

@@ -24,6 +24,22 @@ def test_frozen_lake_is_learned_as_its_own_table_has_it(gymnasium):
     assert (libppl.explore(lake, 20000).transitions() == transitions).all()
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_truncation_is_no_way_out(gymnasium, seed):
+    class Impatient(gymnasium.Wrapper):
+        def step(self, action):
+            state, reward, terminated, _, info = self.env.step(action)
+            return state, reward, terminated, self.np_random.random() < 0.05, info
+
+    cliff = Impatient(gymnasium.make(latest(gymnasium, "CliffWalking")))
+    explorer = libppl.explore(cliff, 5000, seed, record=True)
+    columns = {name: explorer.history[name] for name in ("state", "action", "next", "reward")}
+    flags = {name: explorer.history[name] for name in ("end", "truncated")}
+    thirteen_steps = -(1 - 0.99**13) / 0.01
+    for learner in explorer, libppl.replay(columns | flags):
+        assert learner.policy()["value"][36] == approx(thirteen_steps, rel=0.01)
+
+
 def test_blackjack_is_played_as_the_book_says(gymnasium):
     policy = libppl.explore(gymnasium.make("Blackjack-v1"), 5000).policy()
     hits = dict(zip(policy["name"], policy["action"], strict=True))

@@ -44,6 +44,22 @@ test_a_flagged_row_is_a_final_step() {
     expect_said 'state 2 stands for the end'
 }
 
+# A time limit cuts three trips off at the shop, and falls on the last step of one that ends.
+test_a_truncated_episode_has_no_end() {
+    printf '%s\n' place,move,to,pay,won,done,late home,go,shop,-1,0,1,1 home,go,shop,-1,0,1,1 \
+        home,go,shop,-1,0,1,1 home,go,shop,-1,0,0,0 shop,go,paid,10,1,1,0 >trips.csv
+    values() { ppl-ask a.ppl policy --json | jq -c '[.policy[].value * 100 | round][:2]'; }
+    for flag in won 'done'; do
+        learn trips.csv --next to --end $flag --truncated late --log steps.csv
+        expect_equal "$(values)" '[890,1000]'
+    done
+    ppl-pig --replay steps.csv --save a.ppl >out
+    expect_equal "$(values)" '[890,1000]'
+    sed -i '$s/0$/1/' trips.csv
+    learn trips.csv --next to --end won --truncated late --log steps.csv
+    expect_equal "$(awk -F, 'NR == 1 { while ($++at != "ended"); next } { printf $at }' steps.csv)" 22201
+}
+
 test_a_later_file_keeps_the_state_for_the_end() {
     write_trips
     learn numbered.csv --end 'done'

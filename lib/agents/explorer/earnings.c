@@ -8,7 +8,7 @@ void ppl_earnings_add(struct ppl_earnings *earnings, const ppl_observation *seen
     total->reward += seen->reward;
     earnings->episode_reward += seen->reward;
     /* Sums that overflowed both ways would give NaN, which no archive takes. */
-    if (seen->episode_end && isfinite(total->returns)) {
+    if ((seen->episode_end || seen->is_truncated) && isfinite(total->returns)) {
         total->returns += earnings->episode_reward;
         total->episodes++;
     }

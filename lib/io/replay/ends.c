@@ -52,7 +52,8 @@ void ppl_replay_settle_ends(ppl_replay *replay, bool may_grow)
     bool has_final_steps = false;
     for (uint32_t i = 0; i < replay->marker_count; i++) {
         has_flags |= replay->markers[i].ends;
-        has_final_steps |= replay->markers[i].ends && replay->markers[i].flags_action;
+        has_final_steps |= replay->markers[i].ends && !replay->markers[i].truncates &&
+                           replay->markers[i].flags_action;
     }
     ends->are_alone = !has_flags && ends->alone.times > 0 && !ends->gap_line;
     if (!ends->are_alone)

@@ -95,7 +95,7 @@ static ppl_status follow_on(ppl_replay *replay, const struct ppl_spot *last, ppl
     if (!replay->ends.are_sought)
         return PPL_OK;
     if (replay->action && here->action != PPL_NONE) {
-        place->final = place->ends && replay->ends.has_state ? here : NULL;
+        place->final = place->ends && !place->is_truncated && replay->ends.has_state ? here : NULL;
     } else if (place->ends || replay->ends.are_alone) {
         event->ends = true;
         event->is_skipped = false;

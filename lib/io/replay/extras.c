@@ -1,5 +1,6 @@
 /* What a file says beyond its steps: rewards, the ends of episodes, and names. */
 #include "body/idle.h"
+#include "io/provenance.h"
 #include "io/replay/inside.h"
 
 #include <stdlib.h>
@@ -81,6 +82,8 @@ ppl_status ppl_replay_read_extras(const ppl_replay *replay, ppl_observation *aft
     double ended = 0;
     PPL_TRY(ppl_replay_read_number(replay, replay->extras.at[PPL_ENDED], &ended, error));
     after->episode_end = ended != 0 || replay->place.event.ends;
+    after->is_truncated =
+        ended == PPL_LOG_TRUNCATED || (replay->place.event.ends && replay->place.is_truncated);
     if (replay->reward == PPL_NONE)
         return ppl_replay_read_number(replay, replay->extras.at[PPL_REWARD], &after->reward, error);
     /* A row's reward is for its action, or where it has none for arriving. */

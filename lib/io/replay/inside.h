@@ -88,7 +88,7 @@ struct ppl_column {
 /* A column that names episodes, or flags their ends. */
 struct ppl_marker {
     uint32_t at;
-    bool ends;
+    bool ends, truncates;
     uint64_t spelling, name; /* hashes of its latest cell */
     enum ppl_flag { PPL_FLAG_NO, PPL_FLAG_YES, PPL_FLAG_OTHER } flag;
     uint64_t rows[3], raisings; /* with each flag, and changes to yes */
@@ -119,7 +119,7 @@ struct ppl_replay_event {
 struct ppl_replay_place {
     uint64_t rows, run;
     uint64_t episode; /* a hash of its name */
-    bool is_row, has_begun, starts_run, switches, ends, follows_end;
+    bool is_row, has_begun, starts_run, switches, ends, is_truncated, follows_end;
     const char *fault;            /* why the present row is none of the table's, or NULL */
     uint64_t latest_fault;        /* the last such row */
     struct ppl_spot spots[3];     /* in rotation */
@@ -170,7 +170,7 @@ struct ppl_replay {
 
     struct ppl_column *columns; /* [state_count + 1] the state's, and then the action's */
     struct ppl_column *action;  /* NULL if there is none */
-    struct ppl_marker markers[2 * PPL_REPLAY_MAX_COLUMNS];
+    struct ppl_marker markers[3 * PPL_REPLAY_MAX_COLUMNS];
     uint32_t state_count, column_count, marker_count;
     uint32_t run, step, subject, reward; /* columns, or PPL_NONE */
     uint32_t least_width;
@@ -179,7 +179,7 @@ struct ppl_replay {
     struct ppl_sensor_columns sensors; /* those of info; its count is 0 unless they are a log's */
 
     /* From the survey. */
-    bool is_surveyed, has_totals, has_remarks;
+    bool is_surveyed, has_totals, has_remarks, truncates_alone;
     uint64_t rows, runs, cut_line;
     uint64_t fingerprint;
     struct ppl_finding incomplete, faulty, respelt;

@@ -57,10 +57,10 @@ static ppl_status make_columns(ppl_replay *replay, const struct reading_plan *pl
         replay->action = replay->columns + replay->state_count;
         PPL_TRY(make_column(replay, *plan->at[ACTIONS], PPL_NONE, error));
     }
-    for (enum role role = EPISODES; role <= ENDS; role++)
+    for (enum role role = EPISODES; role <= TRUNCATIONS; role++)
         for (uint32_t i = 0; i < plan->count[role]; i++)
-            replay->markers[replay->marker_count++] =
-                (struct ppl_marker){.at = plan->at[role][i], .ends = role == ENDS};
+            replay->markers[replay->marker_count++] = (struct ppl_marker){
+                .at = plan->at[role][i], .ends = role >= ENDS, .truncates = role == TRUNCATIONS};
     PPL_TRY(ppl_labels_new(&replay->episodes, error));
     PPL_TRY(ppl_labels_new(&replay->subjects, error));
     return ppl_labels_new(&replay->action_names, error);
@@ -147,7 +147,7 @@ static ppl_status prepare(ppl_replay *replay, struct reading_plan *plan, const p
     counters = MAX(counters, replay->subject + 1);
     ppl_csv_narrow(replay->csv, replay->is_own_log ? width_for(plan, NEXTS, counters) : 0);
     PPL_TRY(ppl_replay_survey(replay, sizes ? 0 : plan->bins, error));
-    return ppl_replay_find_extras(replay, width_for(plan, ENDS, MAX(counters, 2)), error);
+    return ppl_replay_find_extras(replay, width_for(plan, TRUNCATIONS, MAX(counters, 2)), error);
 }
 
 ppl_status ppl_replay_open(const char *path, const ppl_setting *settings,

@@ -131,20 +131,26 @@ static ppl_status read_episode(ppl_replay *replay, ppl_error *error)
     struct ppl_replay_place *const place = &replay->place;
     uint64_t episode = replay->subject == PPL_NONE ? 0 : ppl_scramble(place->run);
     bool ends = false;
+    bool truncates = false;
     for (uint32_t i = 0; i < replay->marker_count; i++) {
         struct ppl_marker *const marker = replay->markers + i;
         read_marker(replay, marker);
         if (marker->ends && marker->flag == PPL_FLAG_OTHER)
             return PPL_FAIL_AT_LINE(replay, error, PPL_E_FORMAT,
-                                    "\"%.40s\" is no flag for --end, such as 0, 1, false or true",
-                                    replay->csv->fields[marker->at]);
-        ends |= marker->ends && marker->flag == PPL_FLAG_YES;
+                                    "\"%.40s\" is no flag for --%s, such as 0, 1, false or true",
+                                    replay->csv->fields[marker->at],
+                                    marker->truncates ? "truncated" : "end");
+        if (marker->ends && marker->flag == PPL_FLAG_YES)
+            *(marker->truncates ? &truncates : &ends) = true;
         episode = marker->ends ? episode : ppl_scramble(episode + marker->name);
     }
     place->follows_end = place->ends;
     place->switches = episode != place->episode || place->ends;
     place->episode = episode;
-    place->ends = ends;
+    place->ends = ends || truncates;
+    /* Beside a truncation, "terminated" overrules it, while "done" is merely always raised. */
+    replay->truncates_alone |= truncates && !ends;
+    place->is_truncated = truncates && !(ends && replay->truncates_alone);
     return PPL_OK;
 }
 

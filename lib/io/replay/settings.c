@@ -16,6 +16,8 @@ static const ppl_setting_info table[] = {
      FIELD(lists[EPISODES]), PPL_SETTING_TEXT, 0, 0},
     {"end", "COL[,COL...]", NULL, "a flag that is true or 1 in an episode's last row",
      FIELD(lists[ENDS]), PPL_SETTING_TEXT, 0, 0},
+    {"truncated", "COL[,COL...]", NULL, "the same, where it was only cut off, as by a time limit",
+     FIELD(lists[TRUNCATIONS]), PPL_SETTING_TEXT, 0, 0},
     {"subject", "COL", NULL, "whose rows these are; each subject teaches a learner of its own",
      FIELD(lists[SUBJECTS]), PPL_SETTING_TEXT, 0, 0},
     {"reward", "COL", NULL, "what the row's action earned; without actions, what arriving did",
@@ -114,7 +116,8 @@ static ppl_status find_columns(ppl_replay *replay, const char *path, struct read
         for (; plan->count[role] < names->count[role]; name++) {
             uint32_t at = 0;
             PPL_TRY(ppl_csv_find(replay->csv, *name, &at, error));
-            if (plays(plan, role, at) || (role == ENDS && plays(plan, EPISODES, at)))
+            const bool is_flag = role == ENDS || role == TRUNCATIONS;
+            if (plays(plan, role, at) || (is_flag && plays(plan, EPISODES, at)))
                 return PPL_FAIL(error, PPL_E_ARGUMENT, "%s: column %.40s is given twice",
                                 table[role].name, *name);
             if (role >= CUTS && !plays(plan, STATES, at))

@@ -5,10 +5,22 @@
 #include "io/replay/inside.h"
 
 /* The settings that name columns. They come first in the table. */
-enum role { STATES, ACTIONS, NEXTS, EPISODES, ENDS, SUBJECTS, REWARDS, CUTS, REALS, ROLES };
+enum role {
+    STATES,
+    ACTIONS,
+    NEXTS,
+    EPISODES,
+    ENDS,
+    TRUNCATIONS,
+    SUBJECTS,
+    REWARDS,
+    CUTS,
+    REALS,
+    ROLES
+};
 
 struct reading_plan {
-    ppl_setting in_force[16]; /* those given, and for the rest those of an earlier replay */
+    ppl_setting in_force[20]; /* those given, and for the rest those of an earlier replay */
     const char *lists[ROLES];
     bool interleaved, exact_labels;
     uint32_t bins, header;

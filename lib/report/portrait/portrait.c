@@ -127,9 +127,9 @@ ppl_status ppl_portrait_draw(ppl_portrait *portrait, const ppl_step *step, uint1
                      "Trial %" PRIu64 ", step %" PRIu64 ": %-7s at %d,%d  light %" PRIu32 "%s",
                      step->progress->episodes, step->progress->episode_steps,
                      MOVES[step->action % 3], robot.x, robot.y, seen->light,
-                     seen->episode_end ? "  found the lamp"
-                     : seen->blocked   ? "  blocked"
-                                       : "");
+                     seen->episode_end && !step->cut_short ? "  found the lamp"
+                     : seen->blocked                       ? "  blocked"
+                                                           : "");
     ppl_canvas_print(&portrait->frame, 0, 1, INK_FAINT,
                      "^>v< robot  s start  * lit lamp  o dark lamp");
     ppl_agent_trace(portrait->agent, portrait->trace);

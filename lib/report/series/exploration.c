@@ -106,7 +106,7 @@ static ppl_status follow_reward(struct series *series, struct rows *rows, bool s
         found->earned = starts_run && rows->step > 1 ? NAN : 0;
     found->earning_episode = rows->episode;
     found->earned += reward;
-    const double earned = ppl_rows_number(rows, ENDED) == 1 ? found->earned : NAN;
+    const double earned = ppl_rows_number(rows, ENDED) > 0 ? found->earned : NAN;
     ppl_late_mean_add(&found->reward, reward);
     ppl_late_mean_add(&found->returns, isnan(earned) ? 0 : earned);
     ppl_late_mean_add(&found->endings, !isnan(earned));
