@@ -23,7 +23,7 @@
 
 #include <ppl/agent.h>
 
-/** The room for a study's identifier, such as sim-1-5d41402a, with its terminator. */
+/** The room for a study's identifier, such as data-1-5d41402a, with its terminator. */
 #define PPL_STUDY_ID_SIZE 48
 
 /** What a file holds. */
@@ -47,9 +47,10 @@ typedef struct ppl_outputs ppl_outputs;
 
 /**
  * Writes into id, and returns, what tells one study from another: sim, robot or (with no body)
- * data; the seed; and a hash of the agent, the body, their settings and more. Body and more may be
- * NULL. The runs and shards of a study share it, but a robot's ends in a dot and a part that is new
- * at each call, since no recording can be repeated. Cost: O(settings squared).
+ * data; the seed; a hash of a simulated body and its settings; and one of the agent, its settings
+ * and more. Body and more may be NULL. The runs and shards of a study share it, but a robot's ends
+ * in a dot and a part that is new at each call, since no recording can be repeated.
+ * Cost: O(settings squared).
  */
 PPL_API const char *ppl_study_id(const ppl_agent *agent, const ppl_body *body,
                                  const ppl_setting *more, char id[PPL_STUDY_ID_SIZE]);

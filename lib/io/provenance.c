@@ -31,18 +31,22 @@ static uint64_t add_settings(uint64_t sum, const ppl_setting_info *table,
     return ppl_scramble(sum + total);
 }
 
-/* A world from a file counts by what it holds, since its name differs from machine to machine. */
-static uint64_t add_body(uint64_t sum, const ppl_body *body, bool is_robot)
+/*
+ * A world from a file counts by what it holds, since its name differs from machine to machine. One
+ * that was opened by no spec counts by its description.
+ */
+static uint64_t hash_world(const ppl_body *body)
 {
     const ppl_setting *settings = NULL;
     const char *const spec = ppl_body_origin(body, &settings, &(ppl_seed){0});
-    if (!spec || is_robot)
-        return sum;
+    const ppl_body_info *const info = ppl_body_describe(body);
+    if (!spec)
+        return ppl_scramble(ppl_hash_add(ppl_hash_add(info->states, info->actions), info->traits));
     const ppl_body_kind *const kind = ppl_body_kind_of(spec, NULL);
     const char *const colon = strchr(spec, ':');
     const bool is_file = !kind->name[0] || (colon && access(colon + 1, F_OK) == 0);
     const uint64_t fingerprint = is_file ? ppl_body_fingerprint(body) : 0;
-    return add_settings(fingerprint ? sum + fingerprint : ppl_hash_text(sum, spec), kind->settings,
+    return add_settings(fingerprint ? fingerprint : ppl_hash_text(0, spec), kind->settings,
                         settings);
 }
 
@@ -52,14 +56,17 @@ const char *ppl_study_id(const ppl_agent *agent, const ppl_body *body, const ppl
     const ppl_agent_type *const type = ppl_agent_type_of(agent);
     const ppl_body_info *const info = body ? ppl_body_describe(body) : ppl_agent_body_info(agent);
     const bool is_robot = info->traits & PPL_BODY_PHYSICAL;
-    uint64_t sum =
-        add_settings(ppl_hash_text(0, type->name), type->settings, ppl_agent_settings(agent));
-    sum = add_settings(body ? add_body(sum, body, is_robot) : sum, NULL, more);
-    const int length = snprintf(id, PPL_STUDY_ID_SIZE, "%s-%" PRIu64 "-%08" PRIx32,
+    const uint64_t sum = add_settings(
+        add_settings(ppl_hash_text(0, type->name), type->settings, ppl_agent_settings(agent)), NULL,
+        more);
+    char world[16] = "";
+    if (body && !is_robot)
+        snprintf(world, sizeof world, "%08" PRIx32 "-", (uint32_t)hash_world(body));
+    const int length = snprintf(id, PPL_STUDY_ID_SIZE, "%s-%" PRIu64 "-%s%08" PRIx32,
                                 is_robot ? PPL_ROBOT_STUDY
                                 : body   ? PPL_SIMULATED_STUDY
                                          : PPL_BODILESS_STUDY,
-                                ppl_agent_seed(agent).study, (uint32_t)sum);
+                                ppl_agent_seed(agent).study, world, (uint32_t)sum);
     uint32_t recording = 0;
     if (is_robot && getrandom(&recording, sizeof recording, 0) > 0)
         snprintf(id + length, PPL_STUDY_ID_SIZE - (size_t)length, ".%08" PRIx32, recording);

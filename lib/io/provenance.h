@@ -1,4 +1,7 @@
-/* The parts of a study's identifier, KIND-SEED-SETTINGS, which a robot's ends with .RECORDING. */
+/*
+ * The parts of a study's identifier: sim-SEED-WORLD-AGENT, robot-SEED-AGENT.RECORDING, or
+ * data-SEED-AGENT, which a replay's ends with .RECORDING too.
+ */
 #ifndef PPL_IO_PROVENANCE_H
 #define PPL_IO_PROVENANCE_H
 
@@ -26,6 +29,18 @@ static inline bool ppl_is_same_study(const char *one, const char *other)
 {
     const size_t length = strcspn(one, ".");
     return length == strcspn(other, ".") && strncmp(one, other, length) == 0;
+}
+
+/* Whether both name one simulation under one seed, or one recording, whatever their agents. */
+static inline bool ppl_is_same_world(const char *one, const char *other)
+{
+    const char *const recording = strchr(one, '.');
+    const char *const its_recording = strchr(other, '.');
+    if (recording || its_recording)
+        return recording && its_recording && strcmp(recording, its_recording) == 0;
+    const char *const agent = strrchr(one, '-');
+    return agent && strncmp(one, PPL_SIMULATED_STUDY, strlen(PPL_SIMULATED_STUDY)) == 0 &&
+           strncmp(one, other, (size_t)(agent - one) + 1) == 0;
 }
 
 #endif

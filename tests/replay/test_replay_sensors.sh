@@ -89,7 +89,7 @@ replays_alike() {
     ppl-pig --body "$1" --steps 150 --log live.csv --memory 0 >/dev/null
     ppl-pig --replay live.csv --log again.csv --memory 0 "${@:2}" >/dev/null
     expect_equal "$(sensors_in again.csv)" "$(sensors_in live.csv)"
-    local first_columns='s/,[a-z]*-1-[0-9a-f.]*,.*//' # as far as the study
+    local first_columns='s/,[a-z]*-1-[0-9a-f.-]*,.*//' # as far as the study
     cmp <(sed "1d;$first_columns" live.csv) <(sed "1d;$first_columns" again.csv)
 }
 

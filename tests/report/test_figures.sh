@@ -121,12 +121,28 @@ test_strategies_are_scored_on_one_walk() {
     quietly ppl-report plan=m.plan.csv --figures alone
     diff <(grep plan apart/accuracy.csv) <(grep plan alone/accuracy.csv)
     expect_words apart.html "its own path, so not to be compared"
+}
 
-    # Both number their states and have four actions, under one seed.
-    quietly ppl-pig --body dense --steps 200 --log dense.csv
-    quietly ppl-pig --body room --steps 200 --log room.csv
-    quietly ppl-report dense.csv room.csv --output unlike.html
-    expect_words unlike.html "its own path, so not to be compared"
+# Each pair has one seed, and the same columns, names and number of steps.
+test_logs_of_different_worlds_are_not_compared() {
+    need_tools
+    for slip in 0 0.3; do
+        quietly ppl-pig --body "$ROOT/examples/worlds/rooms.txt" --slip $slip --steps 60 --log map$slip.csv
+    done
+    for way in 1 2; do
+        { echo place && seq 60 | awk -v way=$way '{ print $1 * way % 5 }'; } >walk$way.csv
+        quietly ppl-pig --replay walk$way.csv --state place --log mouse$way.csv --save mouse$way.ppl
+    done
+    for pair in map mouse; do
+        quietly ppl-report $pair*.csv --output $pair.html
+        expect_words $pair.html "its own path, so not to be compared"
+        expect_equal "$(grep -c 'class="result"' $pair.html)" 2
+    done
+    expect_failure 2 "not of one study" ppl-report a=mouse1.csv a=mouse2.ppl
+
+    quietly ppl-pig --replay walk1.csv --state place --prior crp --log again.csv
+    quietly ppl-report mouse1.csv again.csv --output same.html
+    expect_words same.html "scored on one walk"
 }
 
 test_a_grids_graph_is_drawn_on_the_map_with_every_state() {

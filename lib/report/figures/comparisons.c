@@ -67,8 +67,6 @@ static const char *on_walk(const struct figure *figure, const struct series *ser
         if (other != series && other->trends[ACCURACY_TREND].count)
             ++*(other->world == series->world ? &peers : &others);
     }
-    if (peers && !series->saved)
-        return "Logs that agree in seed and names are taken for one world, and scored on one walk";
     return peers    ? "Series of one world are scored on one walk, with a share from each"
            : others ? "Scored on its own path, so not to be compared"
                     : NULL;

@@ -94,11 +94,8 @@ static ppl_status check_runs(struct series *series, const struct report_config *
 /* Whether a study may be that of the series so far. Files of 0.1.0 name none. */
 static bool admits(const struct series *series, const char *study)
 {
-    const uint32_t count = ppl_labels_count(series->studies);
-    for (uint32_t i = 0; i < count; i++)
-        if (ppl_is_same_study(ppl_labels_text(series->studies, i), study))
-            return true;
-    return count == 0 || !study[0];
+    return !study[0] || ppl_labels_count(series->studies) == 0 ||
+           ppl_labels_find(series->studies, study) != PPL_NONE;
 }
 
 static ppl_status check_studies(const ppl_report *report, size_t index, ppl_error *error)

@@ -1,14 +1,6 @@
 /* Which series were in the same world, so that they can be compared run by run. */
-#include "base/check.h"
 #include "io/provenance.h"
 #include "report/series/series.h"
-
-/* Whether two studies are of one kind and seed. Their hashes differ with the agent. */
-static bool have_one_seed(const char *one, const char *other)
-{
-    const char *const hash = strrchr(one, '-');
-    return hash && strncmp(one, other, (size_t)(hash - one) + 1) == 0;
-}
 
 /* Whether two numbers among the names, or PPL_NONE, stand for the same. */
 static bool are_alike(const struct exploration *one, uint32_t name, const struct exploration *other,
@@ -34,15 +26,6 @@ static bool have_one_naming(const struct exploration *one, const struct explorat
     return true;
 }
 
-static bool log_one_kind_of_body(const struct input *one, const struct input *other)
-{
-    static const enum column OF_BODY[] = {REWARD, ENDED, X, ACTION_NAME};
-    for (size_t i = 0; i < PPL_COUNT_OF(OF_BODY); i++)
-        if ((one->layout.at[OF_BODY[i]] == PPL_NONE) != (other->layout.at[OF_BODY[i]] == PPL_NONE))
-            return false;
-    return true;
-}
-
 /* Whether each could follow the other's walk. */
 static bool have_one_form(const struct exploration *one, const struct exploration *other)
 {
@@ -52,7 +35,12 @@ static bool have_one_form(const struct exploration *one, const struct exploratio
            !one->sizes.states == !other->sizes.states && have_one_naming(one, other);
 }
 
-/* Checkpoints name their worlds. Logs show only their seeds, columns and names. */
+/* Whether a series' study says what its world was. A robot's does not, and 0.1.0 named no study. */
+static bool names_its_world(const struct input *input)
+{
+    return input->study[0] && !ppl_is_robots(input->study);
+}
+
 static bool share_a_world(const struct series *one, const struct series *other)
 {
     const struct input *const a = one->first;
@@ -60,12 +48,11 @@ static bool share_a_world(const struct series *one, const struct series *other)
     if (a->has_light != b->has_light || a->first_run != b->first_run ||
         !have_one_form(one->exploration, other->exploration))
         return false;
-    if (one->saved && other->saved && one->saved->origin[0])
-        return strcmp(one->saved->origin, other->saved->origin) == 0 &&
-               strcmp(one->saved->setting, other->saved->setting) == 0;
-    const bool is_replay = strncmp(a->study, PPL_BODILESS_STUDY, strlen(PPL_BODILESS_STUDY)) == 0;
-    return have_one_seed(a->study, b->study) && log_one_kind_of_body(a, b) &&
-           (!is_replay || one->steps == other->steps);
+    if (names_its_world(a) && names_its_world(b))
+        return ppl_is_same_world(a->study, b->study);
+    return one->saved && other->saved && one->saved->origin[0] &&
+           strcmp(one->saved->origin, other->saved->origin) == 0 &&
+           strcmp(one->saved->setting, other->saved->setting) == 0;
 }
 
 void ppl_report_match_worlds(ppl_report *report)
