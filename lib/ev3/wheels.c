@@ -15,6 +15,8 @@
 #define STALL_SECONDS 1.5
 /* A leg that would be shorter goes more slowly, so that the motors have time to reach its speed. */
 #define LEG_SECONDS 0.25
+/* A trip that would take longer has several legs. With the usual sizes, a cell takes one. */
+#define FULL_LEG_SECONDS 2.3
 /* A leg of which nothing was seen is over this long after it was due to be. */
 #define UNSEEN_SECONDS 0.5
 
@@ -26,7 +28,8 @@ enum {
     LONG_LEG_DEGREES = 30,
     SLOWEST_PERCENT = 5,
     STICTION_MS = 40,
-    MOST_LEGS = 8,
+    LONGEST_LEG_MS = 2500, /* for which the wheels may run on without the host */
+    MOST_LEGS = 8,         /* besides two for each full one */
     MOST_ALARMS = 3
 };
 
@@ -136,9 +139,10 @@ static ppl_ev3_motion plan_leg(const struct trip *trip, double degrees, int32_t 
     const double percent = fmin(fmax(round(degrees / (pace * LEG_SECONDS)), SLOWEST_PERCENT),
                                 trip->rig->config.speed_percent);
     const double speed = copysign(percent, trip->degrees_left);
+    const double ms = 1000 * degrees / (percent * pace) + extra_ms;
     return (ppl_ev3_motion){.percent = (int32_t)speed,
                             .degrees_per_second = (int32_t)lround(speed * pace),
-                            .ms = (int32_t)lround(1000 * degrees / (percent * pace)) + extra_ms,
+                            .ms = (int32_t)lround(fmin(ms, LONGEST_LEG_MS)),
                             .spin = trip->spin};
 }
 
@@ -157,10 +161,12 @@ static ppl_status judge_alarm(struct trip *trip, int alarms, ppl_ev3_way *way, p
 static ppl_status travel(struct trip *trip, double tolerance, ppl_ev3_way *way, ppl_error *error)
 {
     const double whole = fabs(trip->degrees_left);
+    const double full_leg = FULL_LEG_SECONDS * trip->rig->pace * trip->rig->config.speed_percent;
+    const int legs = MOST_LEGS + 2 * (int)(whole / full_leg);
     int32_t extra_ms = 0;
     int alarms = 0;
-    for (int leg = 0; leg < MOST_LEGS && fabs(trip->degrees_left) > tolerance; leg++) {
-        const double aim = fabs(trip->degrees_left);
+    for (int leg = 0; leg < legs && fabs(trip->degrees_left) > tolerance; leg++) {
+        const double aim = fmin(fabs(trip->degrees_left), full_leg);
         double *lag = &trip->rig->lags[aim < 2 * LONG_LEG_DEGREES ? EV3_SHORT_LEG
                                        : trip->spin               ? EV3_LONG_SPIN
                                                                   : EV3_LONG_ROLL];

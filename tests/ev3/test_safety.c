@@ -15,16 +15,21 @@ static void unplug_once_moving(void)
     fake_hid.absent |= truth().running;
 }
 
-TEST(every_move_is_bounded_so_a_lost_link_leaves_nothing_running)
+static void lose_the_link_and_expect_rest_after_ms(int ms)
 {
-    raise_usb_stage(NULL);
-    drive("r");
     fake_hid.ms_per_report = 1;
     fake_hid.before_report = unplug_once_moving;
     assert_refused(act(PPL_FORWARD), PPL_E_DISCONNECTED, "left the USB");
     assert_true(truth().running);
-    pass_ms(3000);
+    pass_ms(ms);
     assert_false(truth().running);
+}
+
+TEST(every_move_is_bounded_so_a_lost_link_leaves_nothing_running)
+{
+    raise_usb_stage(NULL);
+    drive("r");
+    lose_the_link_and_expect_rest_after_ms(3000);
     assert_place(1, 3, 90);
     assert_int_equal(truth().hazards, 0);
 }
@@ -32,12 +37,18 @@ TEST(every_move_is_bounded_so_a_lost_link_leaves_nothing_running)
 TEST(a_jammed_wheel_loses_power_though_the_link_is_lost)
 {
     raise_usb_stage(SETTINGS({"fault", "jam"}));
-    fake_hid.ms_per_report = 1;
-    fake_hid.before_report = unplug_once_moving;
-    assert_refused(act(PPL_FORWARD), PPL_E_DISCONNECTED, "left the USB");
-    assert_true(truth().running);
-    pass_ms(2100);
-    assert_false(truth().running);
+    lose_the_link_and_expect_rest_after_ms(2100);
+}
+
+TEST(a_slow_robot_gets_there_in_moves_that_are_no_longer)
+{
+    const char *const config = scratch_file("slow.conf", "keep-to-walls = no\nspeed-percent = 5\n");
+    build_usb_stage(NULL);
+    assert_ok(open_robot("ev3:usb", SETTINGS({"config", config})));
+    assert_ok(reset());
+    drive("f");
+    assert_place(0, 2, 0);
+    lose_the_link_and_expect_rest_after_ms(2500);
 }
 
 TEST(motors_are_stopped_on_an_error)
@@ -247,6 +258,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         STAGED(every_move_is_bounded_so_a_lost_link_leaves_nothing_running),
         STAGED(a_jammed_wheel_loses_power_though_the_link_is_lost),
+        STAGED(a_slow_robot_gets_there_in_moves_that_are_no_longer),
         STAGED(motors_are_stopped_on_an_error),
         STAGED(motors_are_stopped_and_released_on_close),
         STAGED(motors_are_stopped_on_an_interruption_and_do_not_start_again),
