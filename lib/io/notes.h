@@ -10,6 +10,10 @@
 /* The number of trials given up, then each trial's steps and optimum. */
 #define PPL_TRIALS_NOTE "trials"
 
+/* The steps after which a trial is given up, if they were chosen; else they are at least these. */
+#define PPL_MAX_STEPS_NOTE "max-steps"
+enum { PPL_SHORTEST_TRIAL_LIMIT = 10000 };
+
 /* Steps and the missing information after them, in pairs. */
 #define PPL_CURVE_NOTE "curve"
 

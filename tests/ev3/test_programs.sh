@@ -132,6 +132,27 @@ test_a_trial_that_cannot_end_stops_the_run_and_keeps_what_was_learned() {
     expect_between "$(jq '.steps_per_trial[0]' run.json)" 23 1020
 }
 
+test_a_report_compares_agents_by_their_steps() {
+    need_program gnuplot && need_program dot
+    emulate
+    ppl-learn --body "$spec" --agent dirichlet-q,context --trials 2 --unattended --report r.html --json >r.json
+    grep -qF "$(jq -r '.comparison | "In 2 trials, <b>context</b> took \(.[1].steps) steps, against \(.[0].steps) "' r.json)" r.html ||
+        fail "$(grep '"result' r.html)"
+}
+
+test_a_report_counts_the_attempts_at_a_trial_as_one() {
+    need_program gnuplot && need_program dot
+    emulate
+    for limit in "--trial-steps 30" "--max-steps 10"; do
+        ppl-learn --body "$spec" --agent dirichlet-q --trials 6 $limit --log r.csv --save r.ppl --json \
+            < <(yes '') >r.json 2>>asked.txt
+        ppl-report r.csv r.ppl --figures f
+        expect_equal "$(tail -n +2 f/steps.csv | cut -d, -f2,3 | xargs)" \
+            "$(jq -r '.steps_per_trial | keys[] as $i | "\($i + 1),\(.[$i])"' r.json | xargs)"
+    done
+    grep -q "is broken off" asked.txt
+}
+
 test_calibrate_never_destroys_a_file() {
     emulate --lamp-percent 0
     echo 'wheel-mm = 56' >ev3.conf

@@ -188,6 +188,11 @@ test_a_goal_has_its_outcome_and_its_route() {
     expect_equal "$(last_of f/path.m.csv path 2,3)" 5,5
     expect_equal "$(last_of f/path.m.csv path 6)" "$(awk -F, '$1 == 0 && $9 == 2' m.csv | wc -l)"
     grep -q 'exploring ends' f/missing.svg
+
+    quietly ppl-pig --body "$ROOT/examples/worlds/rooms.txt" --goal 3,3 --log r.csv
+    quietly ppl-report r.csv --figures f
+    expect_equal "$(grep -m 1 '^"path"' f/path.r.csv | cut -d, -f2,3)" \
+        "$(awk -F, '$9 == 1 { place = $13 "," $14 } END { print place }' r.csv)"
 }
 
 test_a_curve_ends_where_half_of_its_runs_have() {
@@ -213,6 +218,24 @@ test_a_room_is_told_by_its_hidden_states() {
         while read -r state; do grep "^$state," f/map.r.csv | cut -d'"' -f2; done | xargs)
     expect_equal "$(wc -w <<<"$trail")" 7
     [[ $(cut -d, -f5 r.csv | xargs) == *"$trail"* ]] || fail "$trail was never seen"
+}
+
+test_an_agent_is_not_credited_with_what_its_log_teaches_again() {
+    need_tools
+    quietly ppl-pig --body room:4x3 --memory 0 --steps 600 --log r.csv
+    quietly ppl-report r.csv --output r.html
+    expect_words r.html "Learned again from the log"
+    expect_words r.html "In 600 steps, r ended with"
+}
+
+test_trials_that_were_given_up_are_counted() {
+    need_tools
+    ppl-learn --agent dirichlet-q --max-steps 10 --trials 6 --log s.csv --save s.ppl --json >s.json
+    for file in s.csv s.ppl; do
+        quietly ppl-report $file --output s.html
+        expect_words s.html "|Trials|Given up|Steps|"
+        expect_words s.html "|6|$(jq -r '"\(.trials_given_up)|\(.steps)"' s.json)|"
+    done
 }
 
 test_names_in_a_maps_key_and_in_the_result_stay_text() {

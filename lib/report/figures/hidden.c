@@ -166,7 +166,7 @@ static void draw_map(struct figure *figure, const struct learned_map *map)
         draw_freely(figure, map);
     ppl_figure_say(figure, "}\n");
     if (drawn < map->node_count)
-        ppl_figure_note(figure, "%" PRIu32 " with no clear link to the rest are left out. ",
+        ppl_figure_note(figure, "States with no clear link to the rest are left out: %" PRIu32 ". ",
                         map->node_count - drawn);
     if (!figure->series->lent_model)
         ppl_figure_note(figure, "Learned again from the log%s.",

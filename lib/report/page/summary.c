@@ -22,11 +22,12 @@ static const struct wording {
     [HIDDEN_RESULT] = {"Hidden states", "told apart", " hidden states", true, 0},
     [MISSING_RESULT] = {"Missing information (bits)", "was left with",
                         " bits of missing information", false, -1},
-    [TRIALS_RESULT] = {"Trials", "finished", " trials", true, 0},
+    [TRIALS_RESULT] = {"Trials", .is_count = true},
+    [GIVEN_UP_RESULT] = {"Given up", .is_count = true},
     [LOSS_RESULT] = {"Surprise (bits a step)*", "ended with", " bits of surprise a step", false, 0},
     [STATES_RESULT] = {"States met", "met", " states", true, 0},
     [STAGE_RESULT] = {"Steps exploring", "explored for", " steps", true, 0},
-    [LENGTH_RESULT] = {"Steps", "took", " steps", true, 0}};
+    [LENGTH_RESULT] = {"Steps", "took", " steps", true, -1}};
 
 static void print_number(FILE *file, double value, int decimals)
 {
@@ -69,25 +70,37 @@ static void print_result(FILE *file, const struct series *series, enum result re
 }
 
 /* Reward and light lead only where they were sought. */
+static bool can_lead(const struct series *series, enum result result)
+{
+    if (!series->results[result].count || !wordings[result].before)
+        return false;
+    if (result == RETURN_RESULT || result == REWARD_RESULT)
+        return series->results[STAGE_RESULT].count;
+    return result != WASTED_RESULT || !series->exploration;
+}
+
 static enum result leading_result(const struct series *series)
 {
     enum result result = 0;
-    while (result < LENGTH_RESULT &&
-           (!series->results[result].count ||
-            ((result == RETURN_RESULT || result == REWARD_RESULT) &&
-             !series->results[STAGE_RESULT].count) ||
-            ((result == WASTED_RESULT || result == TRIALS_RESULT) && series->exploration)))
+    while (result < LENGTH_RESULT && !can_lead(series, result))
         result++;
     return result;
+}
+
+/* A seeker whose fewest steps are unknown, as on a robot, is judged by all that it took. */
+static bool is_over_trials(const struct series *series, enum result result)
+{
+    return result == WASTED_RESULT ||
+           (result == LENGTH_RESULT && series->results[TRIALS_RESULT].mean > 0);
 }
 
 /* The steps, or trials, after which a result was measured. */
 static double extent_of(const struct series *series, enum result result)
 {
     return series
-        ->results[result == WASTED_RESULT    ? TRIALS_RESULT
-                  : result == MISSING_RESULT ? SCORED_RESULT
-                                             : LENGTH_RESULT]
+        ->results[is_over_trials(series, result) ? TRIALS_RESULT
+                  : result == MISSING_RESULT     ? SCORED_RESULT
+                                                 : LENGTH_RESULT]
         .mean;
 }
 
@@ -95,20 +108,19 @@ static bool are_rivals(const struct series *one, const struct series *other)
 {
     const enum result result = leading_result(one);
     return one->world == other->world && result == leading_result(other) &&
-           (result == GOAL_RESULT || result == TRIALS_RESULT ||
-            extent_of(one, result) == extent_of(other, result));
+           (result == GOAL_RESULT || extent_of(one, result) == extent_of(other, result));
 }
 
 static void print_claim(FILE *file, const struct series *series, enum result result)
 {
     const ppl_tally *const results = series->results;
-    if (result != LENGTH_RESULT) {
+    const bool has_trials = is_over_trials(series, result);
+    if (result != LENGTH_RESULT || has_trials) {
         const double extent = extent_of(series, result);
         fputs("In ", file);
         print_number(file, extent, 0);
-        fprintf(file, " %s%s%s, ", result == WASTED_RESULT ? "trial" : "step",
-                extent == 1 ? "" : "s",
-                result != WASTED_RESULT && results[LENGTH_RESULT].squares > 0 ? " on average" : "");
+        fprintf(file, " %s%s%s, ", has_trials ? "trial" : "step", extent == 1 ? "" : "s",
+                !has_trials && results[LENGTH_RESULT].squares > 0 ? " on average" : "");
     }
     ppl_write_markup(file, "<b>", series->name, "</b> ");
     if (result == GOAL_RESULT && results[result].count == 1 && series->run_count == 1) {
@@ -217,7 +229,8 @@ void ppl_summary_print_table(FILE *file, const ppl_report *report)
         has_bodies |= series->saved && series->saved->origin[0];
         has_runs |= series->run_count > 1;
         for (size_t i = 0; i < RESULTS; i++)
-            is_shown[i] |= series->results[i].count > 0;
+            is_shown[i] |=
+                i == GIVEN_UP_RESULT ? series->results[i].mean > 0 : series->results[i].count > 0;
     }
     fputs("<table>\n<tr><th>Series", file);
     for (size_t i = 0; i < PPL_COUNT_OF(wordings); i++)

@@ -90,10 +90,13 @@ static void follow_path(struct exploration *found, struct rows *rows)
         return;
     found->leaves_cells |= x != floor(x) || y != floor(y);
     if (!isnan(found->first_stage_steps) && !found->has_route && !found->leaves_cells) {
+        const bool has_start = found->path.count > 0;
         found->has_route = true;
         found->path.count = 0;
-        ppl_track_add(&found->path, ppl_rows_number(rows, X), ppl_rows_number(rows, Y));
+        if (has_start)
+            ppl_track_add(&found->path, found->place.x, found->place.y);
     }
+    found->place = (ppl_place){.x = x, .y = y};
     ppl_track_add(&found->path, x, y);
 }
 
@@ -156,8 +159,7 @@ ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool st
     PPL_TRY(meet_action(found, rows));
     PPL_TRY(follow_learning(series, rows));
     PPL_TRY(follow_reward(series, rows, starts_run));
-    const bool starts_route = !isnan(found->first_stage_steps) && !found->has_route;
-    if (rows->run == series->shown_run && (!found->path.is_cut || starts_route))
+    if (rows->run == series->shown_run)
         follow_path(found, rows);
     if (found->present_walk.count == RELEARNED_STEPS)
         found->is_cut = true;

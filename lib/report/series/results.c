@@ -32,13 +32,19 @@ static ppl_status take_measures(struct series *series, const ppl_agent *agent, p
 }
 
 /* Without a log, they make the curves too. */
-static ppl_status take_trials(struct series *series, const char *note, ppl_error *error)
+static ppl_status take_trials(struct series *series, const ppl_setting *notes, ppl_error *error)
 {
+    struct seeking *const seeking = series->seeking;
+    const char *const limit = ppl_settings_value(notes, PPL_MAX_STEPS_NOTE);
+    if (limit && ppl_parse_whole("", limit, 1, UINT64_MAX, &seeking->most_steps, NULL) == PPL_OK)
+        seeking->step_limit = seeking->most_steps;
+    const char *note = ppl_settings_value(notes, PPL_TRIALS_NOTE);
     uint64_t trial = 0;
+    double given_up = NAN;
     double steps = 0;
     double fewest = 0;
     double wasted = 0;
-    ppl_note_take_number(&note, &steps);
+    ppl_note_take_number(&note, &given_up);
     while (ppl_note_take_number(&note, &steps) && ppl_note_take_number(&note, &fewest)) {
         trial++;
         wasted += steps - fewest;
@@ -50,6 +56,7 @@ static ppl_status take_trials(struct series *series, const char *note, ppl_error
     ppl_trend_end_run(&series->trends[STEPS_TREND]);
     ppl_trend_end_run(&series->trends[FEWEST_TREND]);
     ppl_result_add(series->saved_results, TRIALS_RESULT, trial ? (double)trial : NAN);
+    ppl_result_add(series->saved_results, GIVEN_UP_RESULT, trial ? given_up : NAN);
     ppl_result_add(series->saved_results, WASTED_RESULT, trial ? wasted : NAN);
     return PPL_OK;
 }
@@ -73,7 +80,7 @@ ppl_status ppl_results_take_checkpoint(struct series *series, const ppl_setting 
 {
     ppl_result_add(series->saved_results, LENGTH_RESULT, (double)ppl_agent_progress(agent)->steps);
     if (series->seeking)
-        PPL_TRY(take_trials(series, ppl_settings_value(notes, PPL_TRIALS_NOTE), error));
+        PPL_TRY(take_trials(series, notes, error));
     PPL_TRY(take_scores(series, ppl_settings_value(notes, PPL_CURVE_NOTE), ppl_agent_model(agent),
                         body, error));
     return take_measures(series, agent, error);
@@ -137,9 +144,11 @@ ppl_status ppl_results_settle(struct series *series, ppl_error *error)
             results[i] = saved[i];
 
     const ppl_model *const hidden = series->exploration ? ppl_series_hidden_part(series) : NULL;
-    if (!hidden || !results[HIDDEN_RESULT].count)
-        results[HIDDEN_RESULT] =
-            (ppl_tally){!!hidden, hidden ? ppl_model_states_seen(hidden) : 0, 0};
+    /* Those that were learned again from a log are not the agent's, which may have had none. */
+    if (!hidden)
+        results[HIDDEN_RESULT] = (ppl_tally){0};
+    else if (!results[HIDDEN_RESULT].count && series->lent_model)
+        ppl_result_add(results, HIDDEN_RESULT, ppl_model_states_seen(hidden));
     if (series->is_measured)
         results[STATES_RESULT] = (ppl_tally){0};
     ppl_result_add(results, FORESEEN_RESULT, count_foreseen(series->sensing));

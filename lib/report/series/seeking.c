@@ -1,5 +1,7 @@
 /* What is kept of each row of a light seeker's log. */
 #include "base/grow.h"
+#include "io/notes.h"
+#include "io/provenance.h"
 #include "report/series/series.h"
 
 #include <math.h>
@@ -131,7 +133,7 @@ static void take_snapshots(struct seeking *seeking, const struct report_config *
 }
 
 static ppl_status end_trial(struct series *series, const struct report_config *config,
-                            bool is_shown, ppl_error *error)
+                            bool is_shown, bool is_given_up, ppl_error *error)
 {
     struct seeking *const seeking = series->seeking;
     if (is_shown)
@@ -139,17 +141,33 @@ static ppl_status end_trial(struct series *series, const struct report_config *c
     const double steps = (double)seeking->trial_steps;
     seeking->trial_steps = 0;
     seeking->trials++;
+    seeking->given_up += is_given_up;
     seeking->wasted += steps - seeking->fewest;
     PPL_TRY(ppl_trend_add(&series->trends[STEPS_TREND], seeking->trial, steps, error));
     return ppl_trend_add(&series->trends[FEWEST_TREND], seeking->trial, seeking->fewest, error);
+}
+
+/* An attempt that did not reach the light was given up, unless a robot broke it off to try again.
+ */
+static ppl_status end_attempt(struct series *series, const struct report_config *config,
+                              bool is_shown, ppl_error *error)
+{
+    struct seeking *const seeking = series->seeking;
+    const uint64_t limit = seeking->most_steps ? seeking->most_steps : PPL_SHORTEST_TRIAL_LIMIT;
+    if (ppl_is_robots(series->first->study) && seeking->attempt_steps < limit) {
+        seeking->retries++;
+        return PPL_OK;
+    }
+    seeking->step_limit = seeking->attempt_steps;
+    return end_trial(series, config, is_shown, true, error);
 }
 
 static void start_run(struct seeking *seeking, const struct report_config *config, ppl_place start,
                       bool is_shown)
 {
     seeking->pose = config->state ? config->pose : start;
-    seeking->trial_steps = seeking->visits = 0;
-    seeking->trials = seeking->wasted = 0;
+    seeking->trial_steps = seeking->visits = seeking->retries = 0;
+    seeking->trials = seeking->given_up = seeking->wasted = 0;
     if (is_shown) {
         seeking->shown_pose = seeking->pose;
         seeking->belief_pose = config->pose;
@@ -165,11 +183,12 @@ ppl_status ppl_seeking_row(struct series *series, const struct report_config *co
     const ppl_place pose = pose_at(rows, X);
     if (starts_run)
         start_run(seeking, config, pose, is_shown && !series->goes_on);
-    if (seeking->trial_steps > 0 && rows->episode != seeking->trial) {
-        seeking->step_limit = seeking->trial_steps;
-        PPL_TRY(end_trial(series, config, is_shown, rows->error));
-    }
-    seeking->trial = rows->episode;
+    if (seeking->trial_steps > 0 && rows->episode != seeking->attempt)
+        PPL_TRY(end_attempt(series, config, is_shown, rows->error));
+    const bool goes_on = seeking->trial_steps > 0 && rows->episode == seeking->attempt;
+    seeking->attempt_steps = goes_on ? seeking->attempt_steps + 1 : 1;
+    seeking->attempt = rows->episode;
+    seeking->trial = rows->episode > seeking->retries ? rows->episode - seeking->retries : 0;
     if (seeking->trial_steps++ == 0)
         seeking->fewest = ppl_rows_number(rows, OPTIMAL);
 
@@ -182,19 +201,20 @@ ppl_status ppl_seeking_row(struct series *series, const struct report_config *co
     const bool ended = ppl_rows_number(rows, ENDED) == 1;
     if (is_shown)
         PPL_TRY(follow_shown_run(series, rows, pose, ended));
-    return ended ? end_trial(series, config, is_shown, rows->error) : PPL_OK;
+    return ended ? end_trial(series, config, is_shown, false, rows->error) : PPL_OK;
 }
 
 ppl_status ppl_seeking_end_run(struct series *series, const struct report_config *config,
                                bool is_shown, ppl_error *error)
 {
     struct seeking *const seeking = series->seeking;
-    /* A last trial without an end was interrupted, unless it is as long as one given up before. */
-    if (seeking->trial_steps > 0 && seeking->trial_steps == seeking->step_limit)
-        PPL_TRY(end_trial(series, config, is_shown, error));
+    /* A last trial without an end was interrupted, unless it is as long as one that is given up. */
+    if (seeking->trial_steps > 0 && seeking->attempt_steps == seeking->step_limit)
+        PPL_TRY(end_trial(series, config, is_shown, true, error));
     if (is_shown && !config->trials)
         keep_snapshot(seeking, &seeking->before);
     ppl_result_add(series->results, TRIALS_RESULT, seeking->trials);
+    ppl_result_add(series->results, GIVEN_UP_RESULT, seeking->given_up);
     ppl_result_add(series->results, WASTED_RESULT, seeking->trials > 0 ? seeking->wasted : NAN);
     return PPL_OK;
 }

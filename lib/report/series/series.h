@@ -57,6 +57,7 @@ enum result {
     HIDDEN_RESULT,
     MISSING_RESULT,
     TRIALS_RESULT,
+    GIVEN_UP_RESULT, /* those of them that did not reach the light */
     LOSS_RESULT,
     STATES_RESULT,
     STAGE_RESULT, /* steps before the second stage */
@@ -127,6 +128,7 @@ struct exploration {
     struct late_mean loss, reward, returns, endings;     /* the last two are 0 where none ends */
     double missing_bits, scored_step, first_stage_steps; /* of the present run, or NaN */
     struct track path; /* on a map, that of the second stage once there is one */
+    ppl_place place;   /* the latest, since a row need not say where it began */
     bool has_route;    /* it is such a one */
     bool leaves_cells; /* has been at a place that is no cell of a map */
 
@@ -178,10 +180,13 @@ struct snapshot {
 
 /* What a light seeker's logs came to. */
 struct seeking {
+    uint64_t most_steps; /* after which a trial is given up, if a checkpoint says; else 0 */
+
     /* The present run. */
     ppl_place pose; /* whose values and chances are followed */
     uint64_t trial, trial_steps, step_limit, visits;
-    double fewest, trials, wasted;
+    uint64_t attempt, attempt_steps, retries; /* a log numbers each attempt at a trial anew */
+    double fewest, trials, given_up, wasted;
 
     /* The run that is shown. */
     ppl_place shown_pose, belief_pose, lamp;

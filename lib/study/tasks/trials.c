@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { STEPS_A_POSE = 100, SHORTEST_LIMIT = 10000 };
+enum { STEPS_A_POSE = 100 };
 
 struct trials {
     struct ppl_job *job;
@@ -17,7 +17,7 @@ struct trials {
 const char *ppl_job_max_steps(const struct ppl_job *job)
 {
     const char *const given = ppl_settings_value(job->study->plan.settings, "max-steps");
-    return given ? given : ppl_job_note(job, "max-steps");
+    return given ? given : ppl_job_note(job, PPL_MAX_STEPS_NOTE);
 }
 
 static size_t trials_ended(const struct ppl_job *job)
@@ -113,14 +113,15 @@ static ppl_status run_trials(struct ppl_job *job, ppl_error *error)
     char earlier_text[24];
     snprintf(earlier_text, sizeof earlier_text, "%" PRIu64, earlier);
     ppl_setting notes[4] = {{"first-trial", trials.next_trial_text},
-                            {limit ? "max-steps" : NULL, limit}};
+                            {limit ? PPL_MAX_STEPS_NOTE : NULL, limit}};
     notes[limit ? 2 : 1] = (ppl_setting){earlier ? "earlier-steps" : NULL, earlier_text};
     const uint64_t by_size = (uint64_t)STEPS_A_POSE * ppl_body_describe(job->body)->states;
-    ppl_run_options options = {.size = sizeof options,
-                               .episodes = last - trials_ended(job),
-                               .episode_steps = by_size > SHORTEST_LIMIT ? by_size : SHORTEST_LIMIT,
-                               .on_step = on_step,
-                               .user = &trials};
+    ppl_run_options options = {
+        .size = sizeof options,
+        .episodes = last - trials_ended(job),
+        .episode_steps = by_size > PPL_SHORTEST_TRIAL_LIMIT ? by_size : PPL_SHORTEST_TRIAL_LIMIT,
+        .on_step = on_step,
+        .user = &trials};
     if (limit)
         PPL_TRY(ppl_parse_whole("max-steps", limit, 1, UINT64_MAX, &options.episode_steps, error));
     job->notes = notes;
