@@ -85,6 +85,8 @@ END
     [[ ! -e ran ]]
     grep -qF '@x_1^2' f/gain-by-action.*.svg
     grep -qF '`touch ran`' f/loss.svg
+    grep -qF 'b\N' f/graph.*.1.svg
+    grep -qF 'b\N' <(sed "s/src='[^']*'//" p.html)
     grep -qF "\"'=1+1\"" f/graph.*.csv
     expect_equal "$(grep -c '<script\|<i>\|<b>&' p.html || true)" 0
 
@@ -245,6 +247,17 @@ test_an_explorer_among_lamps_gets_both_kinds_of_figure() {
     expect_equal "$(cut -d, -f1 f/steps.csv | uniq | head -n 3 | xargs)" "series c s"
     expect_equal "$(cut -d, -f1 f/loss.csv | uniq | xargs)" "series c"
     expect_close "$(cell f/trace.surprise_bits.csv '"s",1,' 3)" "3 | log2"
+}
+
+# The second subject meets more places, and tries the moves in another order.
+test_subjects_in_several_files_keep_their_own_sizes_and_names() {
+    need_tools
+    printf '%s\n' place,move 0,left 1,right 0,left 1,left 0, >ann.csv
+    printf '%s\n' place,move 0,right 1,jump 3,right 2,left 0, >bo.csv
+    ppl-pig --replay ann.csv --replay bo.csv --state place --action move --log m.csv --report m.html >/dev/null
+    ppl-report m.csv --run 1 --figures f
+    expect_equal "$(tail -n +2 f/gain-by-action.m.csv | cut -d, -f1 | uniq -c | xargs)" "4 left 3 right 1 jump"
+    grep -q right f/graph.m.0.svg
 }
 
 test_a_replay_of_measurements_needs_no_states() {

@@ -93,7 +93,7 @@ void ppl_figure_say(struct figure *figure, const char *format, ...)
 
 void ppl_figure_text(struct figure *figure, const char *text)
 {
-    ppl_write_text(figure->script, figure->drawing.tool == PLOTTER ? GNUPLOT : MARKUP, text);
+    ppl_write_text(figure->script, figure->drawing.tool == PLOTTER ? GNUPLOT : DOT, text);
 }
 
 void ppl_figure_note(struct figure *figure, const char *format, ...)

@@ -31,13 +31,48 @@ static struct span span_of_gains(struct figure *figure, const struct series *ser
     return (struct span){span.low / 2, span.high * 2};
 }
 
-/* Adds the steps whose action is from first to last. */
-static void add_gains(struct figure *figure, const char *label, uint32_t first, uint32_t last)
+/* The actions that have colours of their own, each as a step that took it. */
+struct legend {
+    uint32_t count;
+    const struct gain *steps[COLOURED_ACTIONS];
+};
+
+/* Actions go by name, since runs may number them differently. One that is not listed gives count.
+ */
+static uint32_t entry_of(const struct legend *legend, const struct gain *gain)
+{
+    uint32_t i = 0;
+    while (i < legend->count &&
+           (gain->name != legend->steps[i]->name ||
+            (gain->name == PPL_NONE && gain->action != legend->steps[i]->action)))
+        i++;
+    return i;
+}
+
+/* Lists the first actions, and tells whether there are others, which then take the last colour. */
+static bool list_actions(const struct exploration *found, struct legend *legend)
+{
+    for (uint32_t action = 0; action < found->actions; action++)
+        for (const struct gain *gain = found->gains; gain < found->gains + sample_size(found);
+             gain++) {
+            if (gain->action != action || entry_of(legend, gain) < legend->count)
+                continue;
+            if (legend->count == COLOURED_ACTIONS) {
+                legend->count--;
+                return true;
+            }
+            legend->steps[legend->count++] = gain;
+        }
+    return false;
+}
+
+static void add_gains(struct figure *figure, const char *label, const struct legend *legend,
+                      uint32_t entry)
 {
     const struct exploration *const found = figure->series->exploration;
     ppl_plot_layer(figure, label);
     for (const struct gain *gain = found->gains; gain < found->gains + sample_size(found); gain++)
-        if (gain->action >= first && gain->action <= last && is_drawn(gain))
+        if (entry_of(legend, gain) == entry && is_drawn(gain))
             PLOT_ROW(figure, gain->predicted_bits, gain->actual_bits, gain->probability,
                      gain->action);
     ppl_plot_end_layer(figure);
@@ -45,7 +80,7 @@ static void add_gains(struct figure *figure, const char *label, uint32_t first, 
 
 static void plot_by_probability(struct figure *figure)
 {
-    add_gains(figure, "step", 0, PPL_MAX_ACTIONS);
+    add_gains(figure, "step", &(struct legend){0}, 0);
     ppl_figure_say(figure, "set lmargin 8\nset rmargin at screen 0.8\nset cbrange [0:1]\nset "
                            "cblabel 'probability of the outcome'\n"
                            "plot $d0 using 1:2:3 with points pt 7 ps 0.4 * dot palette notitle, ");
@@ -53,13 +88,17 @@ static void plot_by_probability(struct figure *figure)
 
 static void plot_by_action(struct figure *figure)
 {
-    const uint32_t actions = figure->series->exploration->actions;
-    const uint32_t count = actions < COLOURED_ACTIONS ? actions : COLOURED_ACTIONS;
+    const struct exploration *const found = figure->series->exploration;
+    struct legend legend = {0};
+    const bool has_others = list_actions(found, &legend);
+    const uint32_t count = legend.count + has_others;
     for (uint32_t i = 0; i < count; i++) {
         char room[NAME_SIZE];
-        const bool is_rest = i + 1 == count && count < actions;
-        add_gains(figure, is_rest ? "others" : ppl_series_action(figure->series, i, room), i,
-                  is_rest ? actions : i);
+        const char *const name =
+            i == legend.count ? "others" : ppl_labels_text(found->names, legend.steps[i]->name);
+        add_gains(figure,
+                  name ? name : ppl_series_action(figure->series, legend.steps[i]->action, room),
+                  &legend, i);
         ppl_figure_say(figure, "t%" PRIu32 " = ", i);
         ppl_figure_text(figure, figure->layer);
         ppl_figure_say(figure, "\n");

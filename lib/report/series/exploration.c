@@ -70,15 +70,15 @@ static ppl_status keep_transition(struct series *series, const struct rows *rows
     return PPL_OK;
 }
 
-static ppl_status meet_action(struct exploration *found, const struct rows *rows)
+/* The replays of several files share a log, and each numbers its actions in its own order. */
+static ppl_status meet_action(struct series *series, const struct rows *rows, uint32_t *name)
 {
+    struct exploration *const found = series->exploration;
     if (rows->action >= found->actions)
         found->actions = rows->action + 1;
-    uint32_t name = PPL_NONE;
-    if (!found->action_name[rows->action]) {
-        PPL_TRY(add_name(found, rows, ACTION_NAME, &name));
-        found->action_name[rows->action] = name + 1;
-    }
+    PPL_TRY(add_name(found, rows, ACTION_NAME, name));
+    if (!found->action_name[rows->action] || rows->run == series->shown_run)
+        found->action_name[rows->action] = *name + 1;
     return PPL_OK;
 }
 
@@ -120,9 +120,11 @@ static ppl_status follow_reward(struct series *series, struct rows *rows, bool s
 static ppl_status follow_learning(struct series *series, struct rows *rows)
 {
     struct exploration *const found = series->exploration;
+    uint32_t name = PPL_NONE;
+    PPL_TRY(meet_action(series, rows, &name));
     const struct gain gain = {ppl_rows_number(rows, PREDICTED_BITS),
                               ppl_rows_number(rows, ACTUAL_BITS),
-                              ppl_rows_number(rows, PROBABILITY), rows->action};
+                              ppl_rows_number(rows, PROBABILITY), rows->action, name};
     sample_gain(found, gain);
     const double loss_bits = -log2(gain.probability);
     ppl_late_mean_add(&found->loss, loss_bits);
@@ -156,7 +158,6 @@ ppl_status ppl_exploration_row(struct series *series, struct rows *rows, bool st
         start_run(series, rows);
     if (isnan(found->first_stage_steps) && ppl_rows_number(rows, STAGE) == 2)
         found->first_stage_steps = (double)rows->step - 1;
-    PPL_TRY(meet_action(found, rows));
     PPL_TRY(follow_learning(series, rows));
     PPL_TRY(follow_reward(series, rows, starts_run));
     if (rows->run == series->shown_run)

@@ -34,17 +34,21 @@ static ppl_status find_sizes(const struct series *series, ppl_error *error)
     /* Numbers far sparser than the states met are codes, and not a count of states. */
     const bool is_bounded = !found->has_words && found->states > 1 &&
                             found->states / 1024 <= ppl_labels_count(found->labels);
-    ppl_body_info sizes = {.states = is_bounded ? found->states : 0, .actions = found->actions};
-    if (series->agent)
-        sizes = *ppl_agent_body_info(series->agent);
-    if (found->actions > sizes.actions ||
-        (sizes.states && (found->has_words || found->states > sizes.states)))
+    const ppl_body_info sizes = {.states = is_bounded ? found->states : 0,
+                                 .actions = found->actions};
+    const ppl_body_info *const saved = series->agent ? ppl_agent_body_info(series->agent) : &sizes;
+    const bool fits = !series->agent ||
+                      (found->actions <= saved->actions &&
+                       (!saved->states || (!found->has_words && found->states <= saved->states)));
+    /* Where both name their study, that decides: each file of a replay has sizes of its own. */
+    if (!fits && !(series->first->study[0] && series->saved->study[0]))
         return PPL_FAIL(
             error, PPL_E_FORMAT,
             "%s has states or actions that %s lacks, so they are not of one study; give "
             "them different names",
             series->first->path, series->saved->path);
-    found->sizes = (ppl_body_info){sizeof sizes, sizes.states, .actions = sizes.actions};
+    const ppl_body_info *const chosen = fits ? saved : &sizes;
+    found->sizes = (ppl_body_info){sizeof sizes, chosen->states, .actions = chosen->actions};
     return PPL_OK;
 }
 

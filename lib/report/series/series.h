@@ -104,7 +104,8 @@ struct track {
 };
 
 struct gain {
-    double predicted_bits, actual_bits, probability, action;
+    double predicted_bits, actual_bits, probability;
+    uint32_t action, name; /* the latter among the exploration's names, or PPL_NONE */
 };
 
 struct transition {
@@ -135,7 +136,7 @@ struct exploration {
     ppl_labels *labels, *names;
     uint32_t *name_of; /* [labels] a number among names, or PPL_NONE */
     size_t name_capacity;
-    uint32_t action_name[PPL_MAX_ACTIONS]; /* 1 + a number among names, or 0 */
+    uint32_t action_name[PPL_MAX_ACTIONS]; /* 1 + a number among names, or 0; the shown run's */
     uint32_t states, actions;              /* as many as the rows imply */
     bool has_words;                        /* as states, and not only numbers */
 

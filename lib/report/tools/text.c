@@ -20,13 +20,18 @@ static size_t character_size(const unsigned char *text)
     return text[0] >= 0xC0 && code >= lowest[size] && code <= 0x10FFFF && !is_reserved ? size : 0;
 }
 
+static bool is_markup(enum language language)
+{
+    return language == HTML || language == DOT;
+}
+
 static void write_byte(FILE *file, enum language language, unsigned char byte, unsigned char next)
 {
     const bool is_letter = (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
-    if (language == MARKUP && strchr("<>&\"'", byte))
+    if (is_markup(language) && strchr("<>&\"'", byte))
         fprintf(file, "&#%d;", byte);
-    else if (language == MARKUP && byte == '\\')
-        fputs("&#10741;", file); /* looks the same, and Graphviz expands no \N after it */
+    else if (language == DOT && byte == '\\')
+        fputs("&#92;&#92;", file); /* Graphviz halves them, and so expands no \N */
     else if (language == CSV && byte == '"')
         fputs("\"\"", file);
     else if (language == GNUPLOT && !is_letter && byte != ' ')
@@ -40,7 +45,7 @@ static void write_byte(FILE *file, enum language language, unsigned char byte, u
 
 void ppl_write_text(FILE *file, enum language language, const char *text)
 {
-    const char *const quote = language == MARKUP ? "" : "\"";
+    const char *const quote = is_markup(language) ? "" : "\"";
     fputs(quote, file);
     /* As in logs: a spreadsheet must neither run it nor drop its leading zeros. */
     if (language == CSV && text[0] &&
@@ -59,6 +64,6 @@ void ppl_write_text(FILE *file, enum language language, const char *text)
 void ppl_write_markup(FILE *file, const char *before, const char *text, const char *after)
 {
     fputs(before, file);
-    ppl_write_text(file, MARKUP, text);
+    ppl_write_text(file, HTML, text);
     fputs(after, file);
 }

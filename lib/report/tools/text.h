@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-/* Markup serves for HTML and for DOT's labels in angle brackets. The others come with quotes. */
-enum language { MARKUP, GNUPLOT, CSV };
+/* DOT is for labels in angle brackets. Text for gnuplot and CSV comes with its quotes. */
+enum language { HTML, DOT, GNUPLOT, CSV };
 
 /* Control characters, and bytes that are not UTF-8, become question marks. */
 void ppl_write_text(FILE *file, enum language language, const char *text);
