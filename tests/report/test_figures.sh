@@ -220,6 +220,14 @@ test_a_room_is_told_by_its_hidden_states() {
     [[ $(cut -d, -f5 r.csv | xargs) == *"$trail"* ]] || fail "$trail was never seen"
 }
 
+test_a_ring_is_not_taken_for_the_headings_of_one_cell() {
+    need_tools
+    quietly ppl-pig --body "$ROOT/examples/worlds/ring.pomdp" --steps 600 --save r.ppl
+    quietly ppl-report r.ppl --figures f
+    expect_between "$(wc -l <f/map.r.csv)" 5 8
+    expect_equal "$(grep -c ',\(90\|180\|270\)$' f/map.r.csv || true)" 0
+}
+
 test_an_agent_is_not_credited_with_what_its_log_teaches_again() {
     need_tools
     quietly ppl-pig --body room:4x3 --memory 0 --steps 600 --log r.csv
@@ -236,6 +244,11 @@ test_trials_that_were_given_up_are_counted() {
         expect_words s.html "|Trials|Given up|Steps|"
         expect_words s.html "|6|$(jq -r '"\(.trials_given_up)|\(.steps)"' s.json)|"
     done
+
+    # The body cut off the first trial, so the second is no further attempt at it.
+    printf '%s\n' run,step,state,action,next,trial,ended,study 0,1,0,0,1,1,2,robot-1-a 0,2,0,0,1,2,1,robot-1-a >cut.csv
+    quietly ppl-report cut.csv --output cut.html
+    expect_words cut.html "|cut|2|1|2|"
 }
 
 test_names_in_a_maps_key_and_in_the_result_stay_text() {

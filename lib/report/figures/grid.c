@@ -16,6 +16,10 @@ enum { MOTIONS = 7, MOST_ACTIONS = 5 }; /* every one of MOTIONS ^ actions is tri
 /* Below this a grid misleads. A map that is half learned has places twice, and may lie near it. */
 #define LEAST_FIT 0.6
 
+/* Turns are believed only among so many cells: any ring of four would pass for the headings of one.
+ */
+enum { LEAST_CELLS = 3 };
+
 /* Of a grid's mirror images the first wins, so this order suits the usual orders of actions. */
 static const struct grid_pose MOTION[MOTIONS] = {{0, -1, 0}, {1, 0, 0}, {0, 1, 0}, {-1, 0, 0},
                                                  {0, 0, 3},  {0, 0, 1}, {0, 0, 2}};
@@ -120,9 +124,13 @@ static double reckon(struct reckoning *self, uint32_t supposition, double to_bea
         return 0;
     qsort(self->sorted, self->placed, sizeof *self->sorted, compare_poses);
     double distinct = 1;
-    for (uint32_t i = 1; i < self->placed; i++)
-        distinct += compare_poses(self->sorted + i - 1, self->sorted + i) != 0;
-    return agreeing * distinct / self->placed;
+    double cells = 1;
+    for (const struct grid_pose *at = self->sorted + 1; at < self->sorted + self->placed; at++) {
+        distinct += compare_poses(at - 1, at) != 0;
+        cells += at[-1].x != at->x || at[-1].y != at->y;
+    }
+    const bool has_turns = distinct > cells;
+    return has_turns && cells < LEAST_CELLS ? 0 : agreeing * distinct / self->placed;
 }
 
 static void fit_grid(struct reckoning *self, bool *is_placed)

@@ -198,10 +198,11 @@ ppl_status ppl_seeking_row(struct series *series, const struct report_config *co
     for (uint32_t move = 0; is_followed && move < MOVES; move++)
         PPL_TRY(ppl_trend_add(&series->trends[FIRST_CHOICE_TREND + move], seeking->visits,
                               ppl_rows_number(rows, P_FORWARD + move), rows->error));
-    const bool ended = ppl_rows_number(rows, ENDED) == 1;
+    const double ended = ppl_rows_number(rows, ENDED);
     if (is_shown)
-        PPL_TRY(follow_shown_run(series, rows, pose, ended));
-    return ended ? end_trial(series, config, is_shown, false, rows->error) : PPL_OK;
+        PPL_TRY(follow_shown_run(series, rows, pose, ended == 1));
+    return ended > 0 ? end_trial(series, config, is_shown, ended == PPL_LOG_TRUNCATED, rows->error)
+                     : PPL_OK;
 }
 
 ppl_status ppl_seeking_end_run(struct series *series, const struct report_config *config,
