@@ -28,9 +28,9 @@ TEST(the_car_reaches_the_top_soon_and_is_learned_closely)
     assert_in_range(soon, 3, 5);
 }
 
-TEST(it_finds_what_matters_and_the_wall)
+static void find_what_matters(uint64_t seed)
 {
-    struct trial trial = start_trial((struct design){CAR, .noisy = 2}, 104, NULL);
+    struct trial trial = start_trial((struct design){CAR, .noisy = 2}, seed, NULL);
     take_steps(&trial, 1000);
     const ppl_model *const model = model_of(&trial);
     assert_between(ppl_sensors_dependence(model, 0, 1), 0.5, 1);
@@ -44,9 +44,17 @@ TEST(it_finds_what_matters_and_the_wall)
                                    after, &why));
     assert_close(after[0].value, -1.2, 1e-12);
     assert_between(after[1].value, -0.005, 0.005);
-    assert_between(after[2].value, 0.4, 0.6);
-    assert_between(after[2].sd, 0.25, 0.33);
+    for (uint32_t noisy = 2; noisy < 4; noisy++) {
+        assert_between(after[noisy].value, 0.4, 0.6);
+        assert_between(after[noisy].sd, 0.25, 0.33);
+    }
     end_trial(&trial);
+}
+
+TEST(it_finds_what_matters_and_the_wall)
+{
+    for (uint64_t seed = 100; seed <= 104; seed++)
+        find_what_matters(seed);
 }
 
 TEST(exploring_halves_the_pendulums_error)

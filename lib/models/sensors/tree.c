@@ -130,7 +130,7 @@ enum ppl_due ppl_tree_learn(struct ppl_model_tree *tree, const struct ppl_steps 
     tree->news += is_outlier ? OUTLIER_NEWS : 1;
     if (tree->news * FIT_GROWTH >= steps->count)
         return PPL_DUE_ALL;
-    return leaf->count > LEAF_GROWTH * leaf->fitted + 2 ? PPL_DUE_LEAF : PPL_DUE_NOTHING;
+    return leaf->count >= LEAF_GROWTH * leaf->fitted ? PPL_DUE_LEAF : PPL_DUE_NOTHING;
 }
 
 void ppl_tree_transfer(struct ppl_model_tree *tree, uint32_t width, ppl_archive *archive)

@@ -1,11 +1,13 @@
 /*
  * A tree is grown anew from the steps, the leaf with most error first. A leaf's cost in nats is
  *
- *     its terms' + sum over inliers (log s + e^2 / 2 s^2) + sum over outliers (their rarity +
- * size),
+ *     sum over terms (their choice + log 1/s) + sum over inliers (log s + e^2 / 2 s^2)
+ *         + sum over outliers (their rarity + size),
  *
- * so jumps that nothing explains spoil no fit. The cut to try is the one whose sides differ most in
- * the mean and spread of their errors, as at a wall. It stays if the two new leaves cost less.
+ * so jumps that nothing explains spoil no fit. A weight must be stated as finely as the noise s, or
+ * a few rows of noise would earn a leaf whenever some term passed through them by luck. The cut to
+ * try is the one whose sides differ most in the mean and spread of their errors, as at a wall. It
+ * stays if the two new leaves cost less.
  */
 #include "models/sensors/tree_fit.h"
 
@@ -106,7 +108,8 @@ static void fit_leaf(const struct growth *growth, struct part *part, struct ppl_
         outliers += fabs(room->errors[i]) > bar;
     leaf->fitted = part->count;
     part->squares = 0;
-    part->cost += (part->count - outliers) * (log(leaf->variance) + 1) / 2;
+    part->cost += (part->count - outliers) * (log(leaf->variance) + 1) / 2 -
+                  leaf->size * fmin(log(leaf->variance), 0) / 2;
     for (uint32_t i = 0; i < part->count; i++) {
         const double square = room->errors[i] * room->errors[i];
         part->squares += square;
