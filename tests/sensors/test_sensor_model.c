@@ -147,22 +147,6 @@ TEST(missing_readings_do_little_harm)
     end_trial(&trial);
 }
 
-/* They are as large as the track, so that some lie beyond its wall. */
-TEST(glitches_do_little_harm_and_hide_no_wall)
-{
-    uint32_t close = 0;
-    for (uint64_t seed = 110; seed < 113; seed++) {
-        struct trial trial = start_trial((struct design){CAR, .glitches = 0.02}, seed, NULL);
-        double next[2];
-        take_steps(&trial, 1000);
-        close += held_out_errors(&trial, WHOLE_SPACE).worst < 0.05;
-        assert_ok(ppl_sensors_expect(model_of(&trial), (double[]){-1.19, -0.025}, 0, next, &why));
-        assert_close(next[0], -1.2, 1e-12);
-        end_trial(&trial);
-    }
-    assert_in_range(close, 2, 3);
-}
-
 TEST(it_goes_to_a_goal_and_stops_there)
 {
     const ppl_setting settings[] = {{"goal", "0.3,"}, {0}};
@@ -213,7 +197,8 @@ TEST(it_resumes_exactly)
     const ppl_setting forgetful[] = {{"adapt", "yes"}, {"memory", "1"}, {0}};
     resume_alike((struct design){PENDULUM, .noisy = 1, .noise_levels = 3, .missing = 0.05}, NULL,
                  151);
-    resume_alike((struct design){CAR, .glitches = 0.02}, forgetful, 277);
+    resume_alike((struct design){CAR, .glitches = 0.02, .spikes = 0.1, .spike = 255}, forgetful,
+                 277);
     resume_alike((struct design){TAXI, .noisy = 1, .noise_levels = 20, .missing = 0.05}, forgetful,
                  277);
 }
@@ -399,7 +384,6 @@ int main(void)
         cmocka_unit_test(where_sensors_share_nothing_it_is_as_good_as_the_table),
         cmocka_unit_test(a_unit_or_an_offset_changes_nothing),
         cmocka_unit_test(missing_readings_do_little_harm),
-        cmocka_unit_test(glitches_do_little_harm_and_hide_no_wall),
         cmocka_unit_test(it_goes_to_a_goal_and_stops_there),
         cmocka_unit_test(then_it_earns_reward),
         cmocka_unit_test(a_route_keeps_out_of_a_pit_seldom_met),

@@ -133,6 +133,9 @@ static ppl_status report(struct world *world, ppl_observation *seen)
     seen->value_count = world->own + world->design.noisy;
     if (ppl_random_uniform(world->random) < world->design.glitches)
         world->values[0] += 2 * ppl_random_uniform(world->random) - 1;
+    for (uint32_t i = 0; world->design.spikes > 0 && i < seen->value_count; i++)
+        if (ppl_random_uniform(world->random) < world->design.spikes)
+            world->values[i] = world->design.spike;
     for (uint32_t i = 0; i < seen->value_count; i++)
         if (ppl_random_uniform(world->random) < world->design.missing)
             world->values[i] = NAN;

@@ -14,6 +14,7 @@ struct design {
     double unit, offset;   /* of the first sensor, if unit is not 0 */
     double missing;        /* the chance of each reading */
     double glitches;       /* the chance that the first sensor jumps for one reading */
+    double spikes, spike;  /* the chance that each reading is replaced, and by what */
 };
 
 struct world {

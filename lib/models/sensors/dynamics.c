@@ -2,6 +2,7 @@
 #include "models/sensors/dynamics.h"
 
 #include "base/check.h"
+#include "models/sensors/glitches.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -89,12 +90,15 @@ void ppl_dynamics_note_readings(struct ppl_dynamics *dynamics, const double *val
 
 void ppl_dynamics_begin(struct ppl_dynamics *dynamics, const double *values)
 {
+    double taken[PPL_MAX_SENSORS];
     double start[PPL_MAX_SENSORS];
+    ppl_glitches_screen(dynamics, values, NULL, taken);
     for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
-        start[sensor] = isnan(values[sensor]) ? dynamics->here[ppl_field_of(sensor, PPL_VALUE)]
-                                              : values[sensor];
+        start[sensor] =
+            isnan(taken[sensor]) ? dynamics->here[ppl_field_of(sensor, PPL_VALUE)] : taken[sensor];
     ppl_row_begin(&dynamics->steps, start, dynamics->here);
-    ppl_dynamics_note_readings(dynamics, values);
+    ppl_glitches_note(dynamics, values, taken);
+    ppl_dynamics_note_readings(dynamics, taken);
     dynamics->episodes += dynamics->episodes < UINT32_MAX;
     if (dynamics->episode_steps > dynamics->longest_episode)
         dynamics->longest_episode = dynamics->episode_steps;
@@ -133,8 +137,10 @@ void ppl_dynamics_transfer(struct ppl_dynamics *dynamics, ppl_archive *archive)
         ppl_archive_real(archive, &output->spread, 0, INFINITY);
         ppl_archive_real(archive, &output->tree_error, 0, INFINITY);
         ppl_archive_real(archive, &output->joint_error, 0, INFINITY);
-        if (output->tree)
+        if (output->tree) {
             ppl_tree_transfer(output->tree, steps->width, archive);
+            ppl_glitches_transfer(output, archive);
+        }
         for (uint32_t action = 0; output->pools && action < steps->actions; action++)
             ppl_pool_transfer(output->pools + action, steps, archive);
     }

@@ -8,6 +8,8 @@
 
 #include <ppl/model_type.h>
 
+#define PPL_MOST_DOUBT 0.7
+
 /* Purposes of random streams. */
 enum { PPL_RANDOM_SENSORS = PPL_RANDOM_USER - 8, PPL_RANDOM_PLANS };
 
@@ -19,6 +21,8 @@ struct ppl_output {
     double error, spread;
     /* Of late: the errors of a real one's tree alone, and of that with the nearby steps. */
     double tree_error, joint_error;
+    bool has_scale, was_glitch;  /* to tell glitches by; and whether its latest reading was one */
+    double glitch, glitch_share; /* that reading; and their share of late */
 };
 
 struct ppl_dynamics {
@@ -49,6 +53,12 @@ static inline bool ppl_is_noise(const struct ppl_dynamics *dynamics, uint32_t ou
 static inline uint64_t ppl_telling(const struct ppl_dynamics *dynamics)
 {
     return dynamics->all & ~dynamics->noise;
+}
+
+/* Whether the present readings are trusted. Doubtful ones are, once nearly all steps have some. */
+static inline bool ppl_is_sound(const struct ppl_dynamics *dynamics)
+{
+    return !(dynamics->doubtful & ~dynamics->noise) || dynamics->doubt > PPL_MOST_DOUBT;
 }
 
 /* Of an imagined row. */

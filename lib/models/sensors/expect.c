@@ -6,14 +6,13 @@
  */
 #include "models/sensors/expect.h"
 
+#include "models/sensors/glitches.h"
 #include "models/sensors/nearby.h"
 
 #include <math.h>
 
 /* A leaf's terms were chosen for its rows, so it understates its variance by about this much. */
 #define OVERFIT 4
-/* Doubtful steps are learned from once they are this share of all. */
-#define MOST_DOUBT 0.7
 
 /* Fills the next values of the real sensors, and tells whether any met a stop. */
 static bool expect_real(const struct ppl_dynamics *dynamics, double *row, double *bits)
@@ -120,17 +119,19 @@ void ppl_sensed_step_fill(const struct ppl_dynamics *dynamics, uint32_t action,
     ppl_row_act(steps, action, row);
     ppl_dynamics_expect_real(dynamics, row, NULL);
     ppl_dynamics_refine(dynamics, row, step->refinements);
-    const bool is_sound = !(dynamics->doubtful & ~dynamics->noise) || dynamics->doubt > MOST_DOUBT;
+    const bool is_sound = ppl_is_sound(dynamics);
     memcpy(step->expected, row, steps->width * sizeof *row);
+    ppl_glitches_screen(dynamics, seen->values, step->expected, step->taken);
     for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
-        const bool is_read = !isnan(seen->values[sensor]);
-        ppl_row_arrive(steps, sensor, is_read ? seen->values[sensor] : guess(dynamics, sensor, row),
+        const bool is_taken = !isnan(step->taken[sensor]);
+        const bool is_known =
+            !isnan(seen->values[sensor]) && is_sound && !dynamics->outputs[sensor].is_guess;
+        ppl_row_arrive(steps, sensor, is_taken ? step->taken[sensor] : guess(dynamics, sensor, row),
                        row);
-        row[ppl_field_of(sensor, PPL_IS_KNOWN)] =
-            is_read && is_sound && !dynamics->outputs[sensor].is_guess;
+        row[ppl_field_of(sensor, PPL_IS_KNOWN)] = !is_known ? 0 : is_taken ? 1 : PPL_GLITCH;
     }
     ppl_row_mark_stops(steps, row);
-    const bool is_timed_out = seen->episode_end && is_time_limit(dynamics, seen->values);
+    const bool is_timed_out = seen->episode_end && is_time_limit(dynamics, step->taken);
     ppl_row_arrive(steps, steps->sensors, seen->episode_end && !is_timed_out, row);
     row[ppl_field_of(steps->sensors, PPL_IS_KNOWN)] = is_sound && !is_timed_out;
     if (steps->outputs > steps->sensors + 1) {

@@ -24,6 +24,7 @@ void ppl_dynamics_refine(const struct ppl_dynamics *dynamics, double *row,
 struct ppl_sensed_step {
     double expected[PPL_MOST_COLUMNS], row[PPL_MOST_COLUMNS];
     struct ppl_refinement refinements[PPL_MAX_SENSORS];
+    double taken[PPL_MAX_SENSORS]; /* the readings, with NaN for each glitch */
 };
 
 void ppl_sensed_step_fill(const struct ppl_dynamics *dynamics, uint32_t action,

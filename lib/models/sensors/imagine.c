@@ -92,14 +92,8 @@ static const double *nearest_end(const struct ppl_dynamics *dynamics, const doub
         const double *const other = ppl_steps_row(steps, i);
         if (!ppl_row_ends(steps, other) || other[PPL_ACTION] != row[PPL_ACTION])
             continue;
-        double distance = 0;
-        for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {
-            const uint32_t column = ppl_field_of(sensor, PPL_NEXT);
-            const double gap = fabs(row[column] - other[column]);
-            if (gap > 0 && !ppl_is_noise(dynamics, sensor))
-                distance +=
-                    steps->levels[sensor] ? 1 : gap / fmax(ppl_steps_range(steps, column), gap);
-        }
+        const double distance =
+            ppl_rows_distance(steps, ppl_telling(dynamics), PPL_NEXT, row, other);
         if (distance < least) {
             least = distance;
             nearest = other;

@@ -2,6 +2,7 @@
 #include "models/sensors/learn.h"
 
 #include "models/sensors/expect.h"
+#include "models/sensors/glitches.h"
 #include "models/sensors/imagine.h"
 
 #include <math.h>
@@ -12,7 +13,7 @@
 #define KEPT 0.99
 
 enum {
-    NOISE_REVIEW = 16,   /* steps between judgements of what is noise */
+    REVIEW_PERIOD = 16,  /* steps between judgements of what is noise, and of early glitches */
     ADAPTING_STEPS = 512 /* remembered, in a world that may change */
 };
 
@@ -62,7 +63,7 @@ static enum ppl_due learn_output(struct ppl_dynamics *dynamics, uint32_t index,
     if (output->tree && index < steps->sensors)
         ppl_tree_calibrate(output->tree, ppl_sensed_step_miss(step, index, values),
                            step->refinements[index].variance);
-    if (step->row[ppl_field_of(index, PPL_IS_KNOWN)] == 0)
+    if (!ppl_row_knows(step->row, index))
         return PPL_DUE_NOTHING;
     if (index < steps->sensors && output->tree && ppl_tree_is_leap(output->tree, step->row))
         step->row[ppl_field_of(index, PPL_IS_KNOWN)] = PPL_LEAP;
@@ -94,6 +95,17 @@ static void fit(struct ppl_dynamics *dynamics, const enum ppl_due *due, uint32_t
             ppl_tree_fit_leaf(output->tree, steps, ppl_steps_row(steps, steps->count - 1),
                               &dynamics->room->tree);
     }
+}
+
+static void review(struct ppl_dynamics *dynamics)
+{
+    if (ppl_glitches_review(dynamics)) {
+        enum ppl_due due[PPL_MOST_OUTPUTS];
+        for (uint32_t index = 0; index < dynamics->steps.outputs; index++)
+            due[index] = dynamics->outputs[index].tree ? PPL_DUE_ALL : PPL_DUE_NOTHING;
+        fit(dynamics, due, PPL_NONE);
+    }
+    review_noise(dynamics);
 }
 
 /* The mask of the sensors whose reading was far from what was expected. */
@@ -134,7 +146,7 @@ double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
     }
 
     /* Nothing vouches for an episode's first readings, so a jump from them may be their glitch. */
-    const uint64_t jumps = find_jumps(dynamics, &step, seen->values);
+    const uint64_t jumps = find_jumps(dynamics, &step, step.taken);
     if (dynamics->episode_steps == 0 && jumps & ~dynamics->noise)
         for (uint32_t index = 0; index < steps->outputs; index++)
             row[ppl_field_of(index, PPL_IS_KNOWN)] = 0;
@@ -145,11 +157,12 @@ double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
     ppl_novelty_learn(&dynamics->novelty, row);
     ppl_steps_add(steps, row);
     fit(dynamics, due, action);
-    if (steps->count % NOISE_REVIEW == 0)
-        review_noise(dynamics);
     ppl_row_move_on(steps, row);
     memcpy(dynamics->here, row, steps->width * sizeof *row);
-    ppl_dynamics_note_readings(dynamics, seen->values);
+    if (steps->count % REVIEW_PERIOD == 0)
+        review(dynamics);
+    ppl_glitches_note(dynamics, seen->values, step.taken);
+    ppl_dynamics_note_readings(dynamics, step.taken);
     dynamics->doubtful |= jumps;
     dynamics->doubt =
         KEPT * dynamics->doubt + (dynamics->doubtful & ~dynamics->noise ? 1 - KEPT : 0);

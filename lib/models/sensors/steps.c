@@ -57,8 +57,7 @@ uint32_t ppl_steps_select(const struct ppl_steps *steps, uint32_t output, uint32
     uint32_t count = 0;
     for (uint32_t i = 0; i < steps->count; i++) {
         const double *const row = ppl_steps_row(steps, i);
-        if ((action == PPL_NONE || row[PPL_ACTION] == action) &&
-            row[ppl_field_of(output, PPL_IS_KNOWN)] != 0)
+        if ((action == PPL_NONE || row[PPL_ACTION] == action) && ppl_row_knows(row, output))
             rows[count++] = row;
     }
     return count;
@@ -138,7 +137,8 @@ static void note_output(struct ppl_steps *steps, uint32_t output, const double *
     const bool is_reading = output < steps->sensors && steps->levels[output] == 0;
     const bool is_trusted = !is_reading || known == 1 || steps->count == 0;
     if (is_trusted || (row[next] >= steps->low[next] && row[next] <= steps->high[next])) {
-        const double change = is_reading && known != 0 ? row[ppl_field_of(output, PPL_CHANGE)] : 0;
+        const double change =
+            is_reading && ppl_row_knows(row, output) ? row[ppl_field_of(output, PPL_CHANGE)] : 0;
         note_arrival(steps->lowest + output, steps->count ? steps->low[next] - row[next] : 1,
                      change);
         note_arrival(steps->highest + output, steps->count ? row[next] - steps->high[next] : 1,
@@ -158,15 +158,35 @@ void ppl_steps_add(struct ppl_steps *steps, const double *row)
     memmove(ppl_steps_row(steps, steps->count++), row, steps->width * sizeof *row);
 }
 
-void ppl_steps_backfill(struct ppl_steps *steps, uint32_t sensor, double value)
+void ppl_steps_measure(struct ppl_steps *steps)
 {
     const uint32_t count = steps->count;
-    for (steps->count = 0; steps->count < count;) {
-        double *const row = ppl_steps_row(steps, steps->count);
+    for (steps->count = 0; steps->count < count;)
+        ppl_steps_add(steps, ppl_steps_row(steps, steps->count));
+}
+
+double ppl_rows_distance(const struct ppl_steps *steps, uint64_t mask, enum ppl_field field,
+                         const double *one, const double *other)
+{
+    double distance = 0;
+    for (; mask; mask &= mask - 1) {
+        const uint32_t sensor = (uint32_t)__builtin_ctzll(mask);
+        const uint32_t column = ppl_field_of(sensor, field);
+        const double gap = fabs(one[column] - other[column]);
+        const double range = steps->levels[sensor] ? 0 : ppl_steps_range(steps, column);
+        distance += gap < range ? gap / range : gap > 0;
+    }
+    return distance;
+}
+
+void ppl_steps_backfill(struct ppl_steps *steps, uint32_t sensor, double value)
+{
+    for (uint32_t i = 0; i < steps->count; i++) {
+        double *const row = ppl_steps_row(steps, i);
         row[ppl_field_of(sensor, PPL_VALUE)] = value;
         ppl_row_arrive(steps, sensor, value, row);
-        ppl_steps_add(steps, row);
     }
+    ppl_steps_measure(steps);
 }
 
 struct ppl_grid ppl_steps_grid(const struct ppl_steps *steps, uint64_t mask)
@@ -251,7 +271,7 @@ static void transfer_step(const struct ppl_steps *steps, double *row, ppl_archiv
     transfer_number(row + PPL_ACTION, steps->actions, archive);
     ppl_row_act(steps, (uint32_t)row[PPL_ACTION], row);
     for (uint32_t output = 0; output < steps->outputs; output++) {
-        transfer_number(row + ppl_field_of(output, PPL_IS_KNOWN), PPL_LEAP + 1, archive);
+        transfer_number(row + ppl_field_of(output, PPL_IS_KNOWN), PPL_GLITCH + 1, archive);
         transfer_number(row + ppl_field_of(output, PPL_NEXT), steps->levels[output], archive);
         ppl_row_arrive(steps, output, row[ppl_field_of(output, PPL_NEXT)], row);
     }

@@ -24,13 +24,16 @@ enum ppl_field {
     PPL_CHANGE,
     PPL_NEXT,
     PPL_LAST_CHANGE,
-    PPL_IS_KNOWN, /* 0, 1 or PPL_LEAP */
+    PPL_IS_KNOWN, /* 0, 1, PPL_LEAP or PPL_GLITCH */
     PPL_STOP,     /* -1 or 1 if it arrives at its lower or upper stop, else 0 */
     PPL_FIELDS
 };
 
-/* A known change that went far beyond its prediction. It may be a glitch, so it widens no range. */
-enum { PPL_LEAP = 2 };
+enum {
+    PPL_LEAP =
+        2,     /* a change far beyond its prediction; it may be a glitch, so it widens no range */
+    PPL_GLITCH /* no change is known, since the reading was a glitch */
+};
 
 enum {
     PPL_FIRST_FIELD = PPL_ACTION_FLAGS + PPL_FLAGGED_ACTIONS,
@@ -82,6 +85,12 @@ static inline double ppl_steps_range(const struct ppl_steps *steps, uint32_t col
     return steps->high[column] - steps->low[column];
 }
 
+static inline bool ppl_row_knows(const double *row, uint32_t output)
+{
+    const double known = row[ppl_field_of(output, PPL_IS_KNOWN)];
+    return known != 0 && known != PPL_GLITCH;
+}
+
 /* NaN becomes low. */
 static inline double ppl_clip(double value, double low, double high)
 {
@@ -120,6 +129,13 @@ void ppl_row_move_on(const struct ppl_steps *steps, double *row);
 
 ppl_status ppl_steps_reserve(struct ppl_steps *steps, uint32_t count, ppl_error *error);
 void ppl_steps_add(struct ppl_steps *steps, const double *row);
+
+/* Finds the ranges and stops anew, after rows were changed. */
+void ppl_steps_measure(struct ppl_steps *steps);
+
+/* Over one field of the sensors in a mask. Each adds its gap as a part of its range, up to 1. */
+double ppl_rows_distance(const struct ppl_steps *steps, uint64_t mask, enum ppl_field field,
+                         const double *one, const double *other);
 
 /* Puts a sensor's first reading in the rows from before it had any. */
 void ppl_steps_backfill(struct ppl_steps *steps, uint32_t sensor, double value);

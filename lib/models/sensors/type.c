@@ -201,13 +201,22 @@ static uint32_t follow_plan(struct ppl_sensors *model, const ppl_quest *quest)
     return model->plan.actions[0];
 }
 
+/* A guess is no proof, and a reading that has jumped to the goal may be a glitch. */
+static bool has_arrived(const struct ppl_dynamics *dynamics, const double *goal)
+{
+    const uint64_t doubtful = ppl_is_sound(dynamics) ? 0 : dynamics->doubtful;
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
+        if (doubtful >> sensor & 1 && !isnan(goal[sensor]))
+            return false;
+    return ppl_goal_distance(&dynamics->steps, goal, dynamics->here) <= 1;
+}
+
 static uint32_t advise(void *self, const ppl_quest *quest)
 {
     struct ppl_sensors *const model = self;
     const struct ppl_dynamics *const dynamics = &model->dynamics;
     uint32_t action = PPL_NONE;
-    if (quest->seeks == PPL_SEEKS_GOAL &&
-        ppl_goal_distance(&dynamics->steps, quest->goal, dynamics->here) <= 1)
+    if (quest->seeks == PPL_SEEKS_GOAL && has_arrived(dynamics, quest->goal))
         return PPL_ARRIVED;
     if (!ppl_sensors_are_discrete(dynamics))
         return follow_plan(model, quest);
