@@ -53,9 +53,10 @@ PPL_API ppl_status ppl_sensors_forecast(const ppl_model *model, const double *va
 PPL_API double ppl_sensors_dependence(const ppl_model *model, uint32_t sensor, uint32_t on);
 
 /**
- * Gives the actions, up to capacity, of a route from values to a goal, in which NaN is any reading
- * and a real one may be off by 2% of its range. With no goal it is the route of most reward.
- * Knowing none gives PPL_E_UNSUPPORTED. Cost: a bounded search, O(sensors).
+ * Gives the actions of a route from values to a goal, in which NaN is any reading and a real one
+ * may be off by 2% of its range. Knowing none gives PPL_E_UNSUPPORTED, and one longer than capacity
+ * PPL_E_LIMIT. With no goal it gives the start of the route of most reward. Cost: a bounded search,
+ * O(sensors x steps remembered).
  */
 PPL_API ppl_status ppl_sensors_route(const ppl_model *model, const double *values,
                                      const double *goal, size_t capacity, uint32_t *actions,
@@ -68,7 +69,10 @@ typedef struct ppl_sensor_prospect {
     double reward;         /* in all, until then or the end of the episode */
 } ppl_sensor_prospect;
 
-/** Follows count actions along 256 imagined paths. Goal may be NULL. Cost: O(count x sensors). */
+/**
+ * Follows count actions along 256 imagined paths. Goal may be NULL.
+ * Cost: O((count + steps remembered) x sensors).
+ */
 PPL_API ppl_status ppl_sensors_follow(const ppl_model *model, const double *values,
                                       const double *goal, size_t count, const uint32_t *actions,
                                       ppl_sensor_prospect *prospect, ppl_error *error);
@@ -84,10 +88,10 @@ typedef struct ppl_sensor_table ppl_sensor_table;
 /**
  * For discrete sensors: imagines each action in the first 16,384 states within depth steps of
  * values, and points known at the table of what followed, which the caller frees. A depth of
- * SIZE_MAX is for plans: it starts from the remembered steps too, and leaves out changes that are
- * both unseen and unlikely. States are labelled by ppl_values_format, and the first is values. All
- * that match goal, which may be NULL, are one state with its label.
- * Cost: O(states x actions x sensors), with 16 to 1,024 draws each.
+ * SIZE_MAX is for plans: it starts from the remembered steps too, and takes an unlikely change
+ * only where it has been seen to come by chance. States are labelled by ppl_values_format, and the
+ * first is values. All that match goal, which may be NULL, are one state with its label. Cost:
+ * O(states x actions x sensors), with 16 to 1,024 draws each.
  */
 PPL_API ppl_status ppl_sensors_tabulate(const ppl_model *model, const double *values,
                                         const double *goal, size_t depth, ppl_knowledge *known,

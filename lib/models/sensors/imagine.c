@@ -20,14 +20,10 @@ void ppl_imagine_rest(const struct ppl_dynamics *dynamics, uint32_t action, doub
         if (output->tree && index < steps->sensors)
             continue;
         double *const gain = ppl_is_noise(dynamics, index) ? NULL : bits;
-        double next = row[ppl_field_of(index, PPL_VALUE)];
-        if (output->tree) {
-            next += ppl_tree_expect(output->tree, steps, row, gain);
-        } else {
-            next += ppl_pool_expect(output->pools + action, row, gain);
-            next -= next < steps->levels[index] ? 0 : steps->levels[index];
-        }
-        ppl_row_arrive(steps, index, next, row);
+        if (output->tree)
+            ppl_row_arrive(steps, index, ppl_tree_expect(output->tree, steps, row, gain), row);
+        else
+            ppl_row_change(steps, index, ppl_pool_expect(output->pools + action, row, gain), row);
     }
 }
 
@@ -58,8 +54,17 @@ static double sd_of(const struct ppl_output *output, const double *row)
     return share * sqrt(ppl_tree_variance(output->tree, row, true));
 }
 
+void ppl_imagine_reward(const struct ppl_dynamics *dynamics, double *row)
+{
+    const struct ppl_steps *const steps = &dynamics->steps;
+    const uint32_t reward = steps->sensors + 1;
+    if (reward < steps->outputs)
+        ppl_row_arrive(steps, reward,
+                       ppl_tree_expect(dynamics->outputs[reward].tree, steps, row, NULL), row);
+}
+
 void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
-                     bool with_doubts, ppl_random *random)
+                     ppl_random *random)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
     const gsl_rng rng = ppl_random_as_gsl(random);
@@ -67,19 +72,16 @@ void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, doubl
     ppl_dynamics_expect_real(dynamics, row, NULL);
     for (uint32_t index = 0; index <= steps->sensors; index++) {
         const struct ppl_output *const output = dynamics->outputs + index;
-        const double *const field = row + ppl_field_of(index, PPL_VALUE);
-        double next = output->tree
-                          ? field[PPL_NEXT] + gsl_ran_gaussian(&rng, sd_of(output, row))
-                          : fmod(field[PPL_VALUE] + ppl_pool_draw(output->pools + action, row,
-                                                                  with_doubts, random),
-                                 steps->levels[index]);
+        if (!output->tree) {
+            ppl_row_change(steps, index, ppl_pool_draw(output->pools + action, row, random), row);
+            continue;
+        }
+        double next =
+            row[ppl_field_of(index, PPL_NEXT)] + gsl_ran_gaussian(&rng, sd_of(output, row));
         ppl_steps_stop(steps, index, &next);
         ppl_row_arrive(steps, index, next, row);
     }
-    const uint32_t reward = steps->sensors + 1;
-    if (reward < steps->outputs)
-        ppl_row_arrive(steps, reward,
-                       ppl_tree_expect(dynamics->outputs[reward].tree, steps, row, NULL), row);
+    ppl_imagine_reward(dynamics, row);
 }
 
 /* The remembered end, by the same action, whose readings were nearest to a row's; or NULL. */

@@ -14,9 +14,12 @@ void ppl_imagine_closely(const struct ppl_dynamics *dynamics, uint32_t action, d
 void ppl_imagine_rest(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
                       double *bits);
 
-/* Fills a row with a step drawn at random, and the reward expected of that. See ppl_pool_draw. */
+/* The very end: the reward expected of a row that has all else. */
+void ppl_imagine_reward(const struct ppl_dynamics *dynamics, double *row);
+
+/* Fills a row with a step drawn at random, and the reward expected of that. */
 void ppl_imagine_any(const struct ppl_dynamics *dynamics, uint32_t action, double *row,
-                     bool with_doubts, ppl_random *random);
+                     ppl_random *random);
 
 /* The reward of an imagined step, heeding the rare ends whose rewards its tree took for glitches.
  */

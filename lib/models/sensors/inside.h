@@ -5,6 +5,9 @@
 #include "models/sensors/rollouts.h"
 #include "models/sensors/search.h"
 
+/* The table is believed alone when it leads by this many nats over about 256 steps. */
+#define PPL_TABLE_MARGIN 10
+
 struct ppl_sensors {
     struct ppl_dynamics dynamics;
     double *bits; /* [actions] the gain of the next step */
@@ -17,6 +20,7 @@ struct ppl_sensors {
     bool has_hidden_state;
 
     struct ppl_search_room *search;
+    struct ppl_precedents *precedents;
     struct ppl_plan plan;
     uint32_t plan_steps; /* left before the plan is looked at again */
     uint32_t plan_seeks;
@@ -27,6 +31,11 @@ struct ppl_sensors {
 static inline bool ppl_sensors_are_discrete(const struct ppl_dynamics *dynamics)
 {
     return dynamics->discrete && (ppl_telling(dynamics) & ~dynamics->discrete) == 0;
+}
+
+static inline bool ppl_sensors_table_leads(const struct ppl_sensors *model)
+{
+    return model->table && model->table_lead > PPL_TABLE_MARGIN;
 }
 
 #endif

@@ -215,31 +215,10 @@ double ppl_pool_probability(const struct ppl_pool *pool, const double *row)
     return p[symbol] / (symbol < pool->symbols ? 1 : pool->levels - pool->symbols);
 }
 
-/* Rows are alike if the leading context cannot tell them apart. */
-static void drop_doubts(const struct ppl_pool *pool, const double *row, distribution p)
+static uint32_t draw_from(const struct ppl_pool *pool, const distribution p, double total,
+                          ppl_random *random)
 {
-    const struct ppl_pool_cell *const cell = pool->leading ? find(pool, *pool->leaders, row) : NULL;
-    double most = 0;
-    double total = 0;
-    for (uint32_t s = 0; s < outcomes_of(pool); s++)
-        most = fmax(most, p[s]);
-    for (uint32_t s = 0; s < outcomes_of(pool); s++) {
-        if (p[s] < LEAST_ODDS * most && !(cell && cell->counts[s]))
-            p[s] = 0;
-        total += p[s];
-    }
-    for (uint32_t s = 0; s < outcomes_of(pool); s++)
-        p[s] /= total;
-}
-
-uint32_t ppl_pool_draw(const struct ppl_pool *pool, const double *row, bool with_doubts,
-                       ppl_random *random)
-{
-    distribution p = {0};
-    predict(pool, row, p);
-    if (!with_doubts)
-        drop_doubts(pool, row, p);
-    double left = ppl_draw_uniform(random);
+    double left = total * ppl_draw_uniform(random);
     for (uint32_t s = 0; s < pool->symbols; s++) {
         left -= p[s];
         if (left < 0 || s + 1 == pool->levels)
@@ -249,6 +228,31 @@ uint32_t ppl_pool_draw(const struct ppl_pool *pool, const double *row, bool with
     while (ppl_pool_symbol(pool, change) < pool->symbols)
         change = ppl_draw_below(random, pool->levels);
     return change;
+}
+
+uint32_t ppl_pool_draw(const struct ppl_pool *pool, const double *row, ppl_random *random)
+{
+    distribution p = {0};
+    predict(pool, row, p);
+    return draw_from(pool, p, 1, random);
+}
+
+/* Rows are alike if the leading context cannot tell them apart. */
+uint32_t ppl_pool_draw_proven(const struct ppl_pool *pool, const double *row, uint32_t proof,
+                              ppl_random *random)
+{
+    distribution p = {0};
+    predict(pool, row, p);
+    const struct ppl_pool_cell *const cell = pool->leading ? find(pool, *pool->leaders, row) : NULL;
+    const uint32_t likeliest = ppl_pool_symbol(pool, ppl_pool_expect(pool, row, NULL));
+    double total = 0;
+    for (uint32_t s = 0; s < outcomes_of(pool); s++) {
+        const uint32_t seen = cell ? cell->counts[s] : 0;
+        if (s != likeliest && (seen < proof || (seen == 0 && p[s] < LEAST_ODDS * p[likeliest])))
+            p[s] = 0;
+        total += p[s];
+    }
+    return draw_from(pool, p, total, random);
 }
 
 static void rank(struct ppl_pool *pool)

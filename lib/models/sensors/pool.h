@@ -112,9 +112,14 @@ uint32_t ppl_pool_expect(const struct ppl_pool *pool, const double *row, double 
 
 double ppl_pool_probability(const struct ppl_pool *pool, const double *row);
 
-/* Without doubts, it draws no unlikely change that has never followed a row like this. */
-uint32_t ppl_pool_draw(const struct ppl_pool *pool, const double *row, bool with_doubts,
-                       ppl_random *random);
+uint32_t ppl_pool_draw(const struct ppl_pool *pool, const double *row, ppl_random *random);
+
+/*
+ * Draws among the likeliest change and those that have followed rows like this at least proof
+ * times. With a proof of 0, it leaves out only those that are both unseen and unlikely.
+ */
+uint32_t ppl_pool_draw_proven(const struct ppl_pool *pool, const double *row, uint32_t proof,
+                              ppl_random *random);
 
 /* Learns the change in a row, and tells whether a fit is due. */
 bool ppl_pool_learn(struct ppl_pool *pool, const double *row);

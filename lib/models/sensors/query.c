@@ -14,12 +14,16 @@
 
 enum { FORECAST_PATHS = 1024, FOLLOWED_PATHS = 256, ROUTE_TRIES = 4000 };
 
-static const struct ppl_dynamics *dynamics_of(const ppl_model *model)
+static const struct ppl_sensors *sensors_of(const ppl_model *model)
 {
     const ppl_model *const part = model ? ppl_model_part(model, ppl_sensors_type.name) : NULL;
-    return part && part->type.advise == ppl_sensors_type.advise
-               ? &((const struct ppl_sensors *)part->self)->dynamics
-               : NULL;
+    return part && part->type.advise == ppl_sensors_type.advise ? part->self : NULL;
+}
+
+static const struct ppl_dynamics *dynamics_of(const ppl_model *model)
+{
+    const struct ppl_sensors *const sensors = sensors_of(model);
+    return sensors ? &sensors->dynamics : NULL;
 }
 
 static ppl_status check_values(const ppl_model *model, const double *values, ppl_error *error)
@@ -79,7 +83,7 @@ static void walk(const struct ppl_dynamics *dynamics, const double *start, size_
         else if (way == ROUGHLY)
             ppl_imagine(dynamics, actions[i], row, NULL);
         else
-            ppl_imagine_any(dynamics, actions[i], row, true, random);
+            ppl_imagine_any(dynamics, actions[i], row, random);
         ppl_row_move_on(&dynamics->steps, row);
     }
     for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
@@ -152,65 +156,85 @@ double ppl_sensors_dependence(const ppl_model *model, uint32_t sensor, uint32_t 
     return fmin(most, 1);
 }
 
+ppl_status ppl_query_start(const ppl_model *model, const double *values, const double *goal,
+                           double *row, struct ppl_precedents **precedents, ppl_error *error)
+{
+    PPL_TRY(start_row(model, values, row, error));
+    PPL_TRY(check_values(model, goal, error));
+    *precedents = ppl_precedents_new(dynamics_of(model));
+    if (!*precedents)
+        return PPL_OUT_OF_MEMORY(error);
+    ppl_precedents_gather(*precedents, ppl_sensors_table_leads(sensors_of(model)));
+    return PPL_OK;
+}
+
 static size_t roll_route(const ppl_model *model, const double *start, const ppl_quest *quest,
                          size_t capacity, uint32_t *actions)
 {
     struct ppl_plan plan = {0};
     ppl_random random = ppl_random_start(model->setup.seed, PPL_RANDOM_PLANS);
     ppl_plan_improve(&plan, dynamics_of(model), start, quest, ROUTE_TRIES, &random);
-    const size_t length = quest->goal && !plan.arrives ? 0
-                          : plan.length < capacity     ? plan.length
-                                                       : capacity;
-    memcpy(actions, plan.actions, length * sizeof *actions);
-    return length;
+    const size_t given = plan.length < capacity ? plan.length : capacity;
+    memcpy(actions, plan.actions, given * sizeof *actions);
+    return !quest->goal ? given : plan.arrives ? plan.length : 0;
 }
 
-ppl_status ppl_sensors_route(const ppl_model *model, const double *values, const double *goal,
-                             size_t capacity, uint32_t *actions, size_t *count, ppl_error *error)
+static ppl_status find_route(const ppl_model *model, const struct ppl_precedents *precedents,
+                             const double *start, const double *goal, size_t capacity,
+                             uint32_t *actions, size_t *count, ppl_error *error)
 {
-    double start[PPL_MOST_COLUMNS];
-    PPL_TRY(start_row(model, values, start, error));
-    PPL_TRY(check_values(model, goal, error));
-    if (capacity == 0)
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "a route needs room for an action");
-    if (!goal && !(model->info.traits & PPL_BODY_REWARD))
-        return PPL_FAIL(error, PPL_E_ARGUMENT, "this body reports no reward, so give a goal");
-    const struct ppl_dynamics *const dynamics = dynamics_of(model);
+    const struct ppl_dynamics *const dynamics = precedents->dynamics;
     const ppl_quest quest = {goal ? PPL_SEEKS_GOAL : PPL_SEEKS_REWARD, goal};
     *count = 0;
     if (goal && ppl_goal_distance(&dynamics->steps, goal, start) <= 1)
         return PPL_OK;
 
+    size_t length = 0;
     if (ppl_sensors_are_discrete(dynamics)) {
         struct ppl_search_room *const search = ppl_search_new(dynamics->steps.sensors);
         if (!search)
             return PPL_OUT_OF_MEMORY(error);
-        *count = ppl_search_route(search, dynamics, start, &quest, capacity, actions);
+        length = ppl_search_route(search, dynamics, goal ? precedents : NULL, start, &quest,
+                                  capacity, actions);
         free(search);
     } else {
-        *count = roll_route(model, start, &quest, capacity, actions);
+        length = roll_route(model, start, &quest, capacity, actions);
     }
-    return *count ? PPL_OK
-                  : PPL_FAIL(error, PPL_E_UNSUPPORTED, "the model knows no route to that goal");
+    if (length == 0)
+        return PPL_FAIL(error, PPL_E_UNSUPPORTED, "the model knows no route to that goal");
+    if (length > capacity)
+        return PPL_FAIL(error, PPL_E_LIMIT, "the route has %zu actions, and there is room for %zu",
+                        length, capacity);
+    *count = length;
+    return PPL_OK;
 }
 
-ppl_status ppl_query_start(const ppl_model *model, const double *values, const double *goal,
-                           double *row, const struct ppl_dynamics **dynamics, ppl_error *error)
+ppl_status ppl_sensors_route(const ppl_model *model, const double *values, const double *goal,
+                             size_t capacity, uint32_t *actions, size_t *count, ppl_error *error)
 {
-    PPL_TRY(start_row(model, values, row, error));
-    *dynamics = dynamics_of(model);
-    return check_values(model, goal, error);
+    if (capacity == 0)
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "a route needs room for an action");
+    if (!goal && dynamics_of(model) && !(model->info.traits & PPL_BODY_REWARD))
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "this body reports no reward, so give a goal");
+    double start[PPL_MOST_COLUMNS];
+    struct ppl_precedents *precedents = NULL;
+    PPL_TRY(ppl_query_start(model, values, goal, start, &precedents, error));
+    const ppl_status status =
+        find_route(model, precedents, start, goal, capacity, actions, count, error);
+    free(precedents);
+    return status;
 }
 
 ppl_status ppl_sensors_follow(const ppl_model *model, const double *values, const double *goal,
                               size_t count, const uint32_t *actions, ppl_sensor_prospect *prospect,
                               ppl_error *error)
 {
-    double start[PPL_MOST_COLUMNS];
-    const struct ppl_dynamics *dynamics = NULL;
-    PPL_TRY(ppl_query_start(model, values, goal, start, &dynamics, error));
-    for (size_t i = 0; i < count; i++)
+    const struct ppl_dynamics *const dynamics = dynamics_of(model);
+    for (size_t i = 0; dynamics && i < count; i++)
         PPL_TRY(ppl_check_action(&model->info, actions[i], error));
+    double start[PPL_MOST_COLUMNS];
+    struct ppl_precedents *precedents = NULL;
+    PPL_TRY(ppl_query_start(model, values, goal, start, &precedents, error));
 
     const struct ppl_steps *const steps = &dynamics->steps;
     ppl_random random = ppl_random_start(model->setup.seed, PPL_RANDOM_PLANS);
@@ -224,7 +248,7 @@ ppl_status ppl_sensors_follow(const ppl_model *model, const double *values, cons
         size_t taken = 0;
         for (; taken < count && !has_arrived && (taken == 0 || !ppl_row_ends(steps, row));
              taken++) {
-            ppl_imagine_any(dynamics, actions[taken], row, true, &random);
+            ppl_precedents_draw(precedents, actions[taken], row, &random);
             rewards += ppl_imagined_reward(dynamics, row);
             ppl_row_move_on(steps, row);
             has_arrived = goal && ppl_goal_distance(steps, goal, row) <= 1;
@@ -232,6 +256,7 @@ ppl_status ppl_sensors_follow(const ppl_model *model, const double *values, cons
         arrivals += has_arrived;
         lengths += has_arrived ? (double)taken : 0;
     }
+    free(precedents);
     *prospect =
         (ppl_sensor_prospect){goal ? arrivals / FOLLOWED_PATHS : NAN,
                               arrivals > 0 ? lengths / arrivals : NAN, rewards / FOLLOWED_PATHS};

@@ -2,11 +2,14 @@
 #ifndef PPL_SENSORS_QUERY_H
 #define PPL_SENSORS_QUERY_H
 
-#include "models/sensors/imagine.h"
+#include "models/sensors/precedents.h"
 
-/* Checks a question's model, values and goal, and fills the start of a row from the values. */
+/*
+ * Checks a question's model, values and goal, and fills the start of a row from the values. It also
+ * gathers precedents, which the caller frees.
+ */
 ppl_status ppl_query_start(const ppl_model *model, const double *values, const double *goal,
-                           double *row, const struct ppl_dynamics **dynamics, ppl_error *error);
+                           double *row, struct ppl_precedents **precedents, ppl_error *error);
 
 /* What ppl_sensors_expect gave just before the latest step; NULL unless the model is of sensors. */
 const double *ppl_sensors_foreseen(const ppl_model *model);

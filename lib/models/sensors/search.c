@@ -29,9 +29,8 @@ static uint32_t reach(struct ppl_search_room *search, const struct ppl_dynamics 
                       const double *row, struct ppl_search_node node)
 {
     const uint32_t sensors = dynamics->steps.sensors;
-    for (uint32_t sensor = 0; sensor < sensors; sensor++)
-        if (!ppl_is_noise(dynamics, sensor))
-            node.key = ppl_hash_real(node.key, row[ppl_field_of(sensor, PPL_VALUE)] + 0.0);
+    node.key = ppl_row_key(
+        search->precedents ? ppl_precedents_mask(search->precedents) : ppl_telling(dynamics), row);
     ppl_index index = {search->buckets, 2 * PPL_SEARCH_NODES};
     const uint32_t hash = (uint32_t)ppl_scramble(node.key);
     for (ppl_probe probe = ppl_index_probe(&index, hash); ppl_probe_next(&probe);)
@@ -76,7 +75,10 @@ static void expand(struct ppl_search_room *search, const struct ppl_dynamics *dy
     for (uint32_t action = 0; action < steps->actions; action++) {
         double worth = 0;
         restore(search, steps->sensors, node, row);
-        ppl_imagine(dynamics, action, row, quest->seeks == PPL_SEEKS_GAIN ? &worth : NULL);
+        if (!search->precedents)
+            ppl_imagine(dynamics, action, row, quest->seeks == PPL_SEEKS_GAIN ? &worth : NULL);
+        else if (!ppl_precedents_plan(search->precedents, action, row, NULL))
+            continue;
         ppl_row_move_on(steps, row);
         const bool ends = ppl_row_ends(steps, row);
         if (quest->seeks == PPL_SEEKS_GAIN && ends)
@@ -143,18 +145,19 @@ static size_t trace_back(const struct ppl_search_room *search, struct target tar
         target.action = search->nodes[target.node].action;
         target.node = search->nodes[target.node].parent;
     }
-    return length < capacity ? length : capacity;
+    return length;
 }
 
 size_t ppl_search_route(struct ppl_search_room *search, const struct ppl_dynamics *dynamics,
-                        const double *start, const ppl_quest *quest, size_t capacity,
-                        uint32_t *actions)
+                        const struct ppl_precedents *precedents, const double *start,
+                        const ppl_quest *quest, size_t capacity, uint32_t *actions)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
     double row[PPL_MOST_COLUMNS];
     memcpy(row, start, steps->width * sizeof *row);
     memset(search->buckets, 0, sizeof search->buckets);
     search->count = search->expanded = 0;
+    search->precedents = precedents;
     reach(search, dynamics, row,
           (struct ppl_search_node){.action = (uint32_t)row[PPL_LAST_ACTION], .discount = 1});
 

@@ -87,6 +87,15 @@ void ppl_row_arrive(const struct ppl_steps *steps, uint32_t output, double next,
     field[PPL_CHANGE] += field[PPL_CHANGE] < 0 ? steps->levels[output] : 0;
 }
 
+uint64_t ppl_row_key(uint64_t mask, const double *row)
+{
+    uint64_t key = 0;
+    for (; mask; mask &= mask - 1)
+        key =
+            ppl_hash_real(key, row[ppl_field_of((uint32_t)__builtin_ctzll(mask), PPL_VALUE)] + 0.0);
+    return key;
+}
+
 void ppl_row_mark_stops(const struct ppl_steps *steps, double *row)
 {
     for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {

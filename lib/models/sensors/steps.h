@@ -121,6 +121,18 @@ void ppl_row_begin(const struct ppl_steps *steps, const double *values, double *
 void ppl_row_act(const struct ppl_steps *steps, uint32_t action, double *row);
 void ppl_row_arrive(const struct ppl_steps *steps, uint32_t output, double next, double *row);
 
+/* The same as ppl_row_arrive, for a discrete output's change. */
+static inline void ppl_row_change(const struct ppl_steps *steps, uint32_t output, double change,
+                                  double *row)
+{
+    const double next = row[ppl_field_of(output, PPL_VALUE)] + change;
+    ppl_row_arrive(steps, output,
+                   next < steps->levels[output] ? next : next - steps->levels[output], row);
+}
+
+/* A hash of the readings that a row starts from, over the sensors in a mask. */
+uint64_t ppl_row_key(uint64_t mask, const double *row);
+
 /* Sets the stops of a full row from its next values. */
 void ppl_row_mark_stops(const struct ppl_steps *steps, double *row);
 

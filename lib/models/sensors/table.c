@@ -30,7 +30,8 @@ struct ppl_sensor_table {
 struct dreamer {
     ppl_sensor_table *table;
     const ppl_body_info *info;
-    const struct ppl_dynamics *dynamics;
+    const struct ppl_steps *steps;
+    struct ppl_precedents *precedents;
     const double *goal;
     bool has_doubts; /* a plan would take them for outcomes seen, and try until one came true */
     ppl_random random;
@@ -41,7 +42,7 @@ struct dreamer {
 /* Most draws repeat the one before, whose name is kept. */
 static ppl_observation name(struct dreamer *dreamer, const double *row)
 {
-    const struct ppl_steps *const steps = &dreamer->dynamics->steps;
+    const struct ppl_steps *const steps = dreamer->steps;
     const size_t size = steps->sensors * sizeof *dreamer->values;
     double values[PPL_MAX_SENSORS];
     ppl_row_values(steps, row, values);
@@ -78,10 +79,13 @@ static ppl_status draw(struct dreamer *dreamer, uint32_t state, const double *st
                        uint32_t action, ppl_error *error)
 {
     ppl_sensor_table *const table = dreamer->table;
-    const struct ppl_steps *const steps = &dreamer->dynamics->steps;
+    const struct ppl_steps *const steps = dreamer->steps;
     double row[PPL_MOST_COLUMNS];
     memcpy(row, start, steps->width * sizeof *row);
-    ppl_imagine_any(dreamer->dynamics, action, row, dreamer->has_doubts, &dreamer->random);
+    if (dreamer->has_doubts)
+        ppl_precedents_draw(dreamer->precedents, action, row, &dreamer->random);
+    else if (!ppl_precedents_plan(dreamer->precedents, action, row, &dreamer->random))
+        return PPL_OK;
     ppl_row_move_on(steps, row);
     PPL_TRY(enter(dreamer, row, error));
     const uint32_t next = ppl_labels_find(ppl_model_labels(table->counts), dreamer->label);
@@ -99,7 +103,7 @@ static ppl_status draw(struct dreamer *dreamer, uint32_t state, const double *st
 
 static ppl_status expand(struct dreamer *dreamer, uint32_t state, ppl_error *error)
 {
-    const struct ppl_steps *const steps = &dreamer->dynamics->steps;
+    const struct ppl_steps *const steps = dreamer->steps;
     double values[PPL_MAX_SENSORS];
     double start[PPL_MOST_COLUMNS];
     const char *const label = ppl_labels_text(ppl_model_labels(dreamer->table->counts), state);
@@ -125,7 +129,7 @@ static ppl_status expand(struct dreamer *dreamer, uint32_t state, ppl_error *err
 static ppl_status fill(struct dreamer *dreamer, const double *start, size_t depth, ppl_error *error)
 {
     const ppl_sensor_table *const table = dreamer->table;
-    const struct ppl_steps *const steps = &dreamer->dynamics->steps;
+    const struct ppl_steps *const steps = dreamer->steps;
     PPL_TRY(enter(dreamer, start, error));
     for (uint32_t i = 0; depth == SIZE_MAX && i < steps->count; i++) {
         PPL_TRY(enter(dreamer, ppl_steps_row(steps, i), error));
@@ -140,29 +144,36 @@ static ppl_status fill(struct dreamer *dreamer, const double *start, size_t dept
     return PPL_OK;
 }
 
+/* Leaves the table for the caller to free, even on failure. */
+static ppl_status dream(struct dreamer *dreamer, const double *start, size_t depth,
+                        ppl_error *error)
+{
+    for (uint32_t sensor = 0; sensor < dreamer->info->sensor_count; sensor++)
+        if (dreamer->info->sensors[sensor].levels == 0)
+            return PPL_FAIL(error, PPL_E_UNSUPPORTED,
+                            "the sensor \"%s\" is real-valued, so no table holds its states",
+                            dreamer->info->sensors[sensor].name);
+    dreamer->table = calloc(1, sizeof *dreamer->table);
+    if (!dreamer->table)
+        return PPL_OUT_OF_MEMORY(error);
+    /* The draws hold any doubts that are wanted, so the prior adds next to none. */
+    PPL_TRY(ppl_model_new(0, dreamer->info->actions, "crp:1e-9", &dreamer->table->counts, error));
+    return fill(dreamer, start, depth, error);
+}
+
 ppl_status ppl_sensors_tabulate(const ppl_model *model, const double *values, const double *goal,
                                 size_t depth, ppl_knowledge *known, ppl_sensor_table **table,
                                 ppl_error *error)
 {
     double start[PPL_MOST_COLUMNS];
     struct dreamer dreamer = {.goal = goal, .has_doubts = depth != SIZE_MAX};
-    PPL_TRY(ppl_query_start(model, values, goal, start, &dreamer.dynamics, error));
+    PPL_TRY(ppl_query_start(model, values, goal, start, &dreamer.precedents, error));
     dreamer.info = &model->info;
+    dreamer.steps = &dreamer.precedents->dynamics->steps;
     dreamer.random = ppl_random_start(model->setup.seed, PPL_RANDOM_PLANS);
-    for (uint32_t sensor = 0; sensor < dreamer.info->sensor_count; sensor++)
-        if (dreamer.info->sensors[sensor].levels == 0)
-            return PPL_FAIL(error, PPL_E_UNSUPPORTED,
-                            "the sensor \"%s\" is real-valued, so no "
-                            "table holds its states",
-                            dreamer.info->sensors[sensor].name);
-    ppl_sensor_table *const made = dreamer.table = calloc(1, sizeof *made);
-    if (!made)
-        return PPL_OUT_OF_MEMORY(error);
-
-    /* The draws hold any doubts that are wanted, so the prior adds next to none. */
-    ppl_status status = ppl_model_new(0, dreamer.info->actions, "crp:1e-9", &made->counts, error);
-    if (status == PPL_OK)
-        status = fill(&dreamer, start, depth, error);
+    const ppl_status status = dream(&dreamer, start, depth, error);
+    ppl_sensor_table *const made = dreamer.table;
+    free(dreamer.precedents);
     if (status != PPL_OK) {
         ppl_sensor_table_free(made);
         return status;

@@ -17,8 +17,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The table takes over the exploring when it leads by this many nats over about 256 steps. */
-#define TABLE_MARGIN 10
+/* What a step leaves of the table's lead. */
 #define KEPT (1 - 1.0 / 256)
 
 /* A plan is improved this often, by tries of this many imagined outputs in all. More finds more. */
@@ -30,6 +29,7 @@ static void destroy(void *self)
     ppl_dynamics_release(&model->dynamics);
     ppl_model_free(model->table);
     free(model->search);
+    free(model->precedents);
     free(model->bits);
     free(model);
 }
@@ -63,7 +63,8 @@ static ppl_status fill(struct ppl_sensors *model, const ppl_model_setup *setup, 
     model->random = ppl_random_start(setup->seed, PPL_RANDOM_PLANS);
     model->bits = calloc(info->actions, sizeof *model->bits);
     model->search = ppl_search_new(info->sensor_count);
-    return model->bits && model->search ? PPL_OK : PPL_OUT_OF_MEMORY(error);
+    model->precedents = ppl_precedents_new(&model->dynamics);
+    return model->bits && model->search && model->precedents ? PPL_OK : PPL_OUT_OF_MEMORY(error);
 }
 
 static ppl_status create(const ppl_model_setup *setup, const char *argument, void **self,
@@ -176,7 +177,7 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
 
 static bool table_leads(const struct ppl_sensors *model)
 {
-    return model->table && (model->table_lead > TABLE_MARGIN || model->step_count == 0);
+    return ppl_sensors_table_leads(model) || (model->table && model->step_count == 0);
 }
 
 static void gain(const void *self, ppl_gains *gains)
@@ -211,6 +212,16 @@ static bool has_arrived(const struct ppl_dynamics *dynamics, const double *goal)
     return ppl_goal_distance(&dynamics->steps, goal, dynamics->here) <= 1;
 }
 
+/* A goal that leaves a reading open is no state, so the table cannot plan for it. */
+static bool is_open(const struct ppl_dynamics *dynamics, const ppl_quest *quest)
+{
+    for (uint32_t sensor = 0; quest->seeks == PPL_SEEKS_GOAL && sensor < dynamics->steps.sensors;
+         sensor++)
+        if (isnan(quest->goal[sensor]))
+            return true;
+    return false;
+}
+
 static uint32_t advise(void *self, const ppl_quest *quest)
 {
     struct ppl_sensors *const model = self;
@@ -223,8 +234,14 @@ static uint32_t advise(void *self, const ppl_quest *quest)
     /* Rewards may turn on hidden states, which only the table's memory can plan on. */
     const bool needs_belief =
         model->has_hidden_state && quest->seeks != PPL_SEEKS_GAIN && model->table;
-    if (needs_belief ? model->table_lead < -TABLE_MARGIN : !table_leads(model))
-        ppl_search_route(model->search, dynamics, dynamics->here, quest, 1, &action);
+    if (needs_belief ? model->table_lead >= -PPL_TABLE_MARGIN
+                     : table_leads(model) && !is_open(dynamics, quest))
+        return PPL_NONE;
+    const bool seeks_goal = quest->seeks == PPL_SEEKS_GOAL;
+    if (seeks_goal)
+        ppl_precedents_gather(model->precedents, ppl_sensors_table_leads(model));
+    ppl_search_route(model->search, dynamics, seeks_goal ? model->precedents : NULL, dynamics->here,
+                     quest, 1, &action);
     return action;
 }
 
