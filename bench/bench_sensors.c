@@ -49,20 +49,19 @@ static void print_runs(const char *what, double *values, uint32_t runs)
     printf("%-48s %8.4g  (%.4g to %.4g)\n", what, median, values[0], values[runs - 1]);
 }
 
-static void study_car(uint32_t noisy, uint32_t runs)
+static void study_car(const char *name, struct design design, uint32_t runs)
 {
     double tops[MOST_RUNS];
     double errors[MOST_RUNS];
     for (uint32_t run = 0; run < runs; run++) {
-        struct trial trial =
-            start_trial((struct design){CAR, .noisy = noisy}, FIRST_SEED + run, NULL);
+        struct trial trial = start_trial(design, FIRST_SEED + run, NULL);
         take_steps(&trial, 1000);
         tops[run] = trial.first_top ? trial.first_top : trial.steps;
         errors[run] = held_out_errors(&trial, WHOLE_SPACE).worst;
         end_trial(&trial);
     }
-    print_runs(named("car, %u noisy: actions to the top", noisy), tops, runs);
-    print_runs(named("car, %u noisy: error after 1,000", noisy), errors, runs);
+    print_runs(named("car, %s: actions to the top", name), tops, runs);
+    print_runs(named("car, %s: error after 1,000", name), errors, runs);
 }
 
 static void study_swing(const char *name, enum kind kind, uint32_t hold, uint32_t runs)
@@ -93,6 +92,23 @@ static void study_taxi(uint32_t noisy, uint32_t runs)
     print_runs(named("Taxi, %u noisy: actions to solve", noisy), steps, runs);
 }
 
+static void study_pit(const char *name, enum kind kind, uint32_t runs)
+{
+    double falls[MOST_RUNS];
+    double rewards[MOST_RUNS];
+    for (uint32_t run = 0; run < runs; run++) {
+        struct trial trial =
+            start_trial((struct design){kind, .wobble = 0.15}, FIRST_SEED + run, NULL);
+        take_steps(&trial, 1500);
+        pursue_reward(&trial, 1000);
+        falls[run] = trial.world->falls;
+        rewards[run] = trial.reward / 1000;
+        end_trial(&trial);
+    }
+    print_runs(named("%s: falls in 1,000 actions for reward", name), falls, runs);
+    print_runs(named("%s: reward a step", name), rewards, runs);
+}
+
 static void study_arena(const char *model, const char *name, const char *value, uint32_t runs)
 {
     double bits[MOST_RUNS];
@@ -105,8 +121,17 @@ static void study(uint32_t runs, const char *world)
 {
     static const uint32_t HOLDS[] = {0, 1, 10};
     printf("Median of %u runs, and their range\n", runs);
-    for (uint32_t noisy = 0; noisy <= 2 && strstr("car", world); noisy += 2)
-        study_car(noisy, runs);
+    if (strstr("car", world)) {
+        study_car("0 noisy", (struct design){.kind = CAR}, runs);
+        study_car("2 noisy", (struct design){CAR, .noisy = 2}, runs);
+        study_car("2% read 1e6", (struct design){CAR, .spikes = 0.02, .spike = 1e6}, runs);
+        study_car("2% off by up to 1", (struct design){CAR, .glitches = 0.02}, runs);
+    }
+    if (strstr("pits", world)) {
+        study_pit("cliff", CLIFF, runs);
+        study_pit("pond", POND, runs);
+        study_pit("ledge", LEDGE, runs);
+    }
     for (uint32_t noisy = 0; noisy <= 2 && strstr("taxi", world); noisy += 2)
         study_taxi(noisy, runs);
     for (size_t i = 0; i < 3 && strstr("pendulum", world); i++)

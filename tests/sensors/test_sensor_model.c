@@ -293,6 +293,40 @@ TEST(a_route_keeps_out_of_a_pit_seldom_met)
     ppl_model_free(model);
 }
 
+/* The reward is the place, up to a fall at 1.53, so to keep far away would earn little. */
+TEST(plans_keep_a_margin_from_a_ledge_that_grows_with_their_wobble)
+{
+    double earned[2] = {0};
+    uint32_t falls = 0;
+    for (uint32_t run = 0; run < 6; run++) {
+        struct trial trial =
+            start_trial((struct design){LEDGE, .wobble = run % 2 * 0.15}, 100 + run / 2, NULL);
+        take_steps(&trial, 800);
+        pursue_reward(&trial, 300);
+        falls += trial.world->falls;
+        earned[run % 2] += (trial.reward + 100 * trial.world->falls) / 900;
+        end_trial(&trial);
+    }
+    assert_in_range(falls, 0, 3);
+    assert_between(earned[1], 1.1, earned[0]);
+}
+
+TEST(plans_go_round_a_pond)
+{
+    uint32_t falls = 0;
+    uint32_t ends = 0;
+    for (uint64_t seed = 100; seed < 102; seed++) {
+        struct trial trial = start_trial((struct design){.kind = POND}, seed, NULL);
+        take_steps(&trial, 1500);
+        pursue_reward(&trial, 600);
+        falls += trial.world->falls;
+        ends += trial.world->goals;
+        end_trial(&trial);
+    }
+    assert_in_range(falls, 0, 1);
+    assert_in_range(ends - falls, 4, 60);
+}
+
 TEST(a_step_without_memory_changes_nothing)
 {
     sweep_faults(FAULT_ALLOCATION, learn_or_stay, NULL);
@@ -387,6 +421,8 @@ int main(void)
         cmocka_unit_test(it_goes_to_a_goal_and_stops_there),
         cmocka_unit_test(then_it_earns_reward),
         cmocka_unit_test(a_route_keeps_out_of_a_pit_seldom_met),
+        cmocka_unit_test(plans_keep_a_margin_from_a_ledge_that_grows_with_their_wobble),
+        cmocka_unit_test(plans_go_round_a_pond),
         cmocka_unit_test(it_resumes_exactly),
         cmocka_unit_test(a_damaged_checkpoint_is_refused_or_harmless),
         cmocka_unit_test(a_step_without_memory_changes_nothing),

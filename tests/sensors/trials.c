@@ -54,6 +54,13 @@ bool take_steps(struct trial *trial, uint32_t steps)
     return true;
 }
 
+void pursue_reward(struct trial *trial, uint32_t steps)
+{
+    need(ppl_explorer_redirect(trial->agent, (ppl_setting[]){{"then", "reward"}, {0}}, &cause));
+    trial->reward = trial->world->goals = trial->world->falls = 0;
+    take_steps(trial, steps);
+}
+
 static void place_anywhere(struct world *world)
 {
     static const double BOUNDS[][4] = {

@@ -21,6 +21,9 @@ void end_trial(struct trial *trial);
 /* Tells whether it took them all: the explorer may finish first. */
 bool take_steps(struct trial *trial, uint32_t steps);
 
+/* Turns the explorer to reward for some steps. Its reward, goals and falls are counted afresh. */
+void pursue_reward(struct trial *trial, uint32_t steps);
+
 /* States to test on: evenly over all values, or from paths of random, held and swinging actions. */
 enum spread { WHOLE_SPACE, ALONG_PATHS };
 

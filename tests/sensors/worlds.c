@@ -91,6 +91,27 @@ static void step_chain(double *s, size_t links, uint32_t action)
         s[2 * i] += 0.1 * s[2 * i + 1];
 }
 
+/*
+ * A walker in a room of 2 by 1, where a fall costs 100. It pays 1 a step to get past a cliff or a
+ * round pond, or else earns more the nearer it stands to a ledge.
+ */
+static bool step_walker(struct world *world, uint32_t action, double *reward)
+{
+    double *const s = world->state;
+    s[action / 2] += action % 2 ? -0.1 : 0.1;
+    for (int i = 0; i < 2; i++) {
+        const double even = 2 * ppl_random_uniform(world->random) - 1;
+        s[i] = fmax(0, fmin(s[i] + 0.1 * sqrt(3) * world->design.wobble * even, 2 - i));
+    }
+    const enum kind kind = world->design.kind;
+    const bool falls = kind == CLIFF  ? fabs(s[0] - 1) < 0.5 && s[1] < 0.55
+                       : kind == POND ? hypot(s[0] - 1, s[1] - 0.3) < 0.35
+                                      : s[0] > 1.53;
+    world->falls += falls;
+    *reward = falls ? -100 : kind == LEDGE ? s[0] : -1;
+    return falls || (s[0] > 1.7 && s[1] < 0.4);
+}
+
 bool world_step(struct world *world, uint32_t action, double *reward)
 {
     *reward = -1;
@@ -101,6 +122,10 @@ bool world_step(struct world *world, uint32_t action, double *reward)
         return step_acrobot(world->state, action);
     case TAXI:
         return (*reward = step_taxi(world->state, action)) > 0;
+    case CLIFF:
+    case POND:
+    case LEDGE:
+        return step_walker(world, action, reward);
     case PENDULUM:
         *reward = step_pendulum(world->state, action);
         return false;
@@ -155,6 +180,9 @@ static ppl_status reset(void *self, ppl_observation *seen, ppl_error *error)
     } else if (world->design.kind == PENDULUM) {
         s[0] *= 10 * M_PI;
         s[1] *= 10;
+    } else if (world->design.kind >= CLIFF) {
+        s[0] += 0.25;
+        s[1] += 0.25;
     } else if (world->design.kind == TAXI) {
         for (uint32_t i = 0; i < 3; i++)
             s[i] = ppl_random_below(world->random, i < 2 ? 5 : 4);
@@ -183,8 +211,8 @@ static void destroy(void *self)
 ppl_body *open_world(struct design design, ppl_seed seed, struct world **world)
 {
     static const ppl_body_type TYPE = {sizeof TYPE, reset, act, .destroy = destroy};
-    static const uint32_t OWN[] = {
-        [CAR] = 2, [PENDULUM] = 3, [ACROBOT] = 6, [TAXI] = 4, [CHAIN] = 0};
+    static const uint32_t OWN[] = {[CAR] = 2,   [PENDULUM] = 3, [ACROBOT] = 6, [TAXI] = 4,
+                                   [CHAIN] = 0, [CLIFF] = 2,    [POND] = 2,    [LEDGE] = 2};
     struct world *const made = *world = calloc(1, sizeof *made);
     if (!made || ppl_random_new(seed, PPL_RANDOM_BODY, &made->random, NULL) != PPL_OK)
         abort();
@@ -193,7 +221,10 @@ ppl_body *open_world(struct design design, ppl_seed seed, struct world **world)
 
     char names[PPL_MAX_SENSORS][16];
     ppl_sensor sensors[PPL_MAX_SENSORS];
-    const ppl_body_info info = {sizeof info, .actions = design.kind == TAXI ? 6 : 3,
+    const ppl_body_info info = {sizeof info,
+                                .actions = design.kind == TAXI    ? 6
+                                           : design.kind >= CLIFF ? 4
+                                                                  : 3,
                                 .traits = PPL_BODY_REWARD | PPL_BODY_EPISODES,
                                 .sensor_count = made->own + design.noisy, .sensors = sensors};
     for (uint32_t i = 0; i < info.sensor_count; i++) {

@@ -1,10 +1,10 @@
-/* Bodies with sensors, from their published equations, with Gymnasium's constants and limits. */
+/* Bodies with sensors, most from their published equations, with Gymnasium's constants. */
 #ifndef TESTS_SENSORS_WORLDS_H
 #define TESTS_SENSORS_WORLDS_H
 
 #include <ppl/ppl.h>
 
-enum kind { CAR, PENDULUM, ACROBOT, TAXI, CHAIN };
+enum kind { CAR, PENDULUM, ACROBOT, TAXI, CHAIN, CLIFF, POND, LEDGE };
 
 struct design {
     enum kind kind;
@@ -12,6 +12,7 @@ struct design {
     uint32_t noisy;        /* further sensors of pure noise */
     uint32_t noise_levels; /* theirs; 0 if they are real */
     double unit, offset;   /* of the first sensor, if unit is not 0 */
+    double wobble;         /* the sd of a walker's stride, as a part of it */
     double missing;        /* the chance of each reading */
     double glitches;       /* the chance that the first sensor jumps for one reading */
     double spikes, spike;  /* the chance that each reading is replaced, and by what */
@@ -23,6 +24,7 @@ struct world {
     double state[PPL_MAX_SENSORS];
     double values[PPL_MAX_SENSORS];
     uint32_t steps, goals; /* of this episode; and episodes that ended before their limit */
+    uint32_t falls;        /* those of them that ended in a pit */
     ppl_random *random;
 };
 

@@ -41,6 +41,11 @@ static void judge(struct ppl_dynamics *dynamics, uint32_t sensor,
     }
 }
 
+double ppl_recent_variance(const struct ppl_output *output)
+{
+    return output->tree ? output->error * (1 - KEPT) / 2 : 0;
+}
+
 static void review_noise(struct ppl_dynamics *dynamics)
 {
     const uint64_t before = dynamics->noise;

@@ -7,4 +7,7 @@
 double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
                           const ppl_observation *seen);
 
+/* The mean square of a real sensor's errors, of late; 0 for a discrete one. */
+double ppl_recent_variance(const struct ppl_output *output);
+
 #endif

@@ -194,6 +194,8 @@ static void predict(const struct ppl_pool *pool, const double *row, distribution
 
 uint32_t ppl_pool_expect(const struct ppl_pool *pool, const double *row, double *bits)
 {
+    if (pool->symbols == 1 && !bits)
+        return pool->changes[0];
     distribution p = {0};
     average(pool, row, p, bits);
     uint32_t best = 0;
@@ -205,6 +207,13 @@ uint32_t ppl_pool_expect(const struct ppl_pool *pool, const double *row, double 
 static uint32_t change_in(const struct ppl_pool *pool, const double *row)
 {
     return (uint32_t)row[ppl_field_of(pool->output, PPL_CHANGE)];
+}
+
+/* The first context has no tests, so its one cell counts all the rows. */
+uint32_t ppl_pool_times(const struct ppl_pool *pool, const double *row)
+{
+    const struct ppl_pool_cell *const cell = pool->size ? find(pool, 0, row) : NULL;
+    return cell ? cell->counts[ppl_pool_symbol(pool, change_in(pool, row))] : 0;
 }
 
 double ppl_pool_probability(const struct ppl_pool *pool, const double *row)

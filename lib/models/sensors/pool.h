@@ -81,6 +81,9 @@ static inline uint32_t ppl_pool_context_key(const struct ppl_pool_context *conte
 /* The symbol of a change, which is pool->symbols if it has none yet. */
 uint32_t ppl_pool_symbol(const struct ppl_pool *pool, uint32_t change);
 
+/* How many of its rows had the change that this one has. */
+uint32_t ppl_pool_times(const struct ppl_pool *pool, const double *row);
+
 /* The chance of a symbol before any row. */
 double ppl_pool_prior(const struct ppl_pool *pool, uint32_t symbol);
 

@@ -12,6 +12,8 @@
 #include <ppl/sensors.h>
 #include <stdlib.h>
 
+/* A route is followed to its end, and most of its worth lies within this many steps. */
+enum { BLIND_STEPS = 20 };
 enum { FORECAST_PATHS = 1024, FOLLOWED_PATHS = 256, ROUTE_TRIES = 4000 };
 
 static const struct ppl_sensors *sensors_of(const ppl_model *model)
@@ -173,7 +175,7 @@ static size_t roll_route(const ppl_model *model, const double *start, const ppl_
 {
     struct ppl_plan plan = {0};
     ppl_random random = ppl_random_start(model->setup.seed, PPL_RANDOM_PLANS);
-    ppl_plan_improve(&plan, dynamics_of(model), start, quest, ROUTE_TRIES, &random);
+    ppl_plan_improve(&plan, dynamics_of(model), start, quest, ROUTE_TRIES, BLIND_STEPS, &random);
     const size_t given = plan.length < capacity ? plan.length : capacity;
     memcpy(actions, plan.actions, given * sizeof *actions);
     return !quest->goal ? given : plan.arrives ? plan.length : 0;

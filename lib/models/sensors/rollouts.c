@@ -2,15 +2,19 @@
  * A (1+1) evolution strategy over sequences of actions. A try redraws a stretch of the best one as
  * runs of held actions, on a time scale of its own, since one action may change little. Its worth
  * is the discounted sum of gain or of reward along the likeliest path, or how soon and near it
- * comes to the goal.
+ * comes to the goal. Reward is weighed against the risk of pits beside that path.
  */
 #include "models/sensors/rollouts.h"
+
+#include "models/sensors/pits.h"
 
 #include <math.h>
 
 #define GAIN_DISCOUNT 0.99
 /* Low, as a plan is soon made again and must get its first steps right. */
 #define REWARD_DISCOUNT 0.95
+/* Steps that count for less are not worth the time to look for pits. */
+#define LEAST_WEIGHT 0.003
 /* A place's gain is halved by this many visits, or an edge blurred by noise would attract for ever.
  */
 #define PATIENCE 4.0
@@ -18,32 +22,66 @@
 /* Gain is sought nearer than reward, and sampled, as it costs more than the step that has it. */
 enum { GAIN_STEPS = 80, GAIN_STRIDE = 2, LONGEST_HOLD = 64 };
 
-/* How often each place has been visited. */
-struct visits {
+/* What plans are judged by. */
+struct judge {
+    const struct ppl_dynamics *dynamics;
+    const double *start;
+    const ppl_quest *quest;
     struct ppl_grid grid;
-    uint16_t counts[PPL_PLACES];
+    union {
+        uint16_t visits[PPL_PLACES]; /* for gain */
+        struct ppl_pits pits;        /* for reward */
+    };
 };
 
-static uint32_t horizon_of(const ppl_quest *quest)
+static void prepare(struct judge *judge, uint32_t blind_steps)
 {
-    return quest->seeks == PPL_SEEKS_GAIN ? GAIN_STEPS : PPL_PLAN_STEPS;
+    const struct ppl_steps *const steps = &judge->dynamics->steps;
+    if (judge->quest->seeks == PPL_SEEKS_REWARD)
+        ppl_pits_find(&judge->pits, judge->dynamics, REWARD_DISCOUNT, blind_steps);
+    if (judge->quest->seeks != PPL_SEEKS_GAIN)
+        return;
+    judge->grid = ppl_steps_grid(steps, ppl_telling(judge->dynamics));
+    memset(judge->visits, 0, sizeof judge->visits);
+    for (uint32_t i = 0; i < steps->count; i++)
+        judge->visits[ppl_steps_place(steps, judge->grid, ppl_steps_row(steps, i))]++;
 }
 
-static double roll_out(struct ppl_plan *plan, const struct ppl_dynamics *dynamics,
-                       const double *start, const ppl_quest *quest, const struct visits *visits)
+/* Adds a step's reward to a path's worth. What follows counts only if the step is survived. */
+static void earn(const struct judge *judge, const double *row, double *worth, double *discount)
 {
-    const struct ppl_steps *const steps = &dynamics->steps;
+    double fall = 0;
+    const bool may_fall = judge->pits.count > 0 && *discount > LEAST_WEIGHT &&
+                          !ppl_row_ends(&judge->dynamics->steps, row);
+    const double risk = may_fall ? ppl_pits_risk(&judge->pits, row, &fall) : 0;
+    *worth += *discount * (risk * fall + (1 - risk) * ppl_imagined_reward(judge->dynamics, row));
+    *discount *= (1 - risk) * REWARD_DISCOUNT;
+}
+
+/* The most that can be earned from here on, if no reward is larger than those seen. */
+static double most_reward(const struct ppl_steps *steps)
+{
+    return fmax(steps->high[ppl_field_of(steps->sensors + 1, PPL_NEXT)], 0) / (1 - REWARD_DISCOUNT);
+}
+
+/* Returns a plan's worth, or gives up early on one that cannot reach a bar. */
+static double roll_out(struct ppl_plan *plan, const struct judge *judge, double bar)
+{
+    const struct ppl_steps *const steps = &judge->dynamics->steps;
+    const ppl_quest *const quest = judge->quest;
+    const uint32_t horizon = quest->seeks == PPL_SEEKS_GAIN ? GAIN_STEPS : PPL_PLAN_STEPS;
+    const double most = most_reward(steps);
     double row[PPL_MOST_COLUMNS];
-    memcpy(row, start, steps->width * sizeof *row);
+    memcpy(row, judge->start, steps->width * sizeof *row);
     double worth = quest->seeks == PPL_SEEKS_GOAL ? -INFINITY : 0;
     double discount = 1;
     double bits = 0;
     plan->arrives = false;
-    for (plan->length = 0; plan->length < horizon_of(quest);) {
+    for (plan->length = 0; plan->length < horizon;) {
         const bool samples = quest->seeks == PPL_SEEKS_GAIN && plan->length % GAIN_STRIDE == 0;
-        ppl_imagine(dynamics, plan->actions[plan->length++], row, samples ? &bits : NULL);
+        ppl_imagine(judge->dynamics, plan->actions[plan->length++], row, samples ? &bits : NULL);
         if (samples)
-            bits /= 1 + visits->counts[ppl_steps_place(steps, visits->grid, row)] / PATIENCE;
+            bits /= 1 + judge->visits[ppl_steps_place(steps, judge->grid, row)] / PATIENCE;
         ppl_row_move_on(steps, row);
         if (quest->seeks == PPL_SEEKS_GOAL) {
             const double distance = ppl_goal_distance(steps, quest->goal, row);
@@ -51,10 +89,13 @@ static double roll_out(struct ppl_plan *plan, const struct ppl_dynamics *dynamic
             if (plan->arrives)
                 return PPL_PLAN_STEPS - plan->length - distance;
             worth = fmax(worth, -distance);
+        } else if (quest->seeks == PPL_SEEKS_GAIN) {
+            worth += discount * bits;
+            discount *= GAIN_DISCOUNT;
         } else {
-            worth += discount *
-                     (quest->seeks == PPL_SEEKS_GAIN ? bits : ppl_imagined_reward(dynamics, row));
-            discount *= quest->seeks == PPL_SEEKS_GAIN ? GAIN_DISCOUNT : REWARD_DISCOUNT;
+            earn(judge, row, &worth, &discount);
+            if (worth + discount * most < bar)
+                break;
         }
         if (ppl_row_ends(steps, row))
             break;
@@ -93,20 +134,23 @@ static void vary(struct ppl_plan *plan, uint32_t actions, ppl_random *random)
 
 void ppl_plan_improve(struct ppl_plan *plan, const struct ppl_dynamics *dynamics,
                       const double *start, const ppl_quest *quest, uint32_t tries,
-                      ppl_random *random)
+                      uint32_t blind_steps, ppl_random *random)
 {
-    const struct ppl_steps *const steps = &dynamics->steps;
-    struct visits visits = {.grid = ppl_steps_grid(steps, ppl_telling(dynamics))};
-    for (uint32_t i = 0; i < steps->count; i++)
-        visits.counts[ppl_steps_place(steps, visits.grid, ppl_steps_row(steps, i))]++;
-
-    double best = roll_out(plan, dynamics, start, quest, &visits);
+    struct judge judge;
+    judge.dynamics = dynamics;
+    judge.start = start;
+    judge.quest = quest;
+    prepare(&judge, blind_steps);
+    double best = roll_out(plan, &judge, -INFINITY);
     for (uint32_t i = 0; i < tries; i++) {
         struct ppl_plan other = *plan;
         vary(&other, dynamics->steps.actions, random);
-        const double worth = roll_out(&other, dynamics, start, quest, &visits);
         /* An equal takes over, so that it wanders where all is alike. */
-        if (worth >= best - 1e-9 * fabs(best)) {
+        const double bar = best - 1e-9 * fabs(best);
+        const bool is_same =
+            memcmp(other.actions, plan->actions, plan->length * sizeof *plan->actions) == 0;
+        const double worth = is_same ? best : roll_out(&other, &judge, bar);
+        if (worth >= bar) {
             best = worth;
             *plan = other;
         }

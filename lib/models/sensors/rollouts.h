@@ -12,10 +12,11 @@ struct ppl_plan {
     bool arrives;    /* at the goal */
 };
 
-/* Replaces a plan by the best of it and this many others. */
+/* Replaces a plan by the best of it and some others. It is to be followed blindly for some steps.
+ */
 void ppl_plan_improve(struct ppl_plan *plan, const struct ppl_dynamics *dynamics,
                       const double *start, const ppl_quest *quest, uint32_t tries,
-                      ppl_random *random);
+                      uint32_t blind_steps, ppl_random *random);
 
 /* Drops its first action, and holds its last for a step more. */
 void ppl_plan_advance(struct ppl_plan *plan);

@@ -195,7 +195,7 @@ static uint32_t follow_plan(struct ppl_sensors *model, const ppl_quest *quest)
     if (model->plan_steps == 0 || model->plan_seeks != quest->seeks) {
         const uint32_t tries = TRIED_OUTPUTS / dynamics->steps.outputs;
         ppl_plan_improve(&model->plan, dynamics, dynamics->here, quest,
-                         tries > LEAST_TRIES ? tries : LEAST_TRIES, &model->random);
+                         tries > LEAST_TRIES ? tries : LEAST_TRIES, PURSUIT_PERIOD, &model->random);
         model->plan_seeks = quest->seeks;
         model->plan_steps = quest->seeks == PPL_SEEKS_GAIN ? GAIN_PERIOD : PURSUIT_PERIOD;
     }
