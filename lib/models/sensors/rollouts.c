@@ -28,10 +28,8 @@ struct judge {
     const double *start;
     const ppl_quest *quest;
     struct ppl_grid grid;
-    union {
-        uint16_t visits[PPL_PLACES]; /* for gain */
-        struct ppl_pits pits;        /* for reward */
-    };
+    uint16_t visits[PPL_PLACES]; /* for gain */
+    struct ppl_pits pits;        /* for reward */
 };
 
 static void prepare(struct judge *judge, uint32_t blind_steps)
@@ -42,7 +40,6 @@ static void prepare(struct judge *judge, uint32_t blind_steps)
     if (judge->quest->seeks != PPL_SEEKS_GAIN)
         return;
     judge->grid = ppl_steps_grid(steps, ppl_telling(judge->dynamics));
-    memset(judge->visits, 0, sizeof judge->visits);
     for (uint32_t i = 0; i < steps->count; i++)
         judge->visits[ppl_steps_place(steps, judge->grid, ppl_steps_row(steps, i))]++;
 }
@@ -136,10 +133,7 @@ void ppl_plan_improve(struct ppl_plan *plan, const struct ppl_dynamics *dynamics
                       const double *start, const ppl_quest *quest, uint32_t tries,
                       uint32_t blind_steps, ppl_random *random)
 {
-    struct judge judge;
-    judge.dynamics = dynamics;
-    judge.start = start;
-    judge.quest = quest;
+    struct judge judge = {.dynamics = dynamics, .start = start, .quest = quest};
     prepare(&judge, blind_steps);
     double best = roll_out(plan, &judge, -INFINITY);
     for (uint32_t i = 0; i < tries; i++) {
