@@ -1,8 +1,7 @@
-/* The life of the predictors: making them, starting an episode, and saving them. */
+/* The life of the predictors: making them, keeping their counts, and saving them. */
 #include "models/sensors/dynamics.h"
 
 #include "base/check.h"
-#include "models/sensors/glitches.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -88,23 +87,6 @@ void ppl_dynamics_note_readings(struct ppl_dynamics *dynamics, const double *val
         ppl_dynamics_recount(dynamics);
 }
 
-void ppl_dynamics_begin(struct ppl_dynamics *dynamics, const double *values)
-{
-    double taken[PPL_MAX_SENSORS];
-    double start[PPL_MAX_SENSORS];
-    ppl_glitches_screen(dynamics, values, NULL, taken);
-    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
-        start[sensor] =
-            isnan(taken[sensor]) ? dynamics->here[ppl_field_of(sensor, PPL_VALUE)] : taken[sensor];
-    ppl_row_begin(&dynamics->steps, start, dynamics->here);
-    ppl_glitches_note(dynamics, values, taken);
-    ppl_dynamics_note_readings(dynamics, taken);
-    dynamics->episodes += dynamics->episodes < UINT32_MAX;
-    if (dynamics->episode_steps > dynamics->longest_episode)
-        dynamics->longest_episode = dynamics->episode_steps;
-    dynamics->episode_steps = 0;
-}
-
 ppl_status ppl_dynamics_reserve(struct ppl_dynamics *dynamics, uint32_t action, ppl_error *error)
 {
     for (uint32_t index = 0; index < dynamics->steps.outputs; index++)
@@ -123,6 +105,14 @@ ppl_status ppl_dynamics_reserve_all(struct ppl_dynamics *dynamics, ppl_error *er
     return ppl_steps_reserve(&dynamics->steps, PPL_MOST_STEPS, error);
 }
 
+static void transfer_glitches(struct ppl_output *output, ppl_archive *archive)
+{
+    ppl_archive_bool(archive, &output->has_scale);
+    ppl_archive_bool(archive, &output->was_glitch);
+    ppl_archive_real(archive, &output->glitch, -INFINITY, INFINITY);
+    ppl_archive_real(archive, &output->glitch_share, 0, 1);
+}
+
 void ppl_dynamics_transfer(struct ppl_dynamics *dynamics, ppl_archive *archive)
 {
     struct ppl_steps *const steps = &dynamics->steps;
@@ -139,7 +129,7 @@ void ppl_dynamics_transfer(struct ppl_dynamics *dynamics, ppl_archive *archive)
         ppl_archive_real(archive, &output->joint_error, 0, INFINITY);
         if (output->tree) {
             ppl_tree_transfer(output->tree, steps->width, archive);
-            ppl_glitches_transfer(output, archive);
+            transfer_glitches(output, archive);
         }
         for (uint32_t action = 0; output->pools && action < steps->actions; action++)
             ppl_pool_transfer(output->pools + action, steps, archive);

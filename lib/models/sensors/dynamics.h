@@ -56,7 +56,7 @@ static inline uint64_t ppl_telling(const struct ppl_dynamics *dynamics)
 }
 
 /* Whether the present readings are trusted. Doubtful ones are, once nearly all steps have some. */
-static inline bool ppl_is_sound(const struct ppl_dynamics *dynamics)
+static inline bool ppl_readings_are_sound(const struct ppl_dynamics *dynamics)
 {
     return !(dynamics->doubtful & ~dynamics->noise) || dynamics->doubt > PPL_MOST_DOUBT;
 }
@@ -77,8 +77,6 @@ static inline double ppl_row_reward(const struct ppl_steps *steps, const double 
 ppl_status ppl_dynamics_start(struct ppl_dynamics *dynamics, const ppl_model_setup *setup,
                               bool recalls, ppl_error *error);
 void ppl_dynamics_release(struct ppl_dynamics *dynamics);
-
-void ppl_dynamics_begin(struct ppl_dynamics *dynamics, const double *values);
 
 /* Takes all the memory that learning from an action can need. */
 ppl_status ppl_dynamics_reserve(struct ppl_dynamics *dynamics, uint32_t action, ppl_error *error);

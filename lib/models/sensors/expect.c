@@ -119,7 +119,7 @@ void ppl_sensed_step_fill(const struct ppl_dynamics *dynamics, uint32_t action,
     ppl_row_act(steps, action, row);
     ppl_dynamics_expect_real(dynamics, row, NULL);
     ppl_dynamics_refine(dynamics, row, step->refinements);
-    const bool is_sound = ppl_is_sound(dynamics);
+    const bool is_sound = ppl_readings_are_sound(dynamics);
     memcpy(step->expected, row, steps->width * sizeof *row);
     ppl_glitches_screen(dynamics, seen->values, step->expected, step->taken);
     for (uint32_t sensor = 0; sensor < steps->sensors; sensor++) {

@@ -197,11 +197,3 @@ bool ppl_glitches_review(struct ppl_dynamics *dynamics)
     }
     return has_any;
 }
-
-void ppl_glitches_transfer(struct ppl_output *output, ppl_archive *archive)
-{
-    ppl_archive_bool(archive, &output->has_scale);
-    ppl_archive_bool(archive, &output->was_glitch);
-    ppl_archive_real(archive, &output->glitch, -INFINITY, INFINITY);
-    ppl_archive_real(archive, &output->glitch_share, 0, 1);
-}

@@ -20,6 +20,4 @@ void ppl_glitches_note(struct ppl_dynamics *dynamics, const double *readings, co
  */
 bool ppl_glitches_review(struct ppl_dynamics *dynamics);
 
-void ppl_glitches_transfer(struct ppl_output *output, ppl_archive *archive);
-
 #endif

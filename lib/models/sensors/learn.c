@@ -1,4 +1,5 @@
-/* Learning from a step, fitting what is due, and judging which sensors are noise. */
+/* Starting an episode, learning from a step, fitting what is due, and judging which sensors are
+ * noise. */
 #include "models/sensors/learn.h"
 
 #include "models/sensors/expect.h"
@@ -134,6 +135,23 @@ static void note_foreseen(struct ppl_dynamics *dynamics, uint32_t action, const 
     ppl_imagine_rest(dynamics, action, row, NULL);
     for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
         dynamics->foreseen[sensor] = row[ppl_field_of(sensor, PPL_NEXT)];
+}
+
+void ppl_dynamics_begin(struct ppl_dynamics *dynamics, const double *values)
+{
+    double taken[PPL_MAX_SENSORS];
+    double start[PPL_MAX_SENSORS];
+    ppl_glitches_screen(dynamics, values, NULL, taken);
+    for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
+        start[sensor] =
+            isnan(taken[sensor]) ? dynamics->here[ppl_field_of(sensor, PPL_VALUE)] : taken[sensor];
+    ppl_row_begin(&dynamics->steps, start, dynamics->here);
+    ppl_glitches_note(dynamics, values, taken);
+    ppl_dynamics_note_readings(dynamics, taken);
+    dynamics->episodes += dynamics->episodes < UINT32_MAX;
+    if (dynamics->episode_steps > dynamics->longest_episode)
+        dynamics->longest_episode = dynamics->episode_steps;
+    dynamics->episode_steps = 0;
 }
 
 double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,

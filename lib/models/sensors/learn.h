@@ -3,6 +3,8 @@
 
 #include "models/sensors/dynamics.h"
 
+void ppl_dynamics_begin(struct ppl_dynamics *dynamics, const double *values);
+
 /* Learns from a step, and returns what ppl_dynamics_predict would have. */
 double ppl_dynamics_learn(struct ppl_dynamics *dynamics, uint32_t action,
                           const ppl_observation *seen);

@@ -205,7 +205,7 @@ static uint32_t follow_plan(struct ppl_sensors *model, const ppl_quest *quest)
 /* A guess is no proof, and a reading that has jumped to the goal may be a glitch. */
 static bool has_arrived(const struct ppl_dynamics *dynamics, const double *goal)
 {
-    const uint64_t doubtful = ppl_is_sound(dynamics) ? 0 : dynamics->doubtful;
+    const uint64_t doubtful = ppl_readings_are_sound(dynamics) ? 0 : dynamics->doubtful;
     for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
         if (doubtful >> sensor & 1 && !isnan(goal[sensor]))
             return false;
