@@ -75,6 +75,13 @@ static ppl_status enter(struct dreamer *dreamer, const double *row, ppl_error *e
     return make_room(dreamer->table, dreamer->info->actions, error);
 }
 
+/* A state that was only imagined may lie far out, where a tree promises more than was ever paid. */
+static double reward_of(const struct ppl_steps *steps, const double *row)
+{
+    const uint32_t column = ppl_field_of(steps->sensors + 1, PPL_NEXT);
+    return ppl_clip(ppl_row_reward(steps, row), steps->low[column], steps->high[column]);
+}
+
 static ppl_status draw(struct dreamer *dreamer, uint32_t state, const double *start,
                        uint32_t action, ppl_error *error)
 {
@@ -92,7 +99,7 @@ static ppl_status draw(struct dreamer *dreamer, uint32_t state, const double *st
     PPL_TRY(ppl_model_observe(table->counts, state, action, next, NULL, error));
 
     ppl_mean *const reward = table->rewards + (size_t)state * steps->actions + action;
-    reward->value += (ppl_row_reward(steps, row) - reward->value) / (double)++reward->count;
+    reward->value += (reward_of(steps, row) - reward->value) / (double)++reward->count;
     const bool ends = ppl_row_ends(steps, row);
     table->endings[next] += next == state ? 0 : ends ? 1 : -1;
     table->is_end[next] = table->endings[next] > 0;
