@@ -17,6 +17,7 @@
 #ifndef PPL_STRATEGY_H
 #define PPL_STRATEGY_H
 
+#include <ppl/knowledge.h>
 #include <ppl/random.h>
 #include <ppl/registry.h>
 #include <ppl/view.h>
@@ -24,7 +25,8 @@
 /** All that a strategy may go by. */
 typedef struct ppl_decision {
     const ppl_model *model;
-    const bool *is_end; /* [slots] every arrival there has ended an episode */
+    const bool *is_end;      /* [slots] episodes stop there: every one, or the latest few */
+    const ppl_mean *endings; /* [slots][actions] for ppl_mean_ends; NULL while that is 0 for all */
     uint32_t start;     /* the slot where the latest episode began, and so where an end leads */
     ppl_random *random; /* the explorer's stream, which is saved with it */
     double *scores;     /* [actions] for the strategy to fill */

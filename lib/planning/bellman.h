@@ -83,8 +83,10 @@ static inline float ppl_expect_wide(const struct ppl_gain_values *v, const ppl_v
     return sum * row->wide.scale + (rest > 0 ? rest * v->mean : 0);
 }
 
-static inline double ppl_gain_q(const void *context, const ppl_view *view, const ppl_row *row,
-                                uint32_t slot, uint32_t action)
+__attribute__((always_inline)) static inline double ppl_gain_q(const void *context,
+                                                               const ppl_view *view,
+                                                               const ppl_row *row, uint32_t slot,
+                                                               uint32_t action)
 {
     (void)slot, (void)action;
     const struct ppl_gain_values *const v = context;
@@ -97,6 +99,25 @@ static inline double ppl_gain_q(const void *context, const ppl_view *view, const
                                    (p[2] * values[t[2]] + p[3] * values[t[3]]) +
                                    row->rest * v->mean;
     return row->pig_bits + v->discount * future;
+}
+
+/* As ppl_back_up when now has endings; or ppl_back_up_here, if the slot is PPL_NONE. */
+struct ppl_backup ppl_back_up_with_endings(ppl_q_value *q, const struct ppl_gain_values *v,
+                                           const ppl_decision *now, uint32_t slot);
+
+__attribute__((always_inline)) static inline double
+ppl_back_up_gain(ppl_q_value *q, const struct ppl_gain_values *v, const ppl_decision *now,
+                 uint32_t slot)
+{
+    return __builtin_expect(!now->endings, 1) ? ppl_back_up(q, v, &now->view, slot, NULL).value
+                                              : ppl_back_up_with_endings(q, v, now, slot).value;
+}
+
+__attribute__((always_inline)) static inline struct ppl_backup
+ppl_back_up_gain_here(ppl_q_value *q, const struct ppl_gain_values *v, const ppl_decision *now)
+{
+    return __builtin_expect(!now->endings, 1) ? ppl_back_up_here(q, v, &now->view, now->scores)
+                                              : ppl_back_up_with_endings(q, v, now, PPL_NONE);
 }
 
 #endif

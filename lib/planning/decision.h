@@ -23,6 +23,13 @@ static inline size_t ppl_row_index(const ppl_view *view, uint32_t slot, uint32_t
     return (size_t)slot * view->actions + action;
 }
 
+/* The share of an action's tries after which the episode went on, unless it reached an end. */
+static inline float ppl_goes_on(const ppl_decision *now, uint32_t slot, uint32_t action)
+{
+    const size_t row = ppl_row_index(&now->view, slot, action);
+    return now->endings ? 1 - (float)ppl_mean_ends(&now->endings[row]) : 1;
+}
+
 static inline float ppl_highest_pig_bits(const ppl_view *view, uint32_t slot)
 {
     const ppl_row *const row = ppl_view_row(view, slot, 0);

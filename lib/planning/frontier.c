@@ -105,13 +105,17 @@ static inline void expand(ppl_bfs *search, const ppl_decision *now, const ppl_vi
         return;
     }
     const ppl_row *row = ppl_view_row(&now->view, visit->node, 0);
-    for (uint32_t action = 0; action < now->view.actions; action++, row++)
+    for (uint32_t action = 0; action < now->view.actions; action++, row++) {
+        const float goes_on = ppl_goes_on(now, visit->node, action);
+        if (1 - goes_on >= share)
+            ppl_bfs_reach(search, now->start, visit);
         for (uint32_t i = 0; i < row->seen && i < most_read; i++) {
             const ppl_successor next = ppl_view_successor(&now->view, row, i);
-            if ((float)next.count >= share * (float)row->tries &&
+            if ((float)next.count * goes_on >= share * (float)row->tries &&
                 !(ppl_row_is_wide(row) && ppl_is_fleeting(&now->view, next)))
                 ppl_bfs_reach(search, next.slot, visit);
         }
+    }
 }
 
 bool ppl_can_reach_untried(ppl_bfs *search, const ppl_decision *now)
@@ -142,6 +146,12 @@ static void mark_way(struct ppl_frontier *frontier, const ppl_visit *visit)
     }
 }
 
+static bool is_destination(const struct ppl_frontier *frontier, const ppl_decision *now,
+                           uint32_t slot)
+{
+    return !now->is_end[slot] && (frontier->is_open[slot] || is_on_route(frontier, slot));
+}
+
 /* Starts a search or carries it on, as far as a journey could pay. */
 static void seek(struct ppl_frontier *frontier, const ppl_decision *now, float value_bits)
 {
@@ -161,7 +171,7 @@ static void seek(struct ppl_frontier *frontier, const ppl_decision *now, float v
         frontier->credit -= CREDIT_TO_SEARCH;
         const ppl_visit *const visit = ppl_bfs_next(search);
         const bool pays = visit && bits_here * (float)visit->depth <= STAKE * frontier->fresh_bits;
-        if (!pays || frontier->is_open[visit->node] || is_on_route(frontier, visit->node)) {
+        if (!pays || is_destination(frontier, now, visit->node)) {
             if (pays)
                 mark_way(frontier, visit);
             ppl_bfs_restart(search);
@@ -172,19 +182,24 @@ static void seek(struct ppl_frontier *frontier, const ppl_decision *now, float v
 }
 
 /* The action that is likeliest to lead from here to slot, or PPL_NONE. */
-static uint32_t action_towards(const ppl_view *view, uint32_t slot)
+static uint32_t action_towards(const ppl_decision *now, uint32_t slot)
 {
+    const ppl_view *const view = &now->view;
     uint32_t best = PPL_NONE;
     float highest = 0;
     const ppl_row *row = ppl_view_row(view, view->here, 0);
-    for (uint32_t action = 0; action < view->actions; action++, row++)
+    for (uint32_t action = 0; action < view->actions; action++, row++) {
+        const float goes_on = ppl_goes_on(now, view->here, action);
+        float probability = slot == now->start ? 1 - goes_on : 0;
         for (uint32_t i = 0; i < row->seen && i < PPL_MOST_SUCCESSORS_READ; i++) {
             const ppl_successor next = ppl_view_successor(view, row, i);
-            if (next.slot == slot && next.probability > highest) {
-                highest = next.probability;
-                best = action;
-            }
+            probability += next.slot == slot ? next.probability * goes_on : 0;
         }
+        if (probability > highest) {
+            highest = probability;
+            best = action;
+        }
+    }
     return best;
 }
 
@@ -208,7 +223,7 @@ uint32_t ppl_frontier_advise(struct ppl_frontier *frontier, ppl_decision *now, f
     if (!is_on_route(frontier, here))
         return PPL_NONE;
     ppl_bfs_restart(&frontier->search);
-    return action_towards(&now->view, frontier->waypoints[here].next);
+    return action_towards(now, frontier->waypoints[here].next);
 }
 
 static void transfer_search(ppl_bfs *search, uint32_t slots, ppl_archive *archive)

@@ -60,8 +60,10 @@ open_ended_q(float *values, float mean, const ppl_view *view, const ppl_row *row
     return row->pig_bits * fade * fade + DISCOUNT * (sum + (1 - lasting) * values[slot]);
 }
 
-static inline double q_value(const void *context, const ppl_view *view, const ppl_row *row,
-                             uint32_t slot, uint32_t action)
+__attribute__((always_inline)) static inline double q_value(const void *context,
+                                                            const ppl_view *view,
+                                                            const ppl_row *row, uint32_t slot,
+                                                            uint32_t action)
 {
     const struct ppl_gain_values *const v = context;
     if (__builtin_expect(ppl_row_is_wide(row), 0) && view->owner->info.states == 0)
@@ -83,7 +85,7 @@ __attribute__((always_inline)) static inline bool rotate(struct plan *plan, cons
     const float before = plan->values[slot];
     const float value = plan->values[slot] =
         now->is_end[slot] ? plan->values[now->start]
-                          : floored(ppl_back_up(q_value, &v, view, slot, NULL).value);
+                          : floored(ppl_back_up_gain(q_value, &v, now, slot));
     plan->mean += (value - plan->mean) * (2 / (float)(view->slots + 1));
     return fabsf(value - before) > STALE_BITS;
 }
@@ -98,7 +100,7 @@ __attribute__((noinline)) static void refresh(struct plan *plan, const ppl_decis
 static inline uint32_t back_up(struct plan *plan, ppl_decision *now)
 {
     const struct ppl_gain_values v = values_of(plan);
-    const struct ppl_backup here = ppl_back_up_here(q_value, &v, &now->view, now->scores);
+    const struct ppl_backup here = ppl_back_up_gain_here(q_value, &v, now);
     plan->values[now->view.here] = floored(here.value);
     if (rotate(plan, now) & (now->view.slots <= PPL_SMALL_WORLD))
         refresh(plan, now);

@@ -70,14 +70,14 @@ static double expect_hidden(const struct task *task, const ppl_view *view, const
 
 /* The same over the outcomes that a row has had. */
 static inline double expect(const struct task *task, const ppl_view *view, const ppl_row *row,
-                            uint32_t slot, uint32_t action)
+                            uint32_t slot, uint32_t action, double ends)
 {
     if (task->is_hidden)
-        return expect_hidden(task, view, row, slot, action);
+        return expect_hidden(task, view, row, slot, action) * (task->aim.reward ? 1 - ends : 1);
     double sum = 0;
     for (uint32_t i = 0; i < row->seen; i++) {
         const ppl_successor next = ppl_view_successor(view, row, i);
-        sum += next.count * arrival_value(task, view, next.slot, 0);
+        sum += next.count * arrival_value(task, view, next.slot, ends);
     }
     return sum / row->tries;
 }
@@ -90,15 +90,13 @@ __attribute__((always_inline)) static inline double q_value(const void *context,
     const struct task *const task = context;
     const struct ppl_aim *const aim = &task->aim;
     const double *const values = task->values;
-    if (aim->reward) { /* An action never tried is taken to lead nowhere. */
-        const double ends =
-            aim->means ? ppl_mean_ends(&aim->means[ppl_row_index(view, slot, action)]) : 0;
+    const double ends =
+        aim->means ? ppl_mean_ends(&aim->means[ppl_row_index(view, slot, action)]) : 0;
+    if (aim->reward) /* An action never tried is taken to lead nowhere. */
         return aim->reward(aim->context, view, slot, action) +
-               DISCOUNT * (1 - ends) *
-                   (row->tries ? expect(task, view, row, slot, action) : values[slot]);
-    }
+               DISCOUNT * (row->tries ? expect(task, view, row, slot, action, ends) : values[slot]);
     if (aim->goal != PPL_NONE)
-        return row->tries ? DISCOUNT * expect(task, view, row, slot, action) : 0;
+        return row->tries ? DISCOUNT * expect(task, view, row, slot, action, ends) : 0;
     double q = 0;
     for (uint32_t i = 0; i < row->seen; i++) {
         const ppl_successor next = ppl_view_successor(view, row, i);

@@ -29,6 +29,17 @@ __attribute__((noinline)) static double sweep(const ppl_decision *now, float *va
     return sum;
 }
 
+/* Apart, since a call in the loop above would slow it by a third. */
+static double sweep_with_endings(const ppl_decision *now, const struct ppl_gain_values *v,
+                                 float *next)
+{
+    double sum = 0;
+    for (uint32_t slot = 0; slot < now->view.slots; slot++)
+        sum += next[slot] =
+            (float)ppl_back_up_gain(ppl_gain_q, v, now, now->is_end[slot] ? now->start : slot);
+    return sum;
+}
+
 /* Scores the actions here. A state not met has the gain unmet_bits, and then the mean value. */
 static void iterate(const struct vi *vi, const ppl_decision *now, float unmet_bits)
 {
@@ -38,11 +49,12 @@ static void iterate(const struct vi *vi, const ppl_decision *now, float unmet_bi
     for (int i = 0; i < SWEEPS; i++) {
         float *const next = i % 2 ? vi->values : vi->next;
         const double unmet = (double)view->unmet * (unmet_bits + PPL_VI_DISCOUNT * v.mean);
-        v.mean =
-            (float)((sweep(now, v.values, v.mean, next) + unmet) / (view->slots + view->unmet));
+        const double sum =
+            now->endings ? sweep_with_endings(now, &v, next) : sweep(now, v.values, v.mean, next);
+        v.mean = (float)((sum + unmet) / (view->slots + view->unmet));
         v.values = next;
     }
-    ppl_back_up_here(ppl_gain_q, &v, view, now->scores);
+    ppl_back_up_gain_here(ppl_gain_q, &v, now);
 }
 
 static uint32_t choose(void *self, ppl_decision *now)
@@ -82,6 +94,7 @@ static uint32_t choose_by_truth(void *self, ppl_decision *now)
     const struct oracle *const oracle = self;
     ppl_decision truth = *now;
     truth.is_end = oracle->is_end;
+    truth.endings = NULL;
     truth.start = ppl_model_state_at(now->model, now->start);
     truth.view = (ppl_view){.actions = now->view.actions,
                             .rows = oracle->rows,

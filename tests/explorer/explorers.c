@@ -74,6 +74,29 @@ static void ledge_outcomes(void *self, uint32_t state, uint32_t action, ppl_outc
     *outcomes = (ppl_outcomes){1, &ledge->outcome, &certain};
 }
 
+struct ladder {
+    uint32_t rung;
+    uint32_t steps;
+};
+
+static ppl_status reset_ladder(void *self, ppl_observation *seen, ppl_error *error)
+{
+    (void)error;
+    *(struct ladder *)self = (struct ladder){0};
+    seen->state = 0;
+    return PPL_OK;
+}
+
+static ppl_status climb(void *self, uint32_t action, ppl_observation *seen, ppl_error *error)
+{
+    (void)error;
+    struct ladder *const ladder = self;
+    seen->state = ladder->rung = action ? ladder->rung + action : ladder->rung - (ladder->rung > 0);
+    seen->episode_end = action == 2;
+    seen->is_truncated = ++ladder->steps == LADDER_STEPS && action != 2;
+    return PPL_OK;
+}
+
 ppl_body *open_world(const char *spec, const ppl_setting *settings, uint64_t run)
 {
     static const ppl_body_type ring = {sizeof ring, reset_ring, act_in_ring, .destroy = free,
@@ -83,11 +106,17 @@ ppl_body *open_world(const char *spec, const ppl_setting *settings, uint64_t run
                                         .outcomes = ledge_outcomes};
     static const ppl_body_info ledge_info = {sizeof info, LEDGE_STATES, 3,
                                              .traits = PPL_BODY_REWARD | PPL_BODY_EPISODES};
+    static const ppl_body_type ladder = {sizeof ladder, reset_ladder, climb, .destroy = free};
+    static const ppl_body_info ladder_info = {sizeof info, 2 * LADDER_STEPS, 3,
+                                              .traits = PPL_BODY_REWARD | PPL_BODY_EPISODES};
     ppl_body *body = NULL;
     if (strcmp(spec, "ring") == 0)
         assert_ok(ppl_body_new(&ring, &info, calloc(1, sizeof(struct ring)), &body, &why));
     else if (strcmp(spec, "ledge") == 0)
         assert_ok(ppl_body_new(&ledge, &ledge_info, calloc(1, sizeof(struct ledge)), &body, &why));
+    else if (strcmp(spec, "ladder") == 0)
+        assert_ok(
+            ppl_body_new(&ladder, &ladder_info, calloc(1, sizeof(struct ladder)), &body, &why));
     else
         assert_ok(ppl_body_open(spec, settings, (ppl_seed){1, run}, NULL, &body, &why));
     return body;

@@ -20,8 +20,11 @@ struct trip {
  *
  * So is "ledge", which has episodes: from state 0 the actions back and on lead along a line, whose
  * last state is rewarded and ends the episode. The third action falls into the pit, another end.
+ *
+ * On "ladder" the actions are down, up and leap, which gains two rungs but ends the episode there.
+ * An episode is truncated after LADDER_STEPS, far below the top.
  */
-enum { RING_ROOMS = 12, LEDGE_GOAL = 8, LEDGE_PIT, LEDGE_STATES };
+enum { RING_ROOMS = 12, LEDGE_GOAL = 8, LEDGE_PIT, LEDGE_STATES, LADDER_STEPS = 12 };
 ppl_body *open_world(const char *spec, const ppl_setting *settings, uint64_t run);
 
 /* Makes an explorer for a body, which the trip then owns. */

@@ -30,6 +30,7 @@ static const struct subject SUBJECTS[] = {
     {"maze", {{"then", "predictable"}, {"gain-threshold", "10"}}},
     {"ring", {{"then", "reward"}, {"gain-threshold", "10"}}},
     {"ledge", {{0}}},
+    {"ladder", {{0}}},
     {"ledge", {{"strategy", "peig-q"}, {"then", "reward"}}},
     {"chain:200", {{"goal", "199"}, {"gain-threshold", "100"}}},
 };

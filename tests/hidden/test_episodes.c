@@ -148,7 +148,7 @@ TEST(the_observations_get_the_ends_of_the_hidden_states)
 
 TEST(a_copy_knows_the_same_ends)
 {
-    play(&TIGER, "hidden", 1234, 1);
+    play(&MAZE, "hidden", 1234, 1);
     const ppl_model *const model = ppl_agent_model(agent);
     ppl_model *copy = NULL;
     assert_ok(ppl_model_copy(model, &copy, &why));

@@ -75,23 +75,28 @@ static inline ppl_status arrive(struct ppl_explorer *explorer, bool ends_episode
         PPL_TRY(ppl_slots_follow(explorer, ends_episode, error));
     if (!ends_episode)
         explorer->is_end[view->here] = false;
+    explorer->is_dead_end[view->here] = explorer->is_end[view->here];
     return PPL_OK;
 }
 
-/* Takes up a state that no action led to. */
+/* Takes up a state that no action led to: a new episode's first, or the end of a jump. */
 static ppl_status enter(struct ppl_explorer *explorer, const ppl_observation *seen,
-                        ppl_error *error)
+                        bool has_stopped, ppl_error *error)
 {
     PPL_TRY(make_room(explorer, error));
+    explorer->from = explorer->owner ? explorer->now.view.here : PPL_NONE;
     PPL_TRY(look(explorer, explorer->model->type.begin(explorer->model->self, seen, error)));
-    return arrive(explorer, false, error);
+    PPL_TRY(arrive(explorer, false, error));
+    if (explorer->from < explorer->known)
+        ppl_dead_ends_leave(explorer, explorer->from, has_stopped);
+    return PPL_OK;
 }
 
 static ppl_status begin(void *self, const ppl_observation *seen, ppl_error *error)
 {
     struct ppl_explorer *const explorer = self;
-    PPL_TRY(enter(explorer, seen, error));
     const ppl_view *const view = &explorer->now.view;
+    PPL_TRY(enter(explorer, seen, true, error));
     explorer->now.start = view->here;
     explorer->starts[view->here] += view->believed == 0;
     for (uint32_t i = 0; i < view->believed; i++)
@@ -119,7 +124,7 @@ static ppl_status prepare_control(struct ppl_explorer *explorer, ppl_error *erro
     ppl_observation seen;
     const uint32_t state = explorer->strategy.destination(explorer->strategy_self, &explorer->now);
     PPL_TRY(ppl_body_jump(explorer->body, state, &seen, error));
-    const ppl_status status = enter(explorer, &seen, error);
+    const ppl_status status = enter(explorer, &seen, false, error);
     if (status != PPL_OK) {
         const uint32_t here = ppl_model_state_at(explorer->model, explorer->now.view.here);
         (void)ppl_body_jump(explorer->body, here, &seen, NULL);
@@ -163,12 +168,20 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
     PPL_TRY(look(explorer, model->type.observe(model->self, action, seen, &probability, error)));
     PPL_TRY(arrive(explorer, seen->episode_end, error));
 
-    if (explorer->strategy.learn && explorer->from < explorer->known)
-        explorer->strategy.learn(explorer->strategy_self, now, explorer->from, action);
+    if (explorer->from < explorer->known) {
+        explorer->times_stopped[explorer->from] = 0;
+        if (explorer->strategy.learn)
+            explorer->strategy.learn(explorer->strategy_self, now, explorer->from, action);
+    }
     if (explorer->stage.tracks_rewards)
         ppl_earnings_add(&explorer->earnings, seen, explorer->loss.steps + 1);
-    if (explorer->stage.then != PPL_NONE || explorer->stage.tracks_rewards)
+    if (explorer->stage.then != PPL_NONE || explorer->stage.tracks_rewards) {
         ppl_stage_learn(&explorer->stage, now, explorer->from, action, seen);
+        explorer->now.endings = ppl_stage_endings(&explorer->stage);
+        if (seen->episode_end && explorer->from < explorer->known &&
+            ppl_goes_on(now, explorer->from, action) < 1)
+            explorer->times_stopped[now->view.here] = 0; /* The action is to blame. */
+    }
     if (explorer->errors)
         ppl_errors_add(explorer->errors, model, explorer->loss.steps, seen->values);
     explorer->probability = probability;
@@ -225,11 +238,13 @@ static void transfer(void *self, ppl_archive *archive)
     ppl_random_transfer(&explorer->random, archive);
     ppl_loss_transfer(&explorer->loss, archive);
     transfer_starts(explorer, archive);
+    ppl_dead_ends_transfer(explorer, archive);
     if (explorer->stage.tracks_rewards)
         ppl_earnings_transfer(&explorer->earnings, explorer->loss.steps, archive);
     if (explorer->errors)
         ppl_errors_transfer(explorer->errors, explorer->loss.steps, archive);
     ppl_stage_transfer(&explorer->stage, &now->view, archive);
+    now->endings = ppl_stage_endings(&explorer->stage);
     if (explorer->strategy.transfer)
         explorer->strategy.transfer(explorer->strategy_self, now, archive);
 }

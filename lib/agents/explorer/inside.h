@@ -10,9 +10,12 @@ enum {
     PPL_OWN_TRACES = 4,
     PPL_OWN_MEASURES = 9,
     PPL_MODEL_MEASURES = 16,
-    PPL_OWN_ARRAYS = 4,
+    PPL_OWN_ARRAYS = 6,
     PPL_STRATEGY_ARRAYS = 16
 };
+
+/* Fewer would shut out places that are only risky. */
+enum { PPL_STOPS_TO_DEAD_END = 8 };
 
 struct ppl_array {
     void *address; /* of its pointer; NULL ends a list */
@@ -32,7 +35,9 @@ struct ppl_explorer {
     uint32_t known;         /* slots that every part has been told of */
     uint32_t from;          /* the slot that the latest step left, or PPL_NONE if it is gone */
     size_t capacity;        /* slots that every array has room for */
-    bool *is_end;           /* [slots] */
+    bool *is_end;           /* [slots] every arrival there has ended an episode */
+    bool *is_dead_end;      /* [slots] the same, or times_stopped is full: the strategy's is_end */
+    uint8_t *times_stopped; /* [slots] episodes that stopped there, since one went on from it */
     double *starts;         /* [slots] episodes begun in each, by belief where it is hidden */
     char *scratch;          /* as large as the largest array */
     double probability;     /* of the latest outcome; NaN if there is none */
@@ -66,5 +71,11 @@ void ppl_slots_release(struct ppl_explorer *explorer);
  * the model outran its growth, and then the episode must begin again.
  */
 ppl_status ppl_slots_follow(struct ppl_explorer *explorer, bool ends_episode, ppl_error *error);
+
+/* Notes that a slot was left with no action: as its episode stopped, or by a jump. */
+void ppl_dead_ends_leave(struct ppl_explorer *explorer, uint32_t slot, bool has_stopped);
+
+/* Comes after is_end and the present slot, from which reading restores is_dead_end. */
+void ppl_dead_ends_transfer(struct ppl_explorer *explorer, ppl_archive *archive);
 
 #endif

@@ -135,6 +135,8 @@ static ppl_status make_arrays(struct ppl_explorer *explorer, uint32_t actions, p
     struct ppl_stage *const stage = &explorer->stage;
     struct ppl_array *array = explorer->arrays;
     *array++ = (struct ppl_array){&explorer->is_end, sizeof *explorer->is_end};
+    *array++ = (struct ppl_array){&explorer->is_dead_end, sizeof *explorer->is_dead_end};
+    *array++ = (struct ppl_array){&explorer->times_stopped, sizeof *explorer->times_stopped};
     *array++ = (struct ppl_array){&explorer->starts, sizeof *explorer->starts};
     *array++ = (struct ppl_array){&stage->pursuit.values, sizeof *stage->pursuit.values};
     if (stage->tracks_rewards)

@@ -19,7 +19,8 @@ ppl_status ppl_slots_reserve(struct ppl_explorer *explorer, size_t slots, ppl_er
     size_t largest = 1;
     for (const struct ppl_array *array = explorer->arrays; array->address; array++) {
         PPL_TRY(ppl_resize_array(array->address, array->slot_size, slots, error));
-        explorer->now.is_end = explorer->is_end;
+        explorer->now.is_end = explorer->is_dead_end;
+        explorer->now.endings = ppl_stage_endings(&explorer->stage);
         ppl_touch_pages(items_of(array), slots * array->slot_size);
         largest = array->slot_size > largest ? array->slot_size : largest;
     }
@@ -47,7 +48,9 @@ static void meet(struct ppl_explorer *explorer, uint32_t slot, bool ends_episode
 {
     for (const struct ppl_array *array = explorer->arrays; array->address; array++)
         memset(items_of(array) + slot * array->slot_size, 0, array->slot_size);
-    explorer->is_end[slot] = ends_episode && slot == explorer->now.view.here;
+    explorer->is_dead_end[slot] = explorer->is_end[slot] =
+        ends_episode && slot == explorer->now.view.here;
+    explorer->times_stopped[slot] = PPL_STOPS_TO_DEAD_END - 1; /* until one goes on from it */
     if (explorer->strategy.meet)
         explorer->strategy.meet(explorer->strategy_self, &explorer->now, slot);
 }

@@ -126,7 +126,7 @@ static bool has_gone_on(const struct ppl_stage *stage, const ppl_view *view, uin
 }
 
 /* An action that has never been followed by another is believed at once to end episodes. */
-static void count_ending(const struct ppl_stage *stage, const ppl_view *view, ppl_mean *mean,
+static void count_ending(struct ppl_stage *stage, const ppl_view *view, ppl_mean *mean,
                          uint32_t action, bool ends)
 {
     const bool always_ends =
@@ -136,6 +136,7 @@ static void count_ending(const struct ppl_stage *stage, const ppl_view *view, pp
     if (always_ends && mean->live == 0)
         ppl_mean_count_try(mean, true);
     ppl_mean_count_try(mean, ends);
+    stage->has_endings |= ppl_mean_ends(mean) > 0;
 }
 
 void ppl_stage_learn(struct ppl_stage *stage, const ppl_decision *now, uint32_t from,
@@ -240,7 +241,8 @@ static ppl_status seek_goal(struct ppl_stage *stage, ppl_decision *now, uint32_t
     const bool uses_part = part && ppl_sees_deeper(part, model);
     const struct ppl_aim aim = {.goal =
                                     uses_part ? ppl_model_observation(part, &stage->goal) : goal,
-                                .is_stalled = stage->waited > PATIENCE};
+                                .is_stalled = stage->waited > PATIENCE,
+                                .means = uses_part ? NULL : now->endings};
     const bool is_met = ppl_model_is_hidden(stage->observed) ||
                         (goal != PPL_NONE && ppl_model_slot(stage->observed, goal) != PPL_NONE);
     *keeps_exploring = aim.goal == PPL_NONE || !is_met || doubts(stage, now);
@@ -332,6 +334,7 @@ void ppl_stage_transfer(struct ppl_stage *stage, const ppl_view *view, ppl_archi
         ppl_archive_u32(archive, &stage->waited);
         ppl_archive_u64(archive, &stage->episode_steps);
         ppl_archive_u64(archive, &stage->longest_episode);
+        ppl_archive_bool(archive, &stage->has_endings);
     }
 
     /* Format 1 kept rewards only to pursue them. */

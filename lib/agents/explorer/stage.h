@@ -49,8 +49,14 @@ struct ppl_stage {
     uint64_t episode_steps, longest_episode;
     bool has_arrived;
     bool tracks_rewards;      /* if the body has any */
+    bool has_endings;         /* some action is known to end episodes in a state that is no end */
     struct ppl_mean *rewards; /* [slots][actions] */
 };
+
+static inline const ppl_mean *ppl_stage_endings(const struct ppl_stage *stage)
+{
+    return stage->has_endings ? stage->rewards : NULL;
+}
 
 /* A window is as many steps as there are states met, and at least this many. */
 enum { PPL_STAGE_WINDOW = 100 };
