@@ -48,6 +48,15 @@ PPL_API ppl_status ppl_replay_open(const char *path, const ppl_setting *settings
                                    const ppl_body_info *sizes, const ppl_setting *notes,
                                    ppl_replay **replay, ppl_error *error);
 
+/**
+ * The same for a new learner and another subject's file. The states and actions of the earlier one
+ * are added to its own and keep their numbers, so that one log can hold both.
+ * Cost: O(file) time, O(model) memory.
+ */
+PPL_API ppl_status ppl_replay_open_after(const ppl_replay *earlier, const char *path,
+                                         const ppl_setting *settings, ppl_replay **replay,
+                                         ppl_error *error);
+
 /** Closes the file and frees a replay. Cost: O(1). */
 PPL_API void ppl_replay_free(ppl_replay *replay);
 
@@ -69,7 +78,7 @@ PPL_API const char *ppl_replay_cuts(const ppl_replay *replay, uint32_t index, ui
 
 /**
  * Makes a body, which the caller frees before the replay, that cannot act but gives the file's
- * names. A log of our own names its states too. Cost: O(1).
+ * names. States have them in a log of our own, and where they count from 1. Cost: O(1).
  */
 PPL_API ppl_status ppl_replay_open_names(ppl_replay *replay, ppl_body **body, ppl_error *error);
 

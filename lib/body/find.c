@@ -14,9 +14,13 @@ static bool find(ppl_body *body, const char *name_of(ppl_body *, uint32_t), uint
             return true;
     }
     uint64_t number = 0;
-    const bool is_number = ppl_parse_whole("", text, 0, UINT32_MAX, &number, NULL) == PPL_OK;
+    if (ppl_parse_whole("", text, 0, count - 1, &number, NULL) != PPL_OK)
+        return false;
     *found = (uint32_t)number;
-    return is_number && number < count;
+    /* Where the names are numbers too, only those can be meant. */
+    const char *const name = name_of(body, *found);
+    return !name || ppl_parse_whole("", name, 0, UINT32_MAX, &number, NULL) != PPL_OK ||
+           number == *found;
 }
 
 /* Whether text is X,Y. */

@@ -18,6 +18,13 @@ test_a_map_is_asked_by_its_cells_after_it_has_gone() {
     cmp m.ppl before.ppl
 }
 
+test_a_recording_that_counts_from_1_is_asked_by_its_own_numbers() {
+    printf 's,a\n1,on\n2,on\n3,on\n4,back\n1,on\n' >ring.csv
+    learn --replay ring.csv --state s --action a 2>/dev/null
+    expect_equal "$(ask .states route --from 1 --to 4)" '["1","2","3","4"]'
+    expect_failure 2 'no state "0"' ppl-ask m.ppl route --from 0 --to 2
+}
+
 test_each_mistake_has_its_own_message() {
     learn --body "$WORLDS/rooms.txt" --steps 5
     expect_failure 2 "never met the state 9,1" ppl-ask m.ppl route --from 1,6 --to 9,1

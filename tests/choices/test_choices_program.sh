@@ -38,10 +38,38 @@ test_subjects_in_one_file_or_several_are_one_group() {
     expect_failure 2 'line 604: the subject "ann" comes back' ppl-pig --replay back.csv --state place --subject who
 }
 
+# Writes a subject's file, from the states and the actions that it draws on.
+wander() {
+    awk -v who="$1" -v states="$2" -v actions="$3" 'BEGIN {
+        n = split(states, s); m = split(actions, a); print "who,s,a"
+        for (i = 0; i < 200; i++) print who "," s[1 + (i * i + int(i / 3)) % n] "," a[1 + int(i * i / 7) % m] }' >"$1.csv"
+}
+
+test_files_that_lack_some_states_or_actions_are_still_one_group() {
+    for sets in '1 2 3/0 1 2 3/1 2/0 1 2' '0 1 2 3/1 9/left right/up right' '1 9/0 1 2/0 1/go stop'; do
+        IFS=/ read -r states others actions more <<<"$sets"
+        wander ann "$states" "$actions"
+        wander bo "$others" "$more"
+        rm -f log.csv
+        ppl-pig --replay ann.csv --replay bo.csv --state s --action a --log log.csv --json >files.json
+        ppl-pig --replay log.csv --json >log.json
+        expect_equal "$(jq .habit_bits log.json)" "$(jq .habit_bits files.json)"
+        expect_equal "$(jq '.action_names | length' files.json)" "$(xargs -n1 <<<"$actions $more" | sort -u | wc -l)"
+    done
+}
+
+test_the_logs_of_several_subjects_match_their_actions_by_name() {
+    wander ann '0 1 2' 'left right right'
+    wander bo '0 1 2' 'right left right'
+    for who in ann bo; do ppl-pig --replay $who.csv --state s --action a --log $who.log >/dev/null; done
+    expect_equal "$(ppl-pig --replay ann.log --replay bo.log --json | jq '.habit_bits * 1e6 | round')" \
+        "$(ppl-pig --replay ann.csv --replay bo.csv --state s --action a --json | jq '.habit_bits * 1e6 | round')"
+}
+
 test_files_with_other_columns_share_no_log() {
     printf 's,a\n0,0\n1,1\n0,0\n' >numbers.csv
-    printf 's,a\n0,go\n1,stop\n0,go\n' >words.csv
-    expect_failure 2 "other columns" ppl-pig --replay numbers.csv --replay words.csv --state s --action a --log log.csv
+    seq 0 99 | awk 'BEGIN { print "s,a" } { print 5 * sin($1) "," $1 % 2 }' >readings.csv
+    expect_failure 2 "other columns" ppl-pig --replay numbers.csv --replay readings.csv --state s --action a --log log.csv
 }
 
 test_the_options_log_and_the_report_agree_with_the_results() {

@@ -254,7 +254,8 @@ test_subjects_in_several_files_keep_their_own_sizes_and_names() {
     need_tools
     printf '%s\n' place,move 0,left 1,right 0,left 1,left 0, >ann.csv
     printf '%s\n' place,move 0,right 1,jump 3,right 2,left 0, >bo.csv
-    ppl-pig --replay ann.csv --replay bo.csv --state place --action move --log m.csv --report m.html >/dev/null
+    for who in ann bo; do ppl-pig --replay $who.csv --state place --action move --log $who.log &>/dev/null; done
+    ppl-pig --replay ann.log --replay bo.log --log m.csv --report m.html >/dev/null
     ppl-report m.csv --run 1 --figures f
     expect_equal "$(tail -n +2 f/gain-by-action.m.csv | cut -d, -f1 | uniq -c | xargs)" "4 left 3 right 1 jump"
     grep -q right f/graph.m.0.svg

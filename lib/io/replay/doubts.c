@@ -188,7 +188,8 @@ ppl_status ppl_replay_doubt_labels(ppl_replay *replay, ppl_error *error)
     }
     if (replay->columns->first)
         PPL_TELL(replay, "%s",
-                 "the states count from 1, so logs and exports number each one lower");
+                 "the states count from 1, and keep those numbers as names; arrays, logs and "
+                 "exports number each one lower");
     if (whole && replay->state_count > 1)
         PPL_TELL(replay, "column %s is cut too; if its numbers are names, list the others in --cut",
                  whole->name);

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define END_LABEL "(end)"
-
 ppl_status ppl_replay_note_end(ppl_replay *replay, uint32_t episode, bool is_alone,
                                ppl_error *error)
 {
@@ -41,7 +39,7 @@ static void make_end_state(ppl_replay *replay, bool may_grow)
         PPL_TELL(replay, "%s",
                  "the rewards of the rows that --end flags are left out, as no state is free to "
                  "stand for the end; give the first file one more in --states, or give --next");
-    else if (*states > 0)
+    else if (*states > 0 && !column->first)
         PPL_TELL(replay, "state %" PRIu32 " stands for the end of an episode", *states - 1);
 }
 
@@ -76,7 +74,7 @@ void ppl_replay_settle_ends(ppl_replay *replay, bool may_grow)
 void ppl_replay_end_spot(const ppl_replay *replay, struct ppl_spot *spot)
 {
     spot->state = replay->info.states ? replay->info.states - 1 : 0;
-    stpcpy(spot->label, replay->has_sensors ? "" : END_LABEL);
+    stpcpy(spot->label, replay->has_sensors ? "" : PPL_END_LABEL);
     for (uint32_t i = 0; i < replay->info.sensor_count; i++)
         spot->values[i] = NAN;
 }

@@ -3,6 +3,7 @@
 #include "io/provenance.h"
 #include "io/replay/inside.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -99,8 +100,13 @@ static const char *logged_name(const ppl_replay *replay, uint32_t item)
 
 static const char *state_name(void *self, uint32_t state)
 {
-    const ppl_replay *const replay = self;
-    return logged_name(replay, replay->info.actions + state);
+    ppl_replay *const replay = self;
+    if (!replay->columns->first)
+        return logged_name(replay, replay->info.actions + state);
+    if (replay->ends.has_state && state + 1 == replay->info.states)
+        return PPL_END_LABEL;
+    snprintf(replay->state_name, sizeof replay->state_name, "%" PRIu32, state + 1);
+    return replay->state_name;
 }
 
 static const char *action_name(void *self, uint32_t action)
@@ -108,6 +114,19 @@ static const char *action_name(void *self, uint32_t action)
     const ppl_replay *const replay = self;
     const char *const name = ppl_labels_text(replay->action_names, action);
     return name ? name : logged_name(replay, action);
+}
+
+ppl_status ppl_replay_list_actions(ppl_replay *replay, ppl_labels *names, ppl_error *error)
+{
+    for (uint32_t action = 0, place = 0; action < replay->info.actions; action++) {
+        char number[16];
+        snprintf(number, sizeof number, "%" PRIu32, action);
+        const char *const name = action_name(replay, action);
+        PPL_TRY(ppl_labels_add(names, name ? name : number, &place, error));
+        if (place != action)
+            break; /* From a name that is taken on, they go by number. */
+    }
+    return PPL_OK;
 }
 
 ppl_status ppl_replay_open_names(ppl_replay *replay, ppl_body **body, ppl_error *error)

@@ -135,6 +135,8 @@ struct ppl_finding {
     ppl_error first;
 };
 
+#define PPL_END_LABEL "(end)"
+
 struct ppl_ends {
     bool are_sought;
     bool are_alone;           /* every row with a state alone is an end */
@@ -163,6 +165,7 @@ struct ppl_extras {
 struct ppl_replay {
     ppl_csv *csv;
     ppl_body_info info;
+    char state_name[16];      /* the latest that was lent */
     ppl_labels *action_names; /* empty if actions go by number */
     ppl_setting *notes;
     ppl_error notices[PPL_REPLAY_NOTICES];
@@ -290,6 +293,8 @@ ppl_status ppl_replay_read_event(ppl_replay *replay, ppl_error *error);
 /* extras.c */
 /* Finds their columns, and has each row read as far as those, or else to width. */
 ppl_status ppl_replay_find_extras(ppl_replay *replay, uint32_t width, ppl_error *error);
+/* Lists the actions by name, from a log of our own too, or else by number. */
+ppl_status ppl_replay_list_actions(ppl_replay *replay, ppl_labels *names, ppl_error *error);
 /* Completes the outcome of the pending step. */
 ppl_status ppl_replay_read_extras(const ppl_replay *replay, ppl_observation *after,
                                   ppl_error *error);
@@ -299,7 +304,8 @@ ppl_status ppl_replay_doubt_rows(ppl_replay *replay, ppl_error *error);
 ppl_status ppl_replay_doubt_labels(ppl_replay *replay, ppl_error *error);
 
 /* survey.c: with bins, cuts are found. The sizes in info are found where they are PPL_NONE. */
-ppl_status ppl_replay_survey(ppl_replay *replay, uint32_t bins, ppl_error *error);
+ppl_status ppl_replay_survey(ppl_replay *replay, const ppl_replay *earlier, uint32_t bins,
+                             ppl_error *error);
 
 /* notes.c */
 /* Returns the value that an earlier replay had for a setting, or NULL. */

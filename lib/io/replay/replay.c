@@ -105,8 +105,8 @@ static ppl_status check_noted_cuts(const ppl_replay *replay, uint32_t bins, ppl_
     return PPL_OK;
 }
 
-static ppl_status prepare(ppl_replay *replay, struct reading_plan *plan, const ppl_body_info *sizes,
-                          const ppl_setting *notes, ppl_error *error)
+static ppl_status prepare(ppl_replay *replay, const ppl_replay *earlier, struct reading_plan *plan,
+                          const ppl_body_info *sizes, const ppl_setting *notes, ppl_error *error)
 {
     replay->is_exact = plan->exact_labels || replay->is_own_log;
     replay->is_interleaved = plan->interleaved;
@@ -146,13 +146,14 @@ static ppl_status prepare(ppl_replay *replay, struct reading_plan *plan, const p
         counters = replay->least_width = replay->sensors.at[replay->sensors.count - 1] + 2;
     counters = MAX(counters, replay->subject + 1);
     ppl_csv_narrow(replay->csv, replay->is_own_log ? width_for(plan, NEXTS, counters) : 0);
-    PPL_TRY(ppl_replay_survey(replay, sizes ? 0 : plan->bins, error));
+    PPL_TRY(ppl_replay_survey(replay, replay->is_own_log ? NULL : earlier, sizes ? 0 : plan->bins,
+                              error));
     return ppl_replay_find_extras(replay, width_for(plan, TRUNCATIONS, MAX(counters, 2)), error);
 }
 
-ppl_status ppl_replay_open(const char *path, const ppl_setting *settings,
-                           const ppl_body_info *sizes, const ppl_setting *notes,
-                           ppl_replay **replay, ppl_error *error)
+static ppl_status open_replay(const ppl_replay *earlier, const char *path,
+                              const ppl_setting *settings, const ppl_body_info *sizes,
+                              const ppl_setting *notes, ppl_replay **replay, ppl_error *error)
 {
     ppl_replay *const made = calloc(1, sizeof *made);
     if (!made)
@@ -164,7 +165,7 @@ ppl_status ppl_replay_open(const char *path, const ppl_setting *settings,
     struct reading_plan plan;
     ppl_status status = ppl_replay_plan(made, path, settings, sizes ? notes : NULL, &plan, error);
     if (status == PPL_OK)
-        status = prepare(made, &plan, sizes ? &known : NULL, notes, error);
+        status = prepare(made, earlier, &plan, sizes ? &known : NULL, notes, error);
     if (status == PPL_OK)
         status = ppl_replay_write_notes(made, plan.in_force, error);
     if (status == PPL_OK)
@@ -172,6 +173,19 @@ ppl_status ppl_replay_open(const char *path, const ppl_setting *settings,
     else
         ppl_replay_free(made);
     return status;
+}
+
+ppl_status ppl_replay_open(const char *path, const ppl_setting *settings,
+                           const ppl_body_info *sizes, const ppl_setting *notes,
+                           ppl_replay **replay, ppl_error *error)
+{
+    return open_replay(NULL, path, settings, sizes, notes, replay, error);
+}
+
+ppl_status ppl_replay_open_after(const ppl_replay *earlier, const char *path,
+                                 const ppl_setting *settings, ppl_replay **replay, ppl_error *error)
+{
+    return open_replay(earlier, path, settings, NULL, NULL, replay, error);
 }
 
 void ppl_replay_free(ppl_replay *replay)

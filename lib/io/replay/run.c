@@ -55,10 +55,15 @@ static ppl_status observe(const ppl_replay *replay, ppl_agent *agent, const ppl_
 ppl_status ppl_replay_note_choices(ppl_replay *replay, ppl_choices *choices, const char *subject,
                                    const ppl_agent *agent, uint64_t most_steps, ppl_error *error)
 {
-    PPL_TRY(ppl_choices_begin(choices, subject, agent, replay->action ? replay->action_names : NULL,
-                              most_steps, error));
-    replay->choices = choices;
-    return PPL_OK;
+    ppl_labels *names = NULL;
+    if (replay->action)
+        PPL_TRY(ppl_labels_new(&names, error));
+    ppl_status status = names ? ppl_replay_list_actions(replay, names, error) : PPL_OK;
+    if (status == PPL_OK)
+        status = ppl_choices_begin(choices, subject, agent, names, most_steps, error);
+    ppl_labels_free(names);
+    replay->choices = status == PPL_OK ? choices : replay->choices;
+    return status;
 }
 
 /* The event stays pending until the agent has learned it. */

@@ -213,12 +213,21 @@ static ppl_status read_all(ppl_replay *replay, ppl_random *random, ppl_error *er
     }
 }
 
-/* Whole numbers from 0 or 1 stay numbers, if the labels fill so much of their range. */
-static void keep_numbers(const ppl_replay *replay, struct ppl_column *column, double share)
+/*
+ * Whole numbers from 0 or 1 stay numbers, if the labels fill so much of their range. Given the same
+ * column of an earlier file, they do so if they did there.
+ */
+static void keep_numbers(const ppl_replay *replay, struct ppl_column *column,
+                         const struct ppl_column *earlier, double share)
 {
-    const double first = replay->is_own_log ? 0 : column->lowest;
+    const double first = replay->is_own_log ? 0
+                         : earlier          ? fmin(earlier->first, column->lowest)
+                                            : column->lowest;
+    if (earlier && earlier->bound)
+        column->highest = fmax(column->highest, earlier->highest);
     const double bound = column->highest + 1 - first;
-    if (column->has_names || first > 1 || (!replay->is_own_log && column->met < share * bound) ||
+    const bool is_dense = earlier ? earlier->bound > 0 : column->met >= share * bound;
+    if (column->has_names || first > 1 || (!replay->is_own_log && !is_dense) ||
         (column == replay->action && bound > PPL_MAX_ACTIONS))
         return;
     column->first = (uint32_t)first;
@@ -233,12 +242,28 @@ static bool has_made_labels(const ppl_replay *replay)
            (replay->sensors.count > 1 && (!label || strchr(label, ',')));
 }
 
+/* An earlier file's actions are met first, so that they keep their numbers. */
+static ppl_status inherit_actions(ppl_replay *replay, const ppl_replay *earlier, ppl_error *error)
+{
+    struct ppl_column *const column = replay->action;
+    for (uint32_t action = 0, cell = 0; action < earlier->info.actions; action++) {
+        char number[16];
+        snprintf(number, sizeof number, "%" PRIu32, action);
+        const char *const name = ppl_replay_action_name(earlier, action);
+        PPL_TRY(ppl_column_add(replay, column, name ? name : number, &cell, error));
+        column->records[cell].recurs = true;
+        PPL_TRY(meet(replay, column, cell, error));
+    }
+    return PPL_OK;
+}
+
 /* A gap would look like an action never tried. Those counted from 1 have that for their name. */
-static ppl_status settle_actions(ppl_replay *replay, ppl_error *error)
+static ppl_status settle_actions(ppl_replay *replay, const ppl_replay *earlier, ppl_error *error)
 {
     struct ppl_column *const column = replay->action;
     if (replay->info.actions == PPL_NONE) {
-        keep_numbers(replay, column, 1);
+        if (!earlier || ppl_labels_count(earlier->action_names) == 0)
+            keep_numbers(replay, column, earlier ? earlier->action : NULL, 1);
         replay->info.actions = column->bound ? column->bound : column->met;
     }
     if (!column->bound)
@@ -253,9 +278,12 @@ static ppl_status settle_actions(ppl_replay *replay, ppl_error *error)
     return PPL_OK;
 }
 
-ppl_status ppl_replay_survey(ppl_replay *replay, uint32_t bins, ppl_error *error)
+ppl_status ppl_replay_survey(ppl_replay *replay, const ppl_replay *earlier, uint32_t bins,
+                             ppl_error *error)
 {
     PPL_TRY(find_types(replay, bins > 0, error));
+    if (earlier && earlier->action && replay->action && !replay->action->bound)
+        PPL_TRY(inherit_actions(replay, earlier, error));
     if (replay->guesses_reals)
         PPL_TRY(ppl_replay_guess_reals(replay, error));
     ppl_random *random = NULL;
@@ -282,13 +310,13 @@ ppl_status ppl_replay_survey(ppl_replay *replay, uint32_t bins, ppl_error *error
         replay->info.states = 0;
     } else if (finds_states) {
         if (!has_made_labels(replay))
-            keep_numbers(replay, replay->columns, 0.5);
+            keep_numbers(replay, replay->columns, earlier ? earlier->columns : NULL, 0.5);
         replay->info.states = replay->columns->bound;
     }
     if (replay->ends.are_sought)
         ppl_replay_settle_ends(replay, finds_states);
     if (replay->action)
-        PPL_TRY(settle_actions(replay, error));
+        PPL_TRY(settle_actions(replay, earlier, error));
     if (replay->is_interleaved &&
         !(replay->parked = calloc(ppl_labels_count(replay->episodes), sizeof *replay->parked)))
         return PPL_OUT_OF_MEMORY(error);

@@ -112,7 +112,7 @@ ppl_status ppl_shared_log_join(struct ppl_job *job, ppl_error *error)
         strcmp(ppl_log_header(job->log), job->variant->log.header) != 0)
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "run %" PRIu64 " needs other columns in the log than the first file does; "
-                        "do the files name their actions alike?",
+                        "do the files hold the same kind of states?",
                         job->run);
     return PPL_OK;
 }

@@ -14,13 +14,18 @@
 /* With more actions than this, fewer steps are fitted, so that time and memory stay the same. */
 enum { USUAL_OPTIONS = 8 };
 
+static bool is_pipe(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISFIFO(about.st_mode);
+}
+
 static ppl_status add_recording(struct ppl_job *job, const char *path, ppl_error *error)
 {
     struct ppl_study_state *const study = job->study;
     struct ppl_study_variant *const variant = job->variant;
     const char *const source = strcmp(path, "-") == 0 ? "/dev/stdin" : path;
-    struct stat about;
-    if (study->variant_count > 1 && stat(source, &about) == 0 && S_ISFIFO(about.st_mode))
+    if (study->variant_count > 1 && is_pipe(source))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "a comparison reads %s once for each variant, so it cannot be a pipe",
                         source);
@@ -30,17 +35,37 @@ static ppl_status add_recording(struct ppl_job *job, const char *path, ppl_error
     PPL_TRY(PPL_GROW(variant->recordings, variant->recording_capacity, variant->recording_count + 1,
                      error));
     ppl_replay *replay = NULL;
-    PPL_TRY(ppl_replay_open(
-        source, study->plan.body_settings, job->agent ? ppl_agent_body_info(job->agent) : NULL,
-        job->agent ? ppl_checkpoint_notes(job->resumed) : NULL, &replay, error));
+    const ppl_setting *const settings = study->plan.body_settings;
+    if (variant->recording_count > 0)
+        PPL_TRY(ppl_replay_open_after(variant->recordings[variant->recording_count - 1].replay,
+                                      source, settings, &replay, error));
+    else
+        PPL_TRY(ppl_replay_open(
+            source, settings, job->agent ? ppl_agent_body_info(job->agent) : NULL,
+            job->agent ? ppl_checkpoint_notes(job->resumed) : NULL, &replay, error));
     ppl_replay_summary file;
     ppl_replay_summarise(replay, &file);
     variant->rows += file.rows;
     study->config.runs += file.runs;
     variant->recordings[variant->recording_count++] =
         (struct ppl_recording){source, replay, study->config.runs};
-    for (uint32_t i = 0; variant == study->variants && ppl_replay_notice(replay, i); i++)
-        PPL_NOTICE(study, "%s", ppl_replay_notice(replay, i));
+    return PPL_OK;
+}
+
+/* The last file has the states and actions of all, so one that lacks some is opened after it. */
+static ppl_status match_last(struct ppl_job *job, struct ppl_recording *recording, ppl_error *error)
+{
+    const ppl_replay *const last =
+        job->variant->recordings[job->variant->recording_count - 1].replay;
+    const ppl_body_info *const own = ppl_replay_describe(recording->replay);
+    const ppl_body_info *const all = ppl_replay_describe(last);
+    if ((own->states == all->states && own->actions == all->actions) || is_pipe(recording->path))
+        return PPL_OK;
+    ppl_replay *again = NULL;
+    PPL_TRY(ppl_replay_open_after(last, recording->path, job->study->plan.body_settings, &again,
+                                  error));
+    ppl_replay_free(recording->replay);
+    recording->replay = again;
     return PPL_OK;
 }
 
@@ -53,6 +78,12 @@ static ppl_status open_recordings(struct ppl_job *job, ppl_error *error)
     for (const ppl_setting *given = job->study->plan.settings; given->name; given++)
         if (strcmp(given->name, "replay") == 0)
             PPL_TRY(add_recording(job, given->value, error));
+    for (size_t i = 0; i < variant->recording_count; i++) {
+        PPL_TRY(match_last(job, variant->recordings + i, error));
+        const ppl_replay *const replay = variant->recordings[i].replay;
+        for (uint32_t k = 0; variant == job->study->variants && ppl_replay_notice(replay, k); k++)
+            PPL_NOTICE(job->study, "%s", ppl_replay_notice(replay, k));
+    }
     variant->replay = variant->recordings->replay;
     if (config->resume && (variant->recording_count > 1 || ppl_replay_subject(variant->replay)) &&
         config->runs > 1)
