@@ -17,6 +17,16 @@ from .learner import Learner, for_run
 from .observation import Action, State
 
 
+def _refuse_shifted(what: str, first_name: C, given: Iterable[object]) -> None:
+    """Where the names count from 1, as a recording's may, a number could mean either."""
+    number = next((each for each in given if isinstance(each, int | np.integer)), None)
+    if number is not None and first_name and decode(first_name) == "1":
+        raise ValueError(
+            f"the {what}s are named from 1 but indexed from 0, so {number} is ambiguous: "
+            f"give a name from {what}_names, such as '1'"
+        )
+
+
 class Explorer(Learner):
     """A learner that finds out what each action does, by choosing those that teach it most.
 
@@ -45,6 +55,7 @@ class Explorer(Learner):
     def _knowledge(self, *about: State | None) -> Iterator[Knowledge]:
         """Lend what is known about some states, which may be given as sensors' values."""
         with self._lock, self._names._lock:
+            _refuse_shifted("state", lib.ppl_body_state_name(self._names._handle, 0), about)
             info = lib.ppl_agent_body_info(self._agent)
             has_sensors = lib.ppl_model_part(lib.ppl_agent_model(self._agent), b"sensors")
             by_values = any(isinstance(state, list | tuple | np.ndarray) for state in about)
@@ -148,10 +159,11 @@ class Explorer(Learner):
         With real-valued sensors the columns are sensor, mean, sd and, for a discrete one,
         probability.
         """
-        each = (
+        each = list(
             actions if isinstance(actions, Iterable) and not isinstance(actions, str) else [actions]
         )
         with self._knowledge(start) as knowledge:
+            _refuse_shifted("action", lib.ppl_body_action_name(self._names._handle, 0), each)
             return knowledge.predict(start, [self._names._action(action) for action in each])
 
     def route(self, start: State, goal: State | None) -> Record:
@@ -180,6 +192,7 @@ class Explorer(Learner):
         """From now on head for a goal, or by default for reward, while it goes on learning."""
         with self._lock, self._names._lock:
             self._check_free()
+            _refuse_shifted("state", lib.ppl_body_state_name(self._names._handle, 0), [goal])
             errand = {"goal": goal, "then": then or ("reward" if goal is None else None)}
             call(lib.ppl_explorer_redirect, self._agent, self._numbered(errand, self._names))
             self._saved = None
