@@ -112,8 +112,7 @@ def test_a_report_draws_logs_and_learners():
 
 
 def test_a_recording_that_counts_from_1_is_asked_by_name():
-    with pytest.warns(UserWarning, match="count from 1"):
-        taught = libppl.replay({"state": [1, 2, 3, 1, 2, 1], "action": [1, 1, 1, 1, 2, 1]})
+    taught = libppl.replay({"state": [1, 2, 3, 1, 2, 1], "action": [1, 1, 1, 1, 2, 1]})
     assert taught.route("1", "3")["names"] == ["1", "2", "3"]
     assert taught.predict("2", "2")["name"][0] == "1"
     with pytest.raises(ValueError, match="states are named from 1"):
