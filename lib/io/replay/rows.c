@@ -33,7 +33,8 @@ bool ppl_replay_is_total(const ppl_replay *replay)
                                         "sum",   "mean",   "average",  NULL};
     const char *const field = replay->csv->fields[0];
     char word[WORD_SIZE];
-    return ppl_csv_is_among(lower_word(field, strcspn(field, " :"), word), words);
+    /* Most rows start with a number, and are spared the rest. */
+    return *field > '9' && ppl_csv_is_among(lower_word(field, strcspn(field, " :"), word), words);
 }
 
 /* Whether the file stops in this row, or in a label that is new and starts like a known one. */
