@@ -29,6 +29,20 @@ TEST(what_lies_beyond_a_time_limit_does_not_hold_up_the_second_stage)
     }
 }
 
+TEST(a_state_first_met_at_a_time_limit_is_still_explored)
+{
+    enum { LINKS = 30, LIMIT = 30, EPISODES = 100 };
+    for (uint64_t run = 0; run < 10; run++) {
+        const struct trip trip = set_out("chain:30", SETTINGS({"then", "stop"}), run);
+        for (int episode = 0; episode < EPISODES; episode++) {
+            travel(trip, LIMIT);
+            ppl_agent_abandon(trip.agent);
+        }
+        assert_int_equal(states_seen(trip), LINKS);
+        end_trip(trip);
+    }
+}
+
 TEST(a_goal_is_approached_without_ending_the_episode)
 {
     for (uint64_t run = 0; run < 5; run++) {
@@ -49,6 +63,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_cut_that_ends_the_episode_is_no_way_onwards),
         cmocka_unit_test(what_lies_beyond_a_time_limit_does_not_hold_up_the_second_stage),
+        cmocka_unit_test(a_state_first_met_at_a_time_limit_is_still_explored),
         cmocka_unit_test(a_goal_is_approached_without_ending_the_episode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

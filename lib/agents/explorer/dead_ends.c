@@ -1,7 +1,7 @@
 /*
  * The rows say nothing of a time limit, so a plan could head for what lies beyond one for ever.
  * Hence a state where several episodes in a row have stopped, with no action to blame, is planned
- * on as an end until it is next reached. One stop is enough if no episode has gone on from there.
+ * on as an end until it is next reached.
  */
 #include "agents/explorer/inside.h"
 

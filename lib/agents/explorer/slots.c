@@ -50,7 +50,6 @@ static void meet(struct ppl_explorer *explorer, uint32_t slot, bool ends_episode
         memset(items_of(array) + slot * array->slot_size, 0, array->slot_size);
     explorer->is_dead_end[slot] = explorer->is_end[slot] =
         ends_episode && slot == explorer->now.view.here;
-    explorer->times_stopped[slot] = PPL_STOPS_TO_DEAD_END - 1; /* until one goes on from it */
     if (explorer->strategy.meet)
         explorer->strategy.meet(explorer->strategy_self, &explorer->now, slot);
 }
