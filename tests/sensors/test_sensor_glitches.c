@@ -176,6 +176,24 @@ TEST(a_huge_reading_that_recurs_in_one_place_is_learned)
     end_cart(&cart);
 }
 
+/* Else it must be proven anew at each pass. The range shows in how far a goal may be missed. */
+TEST(a_huge_reading_that_keeps_recurring_joins_the_range)
+{
+    struct cart cart = start_cart(60);
+    drive(&cart, 32, 0);
+    for (uint32_t passes = 0; passes < 8 || cart.cm == 100;) {
+        move(&cart);
+        passes += cart.cm == 100;
+        report(&cart, cart.cm, cart.cm == 100 ? 255 : aside(&cart));
+    }
+    uint32_t actions[16];
+    size_t count = 0;
+    assert_ok(ppl_sensors_route(cart.model, (double[]){40, 34}, (double[]){NAN, 36}, 16, actions,
+                                &count, &why));
+    assert_int_equal(count, 0);
+    end_cart(&cart);
+}
+
 TEST(a_glitch_that_reads_like_the_goal_ends_no_run)
 {
     const ppl_setting settings[] = {{"goal", "0.3,"}, {0}};
@@ -198,6 +216,7 @@ int main(void)
         cmocka_unit_test(a_glitch_among_the_first_readings_spoils_no_scale),
         cmocka_unit_test(a_jump_that_lasts_is_believed),
         cmocka_unit_test(a_huge_reading_that_recurs_in_one_place_is_learned),
+        cmocka_unit_test(a_huge_reading_that_keeps_recurring_joins_the_range),
         cmocka_unit_test(a_glitch_that_reads_like_the_goal_ends_no_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,6 +19,8 @@
 
 /* A sensor has a scale once it has changed so often, to readings other than its two extremes. */
 enum { SCALE_CHANGES = 12 };
+/* By chance, far fewer than one glitch in so many is believed. */
+enum { GLITCHES_PER_FLUKE = 8 };
 
 struct span {
     double low, high;
@@ -93,6 +95,24 @@ void ppl_glitches_screen(const struct ppl_dynamics *dynamics, const double *read
     for (uint32_t sensor = 0; sensor < dynamics->steps.sensors; sensor++)
         taken[sensor] =
             is_glitch(dynamics, sensor, readings[sensor], expected) ? NAN : readings[sensor];
+}
+
+bool ppl_reading_is_proven(const struct ppl_dynamics *dynamics, uint32_t sensor, double reading)
+{
+    const struct ppl_steps *const steps = &dynamics->steps;
+    const struct ppl_output *const output = dynamics->outputs + sensor;
+    const struct span span = span_of(steps, sensor);
+    if (!output->has_scale || !is_far(span, output->tree->unit, reading))
+        return false;
+    uint32_t believed = 0;
+    uint32_t glitches = 0;
+    for (uint32_t i = 0; i < steps->count; i++) {
+        const double *const field = ppl_steps_row(steps, i) + ppl_field_of(sensor, PPL_VALUE);
+        believed += field[PPL_IS_KNOWN] == PPL_LEAP &&
+                    fabs(field[PPL_NEXT] - reading) <= beyond(span, reading) / 2;
+        glitches += field[PPL_IS_KNOWN] == PPL_GLITCH;
+    }
+    return believed * GLITCHES_PER_FLUKE > glitches;
 }
 
 void ppl_glitches_note(struct ppl_dynamics *dynamics, const double *readings, const double *taken)

@@ -11,6 +11,9 @@
 void ppl_glitches_screen(const struct ppl_dynamics *dynamics, const double *readings,
                          const double *expected, double *taken);
 
+/* Whether a reading is wild, but its like has been believed too often for that to be chance. */
+bool ppl_reading_is_proven(const struct ppl_dynamics *dynamics, uint32_t sensor, double reading);
+
 /* Notes the readings that came, and what was taken of them. */
 void ppl_glitches_note(struct ppl_dynamics *dynamics, const double *readings, const double *taken);
 

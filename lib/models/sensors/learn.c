@@ -71,7 +71,8 @@ static enum ppl_due learn_output(struct ppl_dynamics *dynamics, uint32_t index,
                            step->refinements[index].variance);
     if (!ppl_row_knows(step->row, index))
         return PPL_DUE_NOTHING;
-    if (index < steps->sensors && output->tree && ppl_tree_is_leap(output->tree, step->row))
+    if (index < steps->sensors && output->tree && ppl_tree_is_leap(output->tree, step->row) &&
+        !ppl_reading_is_proven(dynamics, index, values[index]))
         step->row[ppl_field_of(index, PPL_IS_KNOWN)] = PPL_LEAP;
     else if (index < steps->sensors && steps->count > 0)
         judge(dynamics, index, step);
