@@ -57,6 +57,13 @@ PPL_API ppl_status ppl_replay_open_after(const ppl_replay *earlier, const char *
                                          const ppl_setting *settings, ppl_replay **replay,
                                          ppl_error *error);
 
+/**
+ * Replaces an earlier replay that has yet to run, even a pipe's, if it lacks some states or actions
+ * of the last. Cost: O(file) time, O(model) memory.
+ */
+PPL_API ppl_status ppl_replay_match(const ppl_replay *last, const ppl_setting *settings,
+                                    ppl_replay **replay, ppl_error *error);
+
 /** Closes the file and frees a replay. Cost: O(1). */
 PPL_API void ppl_replay_free(ppl_replay *replay);
 

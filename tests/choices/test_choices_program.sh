@@ -58,6 +58,14 @@ test_files_that_lack_some_states_or_actions_are_still_one_group() {
     done
 }
 
+test_a_pipe_joins_the_group_as_a_file_does() {
+    wander ann '1 2 3' 'left right'
+    wander bo '0 1 2 3' 'up right left'
+    ppl-pig --replay ann.csv --replay bo.csv --state s --action a --json >files.json
+    ppl-pig --replay <(cat ann.csv) --replay <(cat bo.csv) --state s --action a --log log.csv --json >pipes.json
+    expect_equal "$(jq .habit_bits pipes.json)" "$(jq .habit_bits files.json)"
+}
+
 test_the_logs_of_several_subjects_match_their_actions_by_name() {
     wander ann '0 1 2' 'left right right'
     wander bo '0 1 2' 'right left right'

@@ -151,7 +151,8 @@ static ppl_status prepare(ppl_replay *replay, const ppl_replay *earlier, struct 
     return ppl_replay_find_extras(replay, width_for(plan, TRUNCATIONS, MAX(counters, 2)), error);
 }
 
-static ppl_status open_replay(const ppl_replay *earlier, const char *path,
+/* Messages call the file by its path, unless it is given another name. */
+static ppl_status open_replay(const ppl_replay *earlier, const char *path, const char *name,
                               const ppl_setting *settings, const ppl_body_info *sizes,
                               const ppl_setting *notes, ppl_replay **replay, ppl_error *error)
 {
@@ -164,6 +165,10 @@ static ppl_status open_replay(const ppl_replay *earlier, const char *path,
 
     struct reading_plan plan;
     ppl_status status = ppl_replay_plan(made, path, settings, sizes ? notes : NULL, &plan, error);
+    if (status == PPL_OK && name) {
+        free(made->csv->path);
+        status = (made->csv->path = strdup(name)) ? PPL_OK : PPL_OUT_OF_MEMORY(error);
+    }
     if (status == PPL_OK)
         status = prepare(made, earlier, &plan, sizes ? &known : NULL, notes, error);
     if (status == PPL_OK)
@@ -179,13 +184,28 @@ ppl_status ppl_replay_open(const char *path, const ppl_setting *settings,
                            const ppl_body_info *sizes, const ppl_setting *notes,
                            ppl_replay **replay, ppl_error *error)
 {
-    return open_replay(NULL, path, settings, sizes, notes, replay, error);
+    return open_replay(NULL, path, NULL, settings, sizes, notes, replay, error);
 }
 
 ppl_status ppl_replay_open_after(const ppl_replay *earlier, const char *path,
                                  const ppl_setting *settings, ppl_replay **replay, ppl_error *error)
 {
-    return open_replay(earlier, path, settings, NULL, NULL, replay, error);
+    return open_replay(earlier, path, NULL, settings, NULL, NULL, replay, error);
+}
+
+ppl_status ppl_replay_match(const ppl_replay *last, const ppl_setting *settings,
+                            ppl_replay **replay, ppl_error *error)
+{
+    ppl_replay *const own = *replay;
+    if (own->info.states == last->info.states && own->info.actions == last->info.actions &&
+        own->columns->first == last->columns->first)
+        return PPL_OK;
+    /* A pipe is spent, but its reader holds a copy. */
+    char held[32];
+    snprintf(held, sizeof held, "/dev/fd/%d", own->csv->file);
+    PPL_TRY(open_replay(last, held, own->csv->path, settings, NULL, NULL, replay, error));
+    ppl_replay_free(own);
+    return PPL_OK;
 }
 
 void ppl_replay_free(ppl_replay *replay)

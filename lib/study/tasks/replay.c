@@ -14,18 +14,13 @@
 /* With more actions than this, fewer steps are fitted, so that time and memory stay the same. */
 enum { USUAL_OPTIONS = 8 };
 
-static bool is_pipe(const char *path)
-{
-    struct stat about;
-    return stat(path, &about) == 0 && S_ISFIFO(about.st_mode);
-}
-
 static ppl_status add_recording(struct ppl_job *job, const char *path, ppl_error *error)
 {
     struct ppl_study_state *const study = job->study;
     struct ppl_study_variant *const variant = job->variant;
     const char *const source = strcmp(path, "-") == 0 ? "/dev/stdin" : path;
-    if (study->variant_count > 1 && is_pipe(source))
+    struct stat about;
+    if (study->variant_count > 1 && stat(source, &about) == 0 && S_ISFIFO(about.st_mode))
         return PPL_FAIL(error, PPL_E_ARGUMENT,
                         "a comparison reads %s once for each variant, so it cannot be a pipe",
                         source);
@@ -52,23 +47,6 @@ static ppl_status add_recording(struct ppl_job *job, const char *path, ppl_error
     return PPL_OK;
 }
 
-/* The last file has the states and actions of all, so one that lacks some is opened after it. */
-static ppl_status match_last(struct ppl_job *job, struct ppl_recording *recording, ppl_error *error)
-{
-    const ppl_replay *const last =
-        job->variant->recordings[job->variant->recording_count - 1].replay;
-    const ppl_body_info *const own = ppl_replay_describe(recording->replay);
-    const ppl_body_info *const all = ppl_replay_describe(last);
-    if ((own->states == all->states && own->actions == all->actions) || is_pipe(recording->path))
-        return PPL_OK;
-    ppl_replay *again = NULL;
-    PPL_TRY(ppl_replay_open_after(last, recording->path, job->study->plan.body_settings, &again,
-                                  error));
-    ppl_replay_free(recording->replay);
-    recording->replay = again;
-    return PPL_OK;
-}
-
 /* The files say how many runs the study has. */
 static ppl_status open_recordings(struct ppl_job *job, ppl_error *error)
 {
@@ -79,7 +57,9 @@ static ppl_status open_recordings(struct ppl_job *job, ppl_error *error)
         if (strcmp(given->name, "replay") == 0)
             PPL_TRY(add_recording(job, given->value, error));
     for (size_t i = 0; i < variant->recording_count; i++) {
-        PPL_TRY(match_last(job, variant->recordings + i, error));
+        PPL_TRY(ppl_replay_match(variant->recordings[variant->recording_count - 1].replay,
+                                 job->study->plan.body_settings, &variant->recordings[i].replay,
+                                 error));
         const ppl_replay *const replay = variant->recordings[i].replay;
         for (uint32_t k = 0; variant == job->study->variants && ppl_replay_notice(replay, k); k++)
             PPL_NOTICE(job->study, "%s", ppl_replay_notice(replay, k));
