@@ -66,6 +66,13 @@ test_a_pipe_joins_the_group_as_a_file_does() {
     expect_equal "$(jq .habit_bits pipes.json)" "$(jq .habit_bits files.json)"
 }
 
+test_a_later_file_adds_no_numbers_that_nobody_met() {
+    wander ann '0 1 2' '0 1'
+    wander bo '0 1 9000' '0 1 7'
+    ppl-pig --replay ann.csv --replay bo.csv --state s --action a --json >files.json
+    expect_equal "$(jq -c '[.states, (.action_names | sort)]' files.json)" '[null,["0","1","7"]]'
+}
+
 test_the_logs_of_several_subjects_match_their_actions_by_name() {
     wander ann '0 1 2' 'left right right'
     wander bo '0 1 2' 'right left right'

@@ -215,7 +215,7 @@ static ppl_status read_all(ppl_replay *replay, ppl_random *random, ppl_error *er
 
 /*
  * Whole numbers from 0 or 1 stay numbers, if the labels fill so much of their range. Given the same
- * column of an earlier file, they do so if they did there.
+ * column of an earlier file, they do so only if they did there, and its numbers count as filled.
  */
 static void keep_numbers(const ppl_replay *replay, struct ppl_column *column,
                          const struct ppl_column *earlier, double share)
@@ -226,7 +226,9 @@ static void keep_numbers(const ppl_replay *replay, struct ppl_column *column,
     if (earlier && earlier->bound)
         column->highest = fmax(column->highest, earlier->highest);
     const double bound = column->highest + 1 - first;
-    const bool is_dense = earlier ? earlier->bound > 0 : column->met >= share * bound;
+    /* Its actions have been met already. */
+    const double filled = column->met + (earlier && column != replay->action ? earlier->bound : 0);
+    const bool is_dense = (!earlier || earlier->bound) && filled >= share * bound;
     if (column->has_names || first > 1 || (!replay->is_own_log && !is_dense) ||
         (column == replay->action && bound > PPL_MAX_ACTIONS))
         return;
