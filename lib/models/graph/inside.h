@@ -3,6 +3,7 @@
 #define PPL_GRAPH_INSIDE_H
 
 #include "models/graph/advice.h"
+#include "models/graph/pushes.h"
 #include "models/graph/search.h"
 
 #include <ppl/model_type.h>
@@ -39,9 +40,13 @@ typedef struct ppl_graph_model {
     uint32_t idle;                  /* steps since the best graph changed in size */
     uint32_t quiet;                 /* steps since anything was learned that promises more */
     uint32_t age;                   /* steps since the start, or since a settled map failed */
+    ppl_graph_pushes pushes;
 
     ppl_graph_outlook outlook;
 } ppl_graph_model;
+
+/* Whether the best graph has so many edges that few can have been tested. */
+bool ppl_graph_sprawls(const ppl_graph_model *model);
 
 /* Whether the graphs beat the counts, or may yet. */
 bool ppl_graph_is_promising(const ppl_graph_model *model);

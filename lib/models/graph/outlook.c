@@ -34,11 +34,16 @@ static void predict(const ppl_beam *beam, uint32_t action, double *looks, double
     *bits = fmax(entropy + astray * log2(astray / (met - 1)) + (1 - astray) * log2(1 - astray), 0);
 }
 
+bool ppl_graph_sprawls(const ppl_graph_model *model)
+{
+    return model->search.live.graphs[0]->edges > ((double)model->steps + 1) / 4;
+}
+
 bool ppl_graph_is_promising(const ppl_graph_model *model)
 {
     const double steps = (double)model->steps + 1, grace = GRACE / steps;
     /* A compact map may lose for a while, since its experiments seek out its own errors. */
-    const bool sprawls = model->search.live.graphs[0]->edges > steps / 4;
+    const bool sprawls = ppl_graph_sprawls(model);
     const double bar = fmin(PROMISING + grace, sprawls ? 1 + pow(EVEN / steps, 2) : INFINITY);
     return model->graph_loss <= bar * model->counts_loss &&
            model->search.live.prior.noise < TOO_NOISY + grace / 4;
@@ -128,7 +133,7 @@ void ppl_graph_look_ahead(ppl_graph_model *model, uint32_t left)
         ppl_graph_advise(&outlook->adviser, beam, model->idle, outlook->values);
     else
         memset(outlook->values, 0, sizeof outlook->values);
-    outlook->advice = best_action(model);
+    outlook->advice = model->pushes.left ? model->pushes.action : best_action(model);
     show_rows(outlook, beam, left);
     show_belief(outlook, beam);
 }

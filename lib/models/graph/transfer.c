@@ -158,6 +158,18 @@ static void transfer_beam(ppl_archive *archive, const ppl_graph_shape *shape, pp
         check_paths(archive, beam);
 }
 
+static void transfer_pushes(ppl_archive *archive, const ppl_graph_shape *shape,
+                            ppl_graph_pushes *pushes)
+{
+    for (uint32_t look = 0; look < shape->met; look++)
+        for (uint32_t a = 0; a < shape->actions; a++)
+            transfer_u16(archive, &pushes->spent[look][a], 0, PPL_GRAPH_LONGEST_PUSH);
+    transfer_u32(archive, &pushes->action, 0, shape->actions - 1);
+    transfer_u32(archive, &pushes->left, 0, PPL_GRAPH_LONGEST_PUSH);
+    transfer_u32(archive, &pushes->rest, 0, PPL_GRAPH_PUSH_REST);
+    ppl_archive_real(archive, &pushes->credit, 0, PPL_GRAPH_MOST_CREDIT);
+}
+
 static void transfer_search(ppl_archive *archive, ppl_graph_search *search)
 {
     const ppl_graph_shape *const shape = &search->shape;
@@ -233,6 +245,7 @@ void ppl_graph_transfer(void *self, ppl_archive *archive)
     ppl_archive_u32(archive, &model->idle);
     ppl_archive_u32(archive, &model->quiet);
     ppl_archive_u32(archive, &model->age);
+    transfer_pushes(archive, &model->search.shape, &model->pushes);
     if (model->search.live.steps == 0)
         return;
     ppl_archive_index(archive, &model->latest, ppl_model_observations(model->counts));

@@ -16,6 +16,7 @@
 #define AMPLE                                                                                      \
     12.0 /* mean uses of an edge, likewise: fewer gives up on maps that are nearly right */
 #define LEAST_EFFORT 0.002
+#define IDLE_TO_PUSH 20 /* steps without growth: fewer holds up maps that need no pushes */
 
 enum { DEFAULT_STATES = 2048, MOST_STATES = 8192, STREAM = PPL_RANDOM_USER - 1 };
 
@@ -134,6 +135,7 @@ static void take_step(ppl_graph_model *model, uint32_t action, const ppl_observa
 
     const uint32_t left = search->live.graphs[0]->here, edges = search->live.graphs[0]->edges;
     const ppl_graph_step step = {(uint8_t)action, (uint8_t)look};
+    ppl_graph_pushes_count(&model->pushes, search->live.graphs[0], step);
     const bool improved = ppl_graph_search_step(search, step, effort_of(model));
     const bool resized = search->live.graphs[0]->edges != edges;
     const bool surprised = action != PPL_GRAPH_BEGIN && model->outlook.looks[action][look] < 0.01 &&
@@ -144,6 +146,8 @@ static void take_step(ppl_graph_model *model, uint32_t action, const ppl_observa
     model->quiet = (improved || resized || surprised) && ppl_graph_is_promising(model)
                        ? 0
                        : one_more(model->quiet);
+    if (model->idle >= IDLE_TO_PUSH && !ppl_graph_is_noisy(search->live.prior.noise))
+        ppl_graph_pushes_start(&model->pushes, search->live.graphs[0]);
     ppl_graph_look_ahead(model, left);
 }
 
@@ -187,7 +191,15 @@ static void gain(const void *self, ppl_gains *gains)
 uint32_t ppl_graph_advice(const void *self)
 {
     const ppl_graph_model *const model = self;
-    return ppl_graph_is_promising(model) ? model->outlook.advice : PPL_NONE;
+    return model->pushes.left || ppl_graph_is_promising(model) ? model->outlook.advice : PPL_NONE;
+}
+
+bool ppl_graph_is_busy(const void *self)
+{
+    const ppl_graph_model *const model = self;
+    const bool may_push = ppl_graph_slip(self) == 0 && !ppl_graph_sprawls(model) &&
+                          !ppl_graph_pushes_are_over(&model->pushes);
+    return may_push;
 }
 
 double ppl_graph_slip(const void *self)

@@ -56,9 +56,10 @@ struct mixture {
     uint32_t parts; /* in use: fewer if the graph cannot take the body, or in format 1 */
     uint64_t steps;
     uint32_t leader;
-    uint64_t reign;   /* steps since the lead changed */
-    uint32_t calm;    /* steps since the leader was in doubt, up to CALM_STEPS */
-    uint32_t teacher; /* the leader when the latest step was taken */
+    uint64_t reign;     /* steps since the lead changed */
+    uint32_t calm;      /* steps since the leader was in doubt, up to CALM_STEPS */
+    uint32_t teacher;   /* the leader when the latest step was taken */
+    bool graph_is_busy; /* and so stays awake: a long corridor is calm until its end */
 };
 
 static void destroy(void *self)
@@ -97,7 +98,7 @@ static bool is_awake(const struct mixture *mixture, uint32_t k)
 {
     const uint64_t stint = mixture->reign / (k == GRAPH ? GRAPH_STINT_STEPS : STINT_STEPS);
     const bool may_challenge = mixture->calm < CALM_STEPS && (stint & (stint - 1)) == 0;
-    if (may_challenge || k == 0 || k == mixture->leader)
+    if (may_challenge || k == 0 || k == mixture->leader || (k == GRAPH && mixture->graph_is_busy))
         return true;
     /* Objectives plan on such a part, whichever leads. One spare state is often only the start. */
     const ppl_model *const part = mixture->part[k];
@@ -176,12 +177,16 @@ static void weigh(struct mixture *mixture, const double *p)
     for (uint32_t k = 0; k < mixture->parts; k++)
         mixture->weight[k] = (1 - rate) * mixture->weight[k] / total + rate / mixture->parts;
     mixture->teacher = mixture->leader;
+    mixture->graph_is_busy =
+        mixture->parts > GRAPH && ppl_graph_is_busy(mixture->part[GRAPH]->self);
     mixture->calm = p[mixture->leader] < CERTAIN ? 0 : mixture->calm + (mixture->calm < CALM_STEPS);
     const bool is_plain =
         mixture->leader == TREES && ppl_history_is_idle(mixture->part[TREES]->self);
     mixture->reign += is_plain ? HASTE : 1;
-    if (mixture->score[best] > mixture->score[mixture->leader] + MARGIN) {
-        mixture->leader = best;
+    const bool is_ahead = mixture->score[best] > mixture->score[mixture->leader] + MARGIN;
+    const uint32_t leader = is_ahead ? best : mixture->leader;
+    if (leader != mixture->leader) {
+        mixture->leader = leader;
         mixture->reign = 0;
     }
 }
@@ -283,6 +288,7 @@ static void transfer(void *self, ppl_archive *archive)
     ppl_archive_index(archive, &mixture->leader, mixture->parts);
     ppl_archive_u64(archive, &mixture->reign);
     ppl_archive_index(archive, &mixture->calm, CALM_STEPS + 1);
+    ppl_archive_bool(archive, &mixture->graph_is_busy);
     for (uint32_t k = 0; k < mixture->parts; k++) {
         ppl_archive_real(archive, mixture->weight + k, 1e-30, 1);
         ppl_archive_real(archive, mixture->score + k, 2 * HORIZON * log(LEAST_PROBABILITY), 1);
