@@ -41,6 +41,8 @@ bool ppl_graph_sprawls(const ppl_graph_model *model)
 
 bool ppl_graph_is_promising(const ppl_graph_model *model)
 {
+    if (model->search.reckons)
+        return true;
     const double steps = (double)model->steps + 1, grace = GRACE / steps;
     /* A compact map may lose for a while, since its experiments seek out its own errors. */
     const bool sprawls = ppl_graph_sprawls(model);

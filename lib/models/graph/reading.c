@@ -83,6 +83,7 @@ double ppl_reading_score(ppl_reading *reading)
     ppl_graph *const graph = reading->graph;
     ppl_graph_clear(graph, reading->prior.rules.inverse);
     reading->bits = reading->prior.rules.bits;
+    reading->look_bits = 0;
     reading->troubled = 0;
     double product = 1; /* spares most of the logarithms */
     for (uint32_t t = 0; t < reading->steps; t++) {
@@ -92,6 +93,9 @@ double ppl_reading_score(ppl_reading *reading)
             step.action == PPL_GRAPH_BEGIN ? 0 : ppl_graph_next(graph, graph->here, step.action);
         if (known && (known != move.state || graph->nodes[known].look != step.look))
             reading->troubled = graph->here;
+        if (move.state > graph->states)
+            reading->look_bits -= log2(ppl_graph_look_probability(
+                graph, &reading->prior, graph->nodes[graph->here].look, step));
         product *= ppl_graph_advance(graph, &reading->prior, step, move);
         if (product < 1e-100 || t + 1 == reading->steps) {
             reading->bits -= log2(product);

@@ -18,6 +18,7 @@ typedef struct ppl_reading {
     /* From ppl_reading_score. */
     ppl_graph *graph; /* as it stands after the last step */
     double bits;
+    double look_bits;  /* the part of them that states the looks of new states */
     uint32_t troubled; /* the latest state whose edge failed, or 0 */
 
     ppl_graph *block;

@@ -84,8 +84,9 @@ ppl_status ppl_graph_search_reserve_all(ppl_graph_search *search, ppl_error *err
 
 ppl_status ppl_graph_search_make_room(ppl_graph_search *search, bool may_grow, ppl_error *error)
 {
-    const uint32_t states = search->live.graphs[0]->states;
-    const bool cramped = may_grow && states + states / 4 + SPARE_STATES > search->shape.capacity;
+    const uint32_t states = search->wanted ? search->wanted : search->live.graphs[0]->states;
+    const bool cramped =
+        (may_grow || search->wanted) && states + states / 4 + SPARE_STATES > search->shape.capacity;
     return ppl_graph_search_reserve(search, cramped ? 2 * states + SPARE_STATES : 0,
                                     search->live.steps + 1, error);
 }
@@ -101,6 +102,7 @@ ppl_status ppl_graph_search_create(ppl_graph_search *search, ppl_graph_shape sha
     search->history = calloc(PPL_GRAPH_HISTORY, sizeof *search->history);
     search->records = calloc(PPL_GRAPH_WORDS, sizeof *search->records);
     if (!search->editor.scratch || !search->history || !search->records ||
+        !ppl_reckoner_create(&search->reckoner, shape.capacity) ||
         !ppl_reading_create(&search->held, &search->shape, search->history) ||
         !ppl_reading_create(&search->rival, &search->shape, search->history) ||
         !ppl_reading_create(&search->spare, &search->shape, search->history))
@@ -124,6 +126,7 @@ void ppl_graph_search_release(ppl_graph_search *search)
     ppl_reading_release(&search->held);
     ppl_reading_release(&search->rival);
     ppl_reading_release(&search->spare);
+    ppl_reckoner_release(&search->reckoner);
     free(search->vacant);
     free(search->editor.scratch);
     free(search->history);
@@ -181,16 +184,66 @@ static bool lags_behind(const ppl_beam *beam, const ppl_reading *reading)
     return false;
 }
 
+static bool is_due(uint32_t steps, uint32_t done_at)
+{
+    return steps > done_at * MINE_EVERY + 5;
+}
+
+static void hold_live_reading(ppl_graph_search *search, bool mine)
+{
+    take_reading(search, &search->live, &search->held, mine);
+    if (search->reckons)
+        search->held.bits = ppl_reckoned_bits(&search->held);
+}
+
+static void hold_rival(ppl_graph_search *search)
+{
+    const ppl_reading beaten = search->held;
+    search->held = search->rival;
+    search->rival = beaten;
+}
+
+/* Hands the live beam to dead reckoning, if that reads the history best. Tells if it saved bits. */
+static bool try_reckoning(ppl_graph_search *search)
+{
+    ppl_reading *const rival = &search->rival;
+    const uint32_t steps = rival->steps = search->live.steps;
+    const uint32_t states = ppl_reckoner_fit(&search->reckoner, rival);
+    /* A gait that seldom leads back to a pose has had little chance to be refuted. */
+    const bool fits = states && (search->reckons || states <= steps / 2);
+    search->wanted = fits && states > search->shape.capacity ? states : 0;
+    search->reckoned_at = steps;
+    if (!fits || search->wanted) {
+        search->reckons = false;
+        return false;
+    }
+
+    hold_live_reading(search, false);
+    const double bits = search->held.bits;
+    rival->prior.rules = search->held.prior.rules;
+    ppl_reading_vote(rival);
+    search->editor.work += ppl_reading_score(rival);
+    /* A reading that must blame noise yields to one that explains every step. */
+    const bool is_better = search->held.troubled || ppl_reckoned_bits(rival) < bits - MARGIN_BITS;
+    search->reckons |= is_better;
+    if (search->reckons) {
+        hold_rival(search);
+        restart(search, &search->live, steps);
+    }
+    return is_better;
+}
+
 /* Keeps the better of the two beams' readings. Returns whether that saved bits. */
 static bool judge(ppl_graph_search *search)
 {
     ppl_reading *const held = &search->held, *const rival = &search->rival;
     const uint32_t steps = search->live.steps;
-    const bool due = steps > search->mined_at * MINE_EVERY + 5;
+    const bool due = is_due(steps, search->mined_at);
     search->mined_at = due ? steps : search->mined_at;
-    take_reading(search, &search->live, held, due);
+    hold_live_reading(search, due);
     const double bits = held->bits;
     bool stale = due && ppl_graph_simplify(&search->editor, held, &search->spare);
+    search->reckons &= !stale;
 
     if (search->revision != PPL_REVISE_NOTHING) {
         const bool afresh = search->revision <= PPL_REVISE_END;
@@ -201,10 +254,9 @@ static bool judge(ppl_graph_search *search)
         const bool whole = afresh && !simplified && suits(&search->second, rival);
         /* A whole new beam wins a tie, since its prior is newer and its rivals are too. */
         const double margin = whole && search->revision == PPL_REVISE_ALL ? -1e-6 : MARGIN_BITS;
-        if (rival->bits < held->bits - margin) {
-            const ppl_reading beaten = *held;
-            *held = *rival;
-            *rival = beaten;
+        if (rival->bits < held->bits - margin && !(search->reckons && rival->troubled)) {
+            hold_rival(search);
+            search->reckons = false;
             stale = !whole;
             if (whole) {
                 const ppl_beam old = search->live;
@@ -216,7 +268,8 @@ static bool judge(ppl_graph_search *search)
         }
     }
     if (stale || !suits(&search->live, held) || lags_behind(&search->live, held)) {
-        restart(search, &search->live, steps > LAG ? steps - (uint32_t)LAG : 0);
+        const uint32_t lag = search->reckons ? 0 : (uint32_t)LAG;
+        restart(search, &search->live, steps > lag ? steps - lag : 0);
         while (search->live.steps < steps)
             read_on(search, &search->live);
         search->live.steady = false;
@@ -281,6 +334,23 @@ static void start_next(ppl_graph_search *search)
     } while (!propose(search, (ppl_revision)search->revision));
 }
 
+/* Reads a step into the live beam. One that refutes the reckoning calls for a new gait at once. */
+static void follow(ppl_graph_search *search, ppl_graph_step step)
+{
+    ppl_beam *const live = &search->live;
+    const uint32_t state = search->reckons && live->steps < PPL_GRAPH_HISTORY
+                               ? ppl_reckoner_follow(&search->reckoner, live->graphs[0], step)
+                               : 0;
+    if (state) {
+        ppl_beam_force(live, step, (ppl_graph_move){.state = (uint16_t)state});
+        live->steady = true;
+        return;
+    }
+    search->reckoned_at = search->reckons ? 0 : search->reckoned_at;
+    search->reckons = false;
+    ppl_beam_read(live, step);
+}
+
 bool ppl_graph_search_step(ppl_graph_search *search, ppl_graph_step step, double effort)
 {
     ppl_beam *const live = &search->live;
@@ -289,11 +359,15 @@ bool ppl_graph_search_step(ppl_graph_search *search, ppl_graph_step step, double
         search->history[live->steps] = step;
     const double width = fmax(effort * PPL_GRAPH_WIDTH, LEAST_WIDTH);
     live->width = (uint32_t)fmin(width, ppl_beam_room(&search->shape));
-    ppl_beam_read(live, step);
+    follow(search, step);
     if (!remembered || live->steps < FIRST_REVISION)
         return false;
 
     bool improved = false;
+    if (search->wanted || is_due(live->steps, search->reckoned_at)) {
+        improved = try_reckoning(search);
+        pay(search);
+    }
     search->credit += effort * fmin(WORK_A_MEMORY * live->steps, WORK_A_STEP);
     for (; search->credit > 0; pay(search)) {
         if (search->revision != PPL_REVISE_NOTHING && search->second.steps < live->steps) {

@@ -1,11 +1,13 @@
 /*
  * The search for the graph. One beam follows the robot. Meanwhile a second reads the history
  * again in one of several ways, a little at each step, and replaces the first if it does better.
+ * While dead reckoning gives the best reading, the first beam holds that graph alone.
  */
 #ifndef PPL_GRAPH_SEARCH_H
 #define PPL_GRAPH_SEARCH_H
 
 #include "models/graph/edits.h"
+#include "models/graph/reckoning.h"
 #include "models/graph/walks.h"
 
 typedef enum ppl_revision {
@@ -30,6 +32,11 @@ typedef struct ppl_graph_search {
     double credit;     /* work that may still be done */
     double spent[PPL_REVISE_NOTHING];
     ppl_graph_editor editor;
+
+    ppl_reckoner reckoner;
+    bool reckons;         /* the live beam follows the reckoner */
+    uint32_t reckoned_at; /* the steps there were when its gait was last fitted */
+    uint32_t wanted;      /* the states of a fit that is waiting for room, or 0 */
 
     ppl_reading held, rival, spare; /* only the rules of held last from step to step */
     ppl_walk_record *records;

@@ -158,6 +158,22 @@ static void transfer_beam(ppl_archive *archive, const ppl_graph_shape *shape, pp
         check_paths(archive, beam);
 }
 
+static void transfer_reckoning(ppl_archive *archive, ppl_graph_search *search)
+{
+    ppl_archive_bool(archive, &search->reckons);
+    transfer_u32(archive, &search->reckoned_at, 0, search->live.steps);
+    transfer_u32(archive, &search->wanted, 0, search->most_states);
+    require(archive, !search->reckons || search->live.count == 1);
+    for (uint32_t a = 0; search->reckons && a < search->shape.actions; a++) {
+        transfer_u8(archive, &search->reckoner.gait.motions[a], 0, PPL_TURN_LEFT);
+        ppl_archive_u64(archive, &search->reckoner.gait.open[a]);
+    }
+    for (uint32_t side = 0; search->reckons && side < PPL_SIDES; side++)
+        transfer_u16(archive, &search->reckoner.gait.walls[side], 0, PPL_NO_WALL);
+    for (uint32_t axis = 0; search->reckons && axis < 2; axis++)
+        transfer_u16(archive, &search->reckoner.gait.laps[axis], 0, search->most_states);
+}
+
 static void transfer_pushes(ppl_archive *archive, const ppl_graph_shape *shape,
                             ppl_graph_pushes *pushes)
 {
@@ -195,6 +211,7 @@ static void transfer_search(ppl_archive *archive, ppl_graph_search *search)
     for (uint32_t i = 0; i < PPL_REVISE_NOTHING; i++)
         ppl_archive_real(archive, &search->spent[i], 0, LARGE);
     ppl_random_transfer(&search->editor.random, archive);
+    transfer_reckoning(archive, search);
 }
 
 static void transfer_looks(ppl_archive *archive, ppl_graph_model *model)

@@ -194,12 +194,17 @@ uint32_t ppl_graph_advice(const void *self)
     return model->pushes.left || ppl_graph_is_promising(model) ? model->outlook.advice : PPL_NONE;
 }
 
+bool ppl_graph_reckons(const void *self)
+{
+    return ((const ppl_graph_model *)self)->search.reckons;
+}
+
 bool ppl_graph_is_busy(const void *self)
 {
     const ppl_graph_model *const model = self;
     const bool may_push = ppl_graph_slip(self) == 0 && !ppl_graph_sprawls(model) &&
                           !ppl_graph_pushes_are_over(&model->pushes);
-    return may_push;
+    return may_push || model->search.reckons;
 }
 
 double ppl_graph_slip(const void *self)

@@ -15,7 +15,10 @@ ppl_status ppl_graph_make_room(void *self, ppl_error *error);
 /* The action that begins its best experiment, or PPL_NONE while it shows no promise. */
 uint32_t ppl_graph_advice(const void *self);
 
-/* Whether it may yet push, so that it must not miss a step. */
+/* Whether its map is one by dead reckoning, which accounts for every step so far. */
+bool ppl_graph_reckons(const void *self);
+
+/* Whether it reckons, or may yet need to, so that it must not miss a step. */
 bool ppl_graph_is_busy(const void *self);
 
 /* The probability that an edge slips, or 0 if the world seems to have no noise. */

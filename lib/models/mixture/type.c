@@ -165,6 +165,17 @@ static uint32_t score(struct mixture *mixture, const double *p)
     return best;
 }
 
+/*
+ * In a corridor, a part that miscounts is seldom wrong, yet every route that it gives is. But the
+ * graph is blind to states that show only in rewards, so where there are any it must earn the lead.
+ */
+static bool graph_must_lead(const struct mixture *mixture)
+{
+    return mixture->parts > GRAPH && ppl_graph_reckons(mixture->part[GRAPH]->self) &&
+           ppl_sees_deeper(mixture->part[GRAPH], mixture->part[TREES]) &&
+           !(mixture->part[GRAPH]->info.traits & PPL_BODY_REWARD);
+}
+
 static void weigh(struct mixture *mixture, const double *p)
 {
     if (mixture->parts == 1)
@@ -184,7 +195,7 @@ static void weigh(struct mixture *mixture, const double *p)
         mixture->leader == TREES && ppl_history_is_idle(mixture->part[TREES]->self);
     mixture->reign += is_plain ? HASTE : 1;
     const bool is_ahead = mixture->score[best] > mixture->score[mixture->leader] + MARGIN;
-    const uint32_t leader = is_ahead ? best : mixture->leader;
+    const uint32_t leader = graph_must_lead(mixture) ? GRAPH : is_ahead ? best : mixture->leader;
     if (leader != mixture->leader) {
         mixture->leader = leader;
         mixture->reign = 0;
