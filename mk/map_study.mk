@@ -2,7 +2,7 @@
 
 MAP_STUDY := $(BUILD)/bench/map-study
 MAP_RUNS ?= 20
-MAP_SEED ?= 2741
+MAP_SEED ?= 7319
 DATA ?= ../shared/data
 
 $(BUILD)/obj/bench/map_study/%.o: EXTRA = -Ibench

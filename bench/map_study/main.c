@@ -19,6 +19,8 @@
 enum { SETTLING = 300, SHORT_RUN = 1400, LONG_RUN = 20000 };
 
 #define EXACT 0.999
+/* A random walk is so seldom at the end of a corridor that a map of the wrong length is EXACT. */
+#define FLAWLESS 0.99998
 #define GAP_CLOSED 0.9
 
 struct world {
@@ -48,8 +50,9 @@ static const struct mapping MAPPINGS[] = {
     {{"random graph", .write = random_graph}, "plan", EXACT, 50, 10000, 20000, 1},
     {{"`room --colours 0`", "room", .settings = {{"colours", "0"}}}, "plan", EXACT, 50, 10000, 20000, 2},
     {{"`room:20x20 --colours 6`", "room:20x20", .settings = {{"colours", "6"}}}, "plan", EXACT, 200, 16000, 200000, 2},
-    {MAZE("apec2019"), "plan", 0.99, 2000, 50000, 200000, 20},
-    {MAZE("alljapan-001-1980"), "plan", 0.99, 2000, 50000, 200000, 20},
+    {{"`room:100x1 --colours 0`", "room:100x1", .settings = {{"colours", "0"}}}, "plan", FLAWLESS, 100, 10000, 200000, 2},
+    {MAZE("apec2019"), "plan", EXACT, 500, 50000, 200000, 4},
+    {MAZE("alljapan-001-1980"), "plan", EXACT, 500, 50000, 200000, 4},
     {NOISY_ROOM, "plan", 0, 200, 20000, 5000, 2},
     {NOISY_ROOM, "random", 0, 200, 20000, 5000, 2},
 };
