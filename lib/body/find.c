@@ -5,6 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
+static bool is_number(const char *name)
+{
+    return name && ppl_parse_whole("", name, 0, UINT32_MAX, &(uint64_t){0}, NULL) == PPL_OK;
+}
+
 static bool find(ppl_body *body, const char *name_of(ppl_body *, uint32_t), uint32_t count,
                  const char *text, uint32_t *found)
 {
@@ -51,6 +56,9 @@ ppl_status ppl_body_find_state(ppl_body *body, const char *text, uint32_t *state
     const char *example = NULL;
     for (uint32_t i = 0; i < states && !example; i++)
         example = ppl_body_state_name(body, i);
+    if (is_number(example))
+        return PPL_FAIL(error, PPL_E_ARGUMENT,
+                        "no state \"%.64s\" is known: give a name such as %s", text, example);
     return PPL_FAIL(error, PPL_E_ARGUMENT,
                     "no state \"%.64s\" is known: give a number below %u%s%.64s", text, states,
                     example ? ", or a name such as " : "", example ? example : "");
@@ -63,6 +71,9 @@ ppl_status ppl_body_find_action(ppl_body *body, const char *text, uint32_t *acti
     if (find(body, ppl_body_action_name, actions, text, action))
         return PPL_OK;
     const char *const example = ppl_body_action_name(body, 0);
+    if (is_number(example))
+        return PPL_FAIL(error, PPL_E_ARGUMENT, "no action \"%.64s\": give a name such as %s", text,
+                        example);
     return PPL_FAIL(error, PPL_E_ARGUMENT, "no action \"%.64s\": give a number below %u%s%.64s",
                     text, actions, example ? ", or a name such as " : "", example ? example : "");
 }

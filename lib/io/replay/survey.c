@@ -251,7 +251,7 @@ static ppl_status inherit_actions(ppl_replay *replay, const ppl_replay *earlier,
     for (uint32_t action = 0, cell = 0; action < earlier->info.actions; action++) {
         char number[16];
         snprintf(number, sizeof number, "%" PRIu32, action);
-        const char *const name = ppl_replay_action_name(earlier, action);
+        const char *const name = ppl_labels_text(earlier->action_names, action);
         PPL_TRY(ppl_column_add(replay, column, name ? name : number, &cell, error));
         column->records[cell].recurs = true;
         PPL_TRY(meet(replay, column, cell, error));
