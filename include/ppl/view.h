@@ -68,6 +68,7 @@ typedef struct ppl_gains {
     const double *bits;       /* [actions] of the next step; NULL if the rows say it all */
     const double *value_bits; /* [actions] with any later gain that the rows miss; NULL if none */
     uint32_t advice;          /* an action that plan is to take, or PPL_NONE */
+    uint32_t steps_kept;      /* that the bits rest on, in a model that forgets; else 0 */
 } ppl_gains;
 
 /** A model as it stands. One that cannot list its states has no slots, and gives only gains. */

@@ -183,6 +183,47 @@ TEST(a_move_that_mostly_fails_by_chance_is_still_a_way)
     end_graph(&graph);
 }
 
+/* Four moves and a pickup in a 6x4 room. The key at 0,3 opens the one door in the wall at x = 3. */
+static void act_in_locked_room(double *place, uint32_t action)
+{
+    const double x = place[0] + (action == 1) - (action == 3);
+    const double y = place[1] + (action == 0) - (action == 2);
+    if (action == 4 && x == 0 && y == 3)
+        place[2] = 1;
+    if (x >= 0 && x < 6 && y >= 0 && y < 4 && (x != 3 || (y == 1 && place[2] == 1))) {
+        place[0] = x;
+        place[1] = y;
+    }
+}
+
+TEST(a_slip_hides_no_key_for_good_and_noise_does_not_put_off_the_errand)
+{
+    static const ppl_sensor SENSORS[] = {{"x", 6, 0, 0}, {"y", 4, 0, 0}, {"key", 2, 0, 0}};
+    const ppl_body_info info = {sizeof info, .actions = 5, .sensor_count = 3, .sensors = SENSORS};
+    for (uint64_t run = 0; run < 6; run++) {
+        const ppl_seed seed = {7, run};
+        double place[3] = {0};
+        const ppl_observation seen = {.values = place, .value_count = 3};
+        ppl_random *random = NULL;
+        ppl_agent *agent = NULL;
+        assert_ok(ppl_random_new(seed, PPL_RANDOM_USER, &random, &why));
+        assert_ok(ppl_agent_new(ppl_explorer_type(), &info, (ppl_setting[]){{"goal", "5,3,"}, {0}},
+                                seed, &agent, &why));
+        assert_ok(ppl_agent_begin(agent, &seen, &why));
+        uint32_t action = 0;
+        for (uint32_t step = 0; step < 8000 && action != PPL_NONE; step++) {
+            assert_ok(ppl_agent_choose(agent, &action, &why));
+            if (action != PPL_NONE && ppl_random_uniform(random) >= 0.3)
+                act_in_locked_room(place, action);
+            if (action != PPL_NONE)
+                assert_ok(ppl_agent_observe(agent, action, &seen, &why));
+        }
+        assert_true(action == PPL_NONE && place[0] == 5 && place[1] == 3);
+        ppl_agent_free(agent);
+        ppl_random_free(random);
+    }
+}
+
 static ppl_status ask_for_route(void *model)
 {
     struct way way;
@@ -212,6 +253,7 @@ int main(void)
         cmocka_unit_test(routes_arrive_where_only_the_joint_table_can_learn),
         cmocka_unit_test(an_errand_that_leaves_a_reading_open_goes_straight_there),
         cmocka_unit_test(a_move_that_mostly_fails_by_chance_is_still_a_way),
+        cmocka_unit_test(a_slip_hides_no_key_for_good_and_noise_does_not_put_off_the_errand),
         cmocka_unit_test(a_route_is_given_whole_or_not_at_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

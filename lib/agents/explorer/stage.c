@@ -75,7 +75,10 @@ static uint32_t ask_model(struct ppl_stage *stage, const ppl_model *model)
 
 void ppl_stage_close_window(struct ppl_stage *stage, const ppl_decision *now, uint64_t steps)
 {
-    const bool is_spent = stage->window_bits < stage->threshold_bits * stage->window_steps;
+    /* A model that forgets goes on gaining for ever. Had it kept all, it would gain this share. */
+    const uint32_t kept = now->view.gains.steps_kept;
+    const double share = kept && kept < steps ? kept / (double)steps : 1;
+    const bool is_spent = share * stage->window_bits < stage->threshold_bits * stage->window_steps;
     const bool is_generalising = now->model->type.advise && now->view.gains.bits;
     if (is_spent && stage->then != PPL_NONE && stage->steps_before == 0 &&
         (is_generalising || !ppl_can_reach_untried(&stage->search, now)))

@@ -17,6 +17,7 @@ struct ppl_sensors {
     ppl_model *table;
     double table_weight, table_lead;
     uint64_t step_count;
+    double recent_bits; /* the mean gain of late, by the pools */
     bool has_hidden_state;
 
     struct ppl_search_room *search;

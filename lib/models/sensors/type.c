@@ -14,11 +14,20 @@
 #include "models/sensors/inside.h"
 #include "models/sensors/learn.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
 /* What a step leaves of the table's lead. */
 #define KEPT (1 - 1.0 / 256)
+
+/*
+ * Pools that gain less than these bits a step, over about so many steps, think that they know the
+ * world. Yet one slip can have hidden what an action does in one place, which only the table would
+ * try again. So it then takes over the exploring.
+ */
+#define SPENT_BITS 0.02
+#define RECENT_STEPS 64
 
 /* A plan is improved this often, by tries of this many imagined outputs in all. More finds more. */
 enum { GAIN_PERIOD = 8, PURSUIT_PERIOD = 4, TRIED_OUTPUTS = 320, LEAST_TRIES = 8 };
@@ -59,6 +68,7 @@ static ppl_status fill(struct ppl_sensors *model, const ppl_model_setup *setup, 
     if (ppl_sensors_are_discrete(&model->dynamics))
         PPL_TRY(ppl_model_create(type, &of_table, &model->table, error));
     model->table_weight = 0.5;
+    model->recent_bits = 1;
     model->has_hidden_state = info->traits & PPL_BODY_HIDDEN_STATE;
     model->random = ppl_random_start(setup->seed, PPL_RANDOM_PLANS);
     model->bits = calloc(info->actions, sizeof *model->bits);
@@ -167,6 +177,7 @@ static ppl_status observe(void *self, uint32_t action, const ppl_observation *se
         *probability = mix(model, seen, own, table * share);
         if (count_missing(model, seen) == 0)
             weigh(model, own, table * share);
+        model->recent_bits += (model->bits[action] - model->recent_bits) / RECENT_STEPS;
     }
     model->plan_steps =
         action == model->plan.actions[0] && model->plan_steps ? model->plan_steps - 1 : 0;
@@ -183,10 +194,19 @@ static bool table_leads(const struct ppl_sensors *model)
 static void gain(const void *self, ppl_gains *gains)
 {
     const struct ppl_sensors *const model = self;
-    if (!table_leads(model))
+    if (!table_leads(model)) {
         gains->bits = model->bits;
-    else if (model->table->type.gain)
+        gains->steps_kept = model->dynamics.steps.count;
+    } else if (model->table->type.gain) {
         model->table->type.gain(model->table->self, gains);
+    }
+}
+
+/* Gain that only makes up for forgotten steps does not count. */
+static bool pools_are_spent(const struct ppl_sensors *model)
+{
+    return model->table && model->recent_bits * model->dynamics.steps.count <
+                               SPENT_BITS * (double)model->step_count;
 }
 
 static uint32_t follow_plan(struct ppl_sensors *model, const ppl_quest *quest)
@@ -237,6 +257,8 @@ static uint32_t advise(void *self, const ppl_quest *quest)
     if (needs_belief ? model->table_lead >= -PPL_TABLE_MARGIN
                      : table_leads(model) && !is_open(dynamics, quest))
         return PPL_NONE;
+    if (quest->seeks == PPL_SEEKS_GAIN && pools_are_spent(model))
+        return PPL_NONE;
     const bool seeks_goal = quest->seeks == PPL_SEEKS_GOAL;
     if (seeks_goal)
         ppl_precedents_gather(model->precedents, ppl_sensors_table_leads(model));
@@ -281,6 +303,7 @@ static void transfer(void *self, ppl_archive *archive)
         ppl_archive_real(archive, &model->table_weight, 0, 1);
         ppl_archive_real(archive, &model->table_lead, -1e4, 1e4);
         ppl_archive_u64(archive, &model->step_count);
+        ppl_archive_real(archive, &model->recent_bits, 0, DBL_MAX);
     }
     for (uint32_t i = 0; i < PPL_PLAN_STEPS; i++)
         ppl_archive_index(archive, model->plan.actions + i, model->dynamics.steps.actions);
