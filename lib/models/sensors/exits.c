@@ -6,9 +6,10 @@
  *
  *     1/2 exp(-1/2 sum over sensors d^2 / ((REACH g)^2 + n v)),
  *
- * which narrows as the edge is explored and the motion learned.
+ * which narrows as the edge is explored and the motion learned. A prize is given the same chance,
+ * and so draws plans to where it was won, even if the pools have misplaced it.
  */
-#include "models/sensors/pits.h"
+#include "models/sensors/exits.h"
 
 #include "models/sensors/learn.h"
 
@@ -28,7 +29,7 @@ enum { SAFE_ARRIVALS = 3 };
 /* After so many ends by one action, its pool can tell whether they go with a place. */
 enum { TELLING_ENDS = 8 };
 
-static float place_on(const struct ppl_pit_axis *axis, const double *row)
+static float place_on(const struct ppl_exit_axis *axis, const double *row)
 {
     return (float)ppl_clip((row[axis->column] - axis->low) * axis->scale, -1e6, 1e6);
 }
@@ -57,7 +58,7 @@ static bool has_place(const struct ppl_dynamics *dynamics, const double *row)
     return ends < TELLING_ENDS || ppl_pool_probability(pool, row) * pool->rows > 2 * ends;
 }
 
-static void add_axes(struct ppl_pits *pits, const struct ppl_dynamics *dynamics)
+static void add_axes(struct ppl_exits *exits, const struct ppl_dynamics *dynamics)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
     const struct ppl_pool *const pools = dynamics->outputs[steps->sensors].pools;
@@ -66,7 +67,7 @@ static void add_axes(struct ppl_pits *pits, const struct ppl_dynamics *dynamics)
         double weight = LEAST_WEIGHT;
         for (uint32_t action = 0; action < steps->actions; action++)
             weight = fmax(weight, ppl_pool_dependence(pools + action, sensor));
-        struct ppl_pit_axis *const axis = pits->axis + pits->axes++;
+        struct ppl_exit_axis *const axis = exits->axis + exits->axes++;
         axis->column = ppl_field_of(sensor, PPL_NEXT);
         axis->low = steps->low[axis->column];
         const double range = steps->levels[sensor] ? 1 : ppl_steps_range(steps, axis->column);
@@ -74,85 +75,87 @@ static void add_axes(struct ppl_pits *pits, const struct ppl_dynamics *dynamics)
     }
 }
 
-/* Gives the squared distance of a row's arrival from each pit, weighed by the precisions. */
-static void measure(const struct ppl_pits *pits, const double *row, float *squares)
+/* Gives the squared distance of a row's arrival from each exit, weighed by the precisions. */
+static void measure(const struct ppl_exits *exits, const double *row, float *squares)
 {
-    const uint32_t count = pits->count;
+    const uint32_t count = exits->count;
     memset(squares, 0, count * sizeof *squares);
-    for (const struct ppl_pit_axis *axis = pits->axis; axis < pits->axis + pits->axes; axis++) {
+    for (const struct ppl_exit_axis *axis = exits->axis; axis < exits->axis + exits->axes; axis++) {
         const float place = place_on(axis, row);
 #pragma omp simd
-        for (uint32_t pit = 0; pit < count; pit++) {
-            const float gap = place - axis->places[pit];
-            squares[pit] += gap * gap * axis->precisions[pit];
+        for (uint32_t at = 0; at < count; at++) {
+            const float gap = place - axis->places[at];
+            squares[at] += gap * gap * axis->precisions[at];
         }
     }
 }
 
 /* The precisions are 1 until then, so the distances are plain. */
-static void set_margins(struct ppl_pits *pits, const struct ppl_dynamics *dynamics,
+static void set_margins(struct ppl_exits *exits, const struct ppl_dynamics *dynamics,
                         uint32_t blind_steps)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
-    float nearest[SAFE_ARRIVALS][PPL_MOST_PITS]; /* squared, the least first */
+    float nearest[SAFE_ARRIVALS][PPL_MOST_EXITS]; /* squared, the least first */
     for (int rank = 0; rank < SAFE_ARRIVALS; rank++)
-        for (uint32_t pit = 0; pit < pits->count; pit++)
-            nearest[rank][pit] = 1;
+        for (uint32_t at = 0; at < exits->count; at++)
+            nearest[rank][at] = 1;
     for (uint32_t i = 0; i < steps->count; i++) {
-        float squares[PPL_MOST_PITS];
+        float squares[PPL_MOST_EXITS];
         if (!is_safe(steps, ppl_steps_row(steps, i)))
             continue;
-        measure(pits, ppl_steps_row(steps, i), squares);
+        measure(exits, ppl_steps_row(steps, i), squares);
         for (int rank = 0; rank < SAFE_ARRIVALS; rank++)
 #pragma omp simd
-            for (uint32_t pit = 0; pit < pits->count; pit++) {
-                const float held = nearest[rank][pit];
-                nearest[rank][pit] = squares[pit] < held ? squares[pit] : held;
-                squares[pit] = squares[pit] > held ? squares[pit] : held;
+            for (uint32_t at = 0; at < exits->count; at++) {
+                const float held = nearest[rank][at];
+                nearest[rank][at] = squares[at] < held ? squares[at] : held;
+                squares[at] = squares[at] > held ? squares[at] : held;
             }
     }
-    for (struct ppl_pit_axis *axis = pits->axis; axis < pits->axis + pits->axes; axis++) {
+    for (struct ppl_exit_axis *axis = exits->axis; axis < exits->axis + exits->axes; axis++) {
         const struct ppl_output *const output = dynamics->outputs + ppl_column_output(axis->column);
         const double strays = blind_steps * ppl_recent_variance(output) * axis->scale * axis->scale;
-        for (uint32_t pit = 0; pit < pits->count; pit++)
-            axis->precisions[pit] = (float)(1 / (REACH * REACH * nearest[SAFE_ARRIVALS - 1][pit] +
-                                                 strays + LEAST_VARIANCE));
+        for (uint32_t at = 0; at < exits->count; at++)
+            axis->precisions[at] = (float)(1 / (REACH * REACH * nearest[SAFE_ARRIVALS - 1][at] +
+                                                strays + LEAST_VARIANCE));
     }
 }
 
-void ppl_pits_find(struct ppl_pits *pits, const struct ppl_dynamics *dynamics, double discount,
-                   uint32_t blind_steps)
+void ppl_exits_find(struct ppl_exits *exits, const struct ppl_dynamics *dynamics,
+                    enum ppl_exit_kind kind, double discount, uint32_t blind_steps)
 {
     const struct ppl_steps *const steps = &dynamics->steps;
     const double going_on = usual_reward(steps) / (1 - discount);
-    pits->count = pits->axes = 0;
-    add_axes(pits, dynamics);
-    for (uint32_t i = steps->count, tried = 0; i-- > 0 && tried < PPL_MOST_PITS;) {
+    exits->count = exits->axes = 0;
+    add_axes(exits, dynamics);
+    const uint32_t most = kind == PPL_PITS ? PPL_MOST_EXITS : PPL_MOST_PRIZES;
+    for (uint32_t i = steps->count, tried = 0; i-- > 0 && tried < most;) {
         const double *const row = ppl_steps_row(steps, i);
-        if (!ppl_row_ends(steps, row) || ppl_row_reward(steps, row) >= going_on)
+        if (!ppl_row_ends(steps, row) ||
+            (ppl_row_reward(steps, row) < going_on) != (kind == PPL_PITS))
             continue;
         tried++;
         if (!has_place(dynamics, row))
             continue;
-        for (struct ppl_pit_axis *axis = pits->axis; axis < pits->axis + pits->axes; axis++) {
-            axis->places[pits->count] = place_on(axis, row);
-            axis->precisions[pits->count] = 1;
+        for (struct ppl_exit_axis *axis = exits->axis; axis < exits->axis + exits->axes; axis++) {
+            axis->places[exits->count] = place_on(axis, row);
+            axis->precisions[exits->count] = 1;
         }
-        pits->rewards[pits->count++] = ppl_row_reward(steps, row);
+        exits->rewards[exits->count++] = ppl_row_reward(steps, row);
     }
-    if (pits->count > 0)
-        set_margins(pits, dynamics, blind_steps);
+    if (exits->count > 0)
+        set_margins(exits, dynamics, blind_steps);
 }
 
-double ppl_pits_risk(const struct ppl_pits *pits, const double *row, double *reward)
+double ppl_exits_chance(const struct ppl_exits *exits, const double *row, double *reward)
 {
-    float squares[PPL_MOST_PITS];
-    measure(pits, row, squares);
+    float squares[PPL_MOST_EXITS];
+    measure(exits, row, squares);
     float least = FAR;
-    for (uint32_t pit = 0; pit < pits->count; pit++) {
-        if (squares[pit] < least) {
-            least = squares[pit];
-            *reward = pits->rewards[pit];
+    for (uint32_t at = 0; at < exits->count; at++) {
+        if (squares[at] < least) {
+            least = squares[at];
+            *reward = exits->rewards[at];
         }
     }
     return least < FAR ? expf(-least / 2) / 2 : 0;
