@@ -119,6 +119,20 @@ TEST(so_has_one_across_a_plain_room)
     }
 }
 
+TEST(a_run_that_is_to_stop_maps_the_corridor_first)
+{
+    const ppl_setting stop[] = {{"then", "stop"}, {NULL, NULL}};
+    for (uint64_t seed = 11; seed < 14; seed++) {
+        enter_world("room:90x1", "colours", "0", seed);
+        ppl_agent_free(agent);
+        assert_ok(ppl_agent_new(ppl_explorer_type(), ppl_body_describe(body), stop,
+                                (ppl_seed){seed, 0}, &agent, &why));
+        run(4000);
+        assert_true(ppl_explorer_has_switched(agent, NULL));
+        assert_route(CORNER, NORTH_EAST, 89);
+    }
+}
+
 TEST(a_robot_that_feels_walls_finds_every_pose_of_a_maze)
 {
     enter_world("maze:7x7", "robot", "walls", 11);
@@ -291,6 +305,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_route_along_a_corridor_has_its_true_length),
         cmocka_unit_test(so_has_one_across_a_plain_room),
+        cmocka_unit_test(a_run_that_is_to_stop_maps_the_corridor_first),
         cmocka_unit_test(a_robot_that_feels_walls_finds_every_pose_of_a_maze),
         cmocka_unit_test(a_wall_that_is_not_seen_is_found_by_counting),
         cmocka_unit_test(a_ring_is_not_unrolled_for_ever),

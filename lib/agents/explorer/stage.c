@@ -1,5 +1,6 @@
 #include "agents/explorer/stage.h"
 
+#include "models/graph/type.h"
 #include "models/mean.h"
 
 #include <float.h>
@@ -81,7 +82,8 @@ void ppl_stage_close_window(struct ppl_stage *stage, const ppl_decision *now, ui
     const bool is_spent = share * stage->window_bits < stage->threshold_bits * stage->window_steps;
     const bool is_generalising = now->model->type.advise && now->view.gains.bits;
     if (is_spent && stage->then != PPL_NONE && stage->steps_before == 0 &&
-        (is_generalising || !ppl_can_reach_untried(&stage->search, now)))
+        (is_generalising || !ppl_can_reach_untried(&stage->search, now)) &&
+        !ppl_graph_is_unfinished(now->model))
         stage->steps_before = steps;
     stage->earlier_bits += stage->window_bits;
     stage->window_bits = 0;

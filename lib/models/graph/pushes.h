@@ -23,6 +23,9 @@ void ppl_graph_pushes_count(ppl_graph_pushes *pushes, const ppl_graph *graph, pp
 /* Starts a push along a loop at the graph's place, if there is one that the credit covers. */
 void ppl_graph_pushes_start(ppl_graph_pushes *pushes, const ppl_graph *graph);
 
+/* Whether few edges change the look, and some loop is worth pushing. It reads the whole graph. */
+bool ppl_graph_may_hide_corridor(const ppl_graph *graph);
+
 /* Whether it is long since there was anything to push. */
 static inline bool ppl_graph_pushes_are_over(const ppl_graph_pushes *pushes)
 {

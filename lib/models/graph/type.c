@@ -16,7 +16,8 @@
 #define AMPLE                                                                                      \
     12.0 /* mean uses of an edge, likewise: fewer gives up on maps that are nearly right */
 #define LEAST_EFFORT 0.002
-#define IDLE_TO_PUSH 20 /* steps without growth: fewer holds up maps that need no pushes */
+#define IDLE_TO_PUSH 20      /* steps without growth: fewer holds up maps that need no pushes */
+#define QUIET_TO_FINISH 1200 /* time for each of four actions to be pushed for 128 steps */
 
 enum { DEFAULT_STATES = 2048, MOST_STATES = 8192, STREAM = PPL_RANDOM_USER - 1 };
 
@@ -205,6 +206,16 @@ bool ppl_graph_is_busy(const void *self)
     const bool may_push = ppl_graph_slip(self) == 0 && !ppl_graph_sprawls(model) &&
                           !ppl_graph_pushes_are_over(&model->pushes);
     return may_push || model->search.reckons;
+}
+
+bool ppl_graph_is_unfinished(const ppl_model *whole)
+{
+    const ppl_model *const part = ppl_model_part(whole, ppl_graph_type.name);
+    if (!part || part->type.create != create)
+        return false;
+    const ppl_graph_model *const model = part->self;
+    return model->quiet < QUIET_TO_FINISH && ppl_graph_is_busy(model) &&
+           ppl_graph_may_hide_corridor(model->search.live.graphs[0]);
 }
 
 double ppl_graph_slip(const void *self)

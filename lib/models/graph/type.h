@@ -24,4 +24,7 @@ bool ppl_graph_is_busy(const void *self);
 /* The probability that an edge slips, or 0 if the world seems to have no noise. */
 double ppl_graph_slip(const void *self);
 
+/* Whether a model has a graph that is still looking for the end of what may be a corridor. */
+bool ppl_graph_is_unfinished(const ppl_model *whole);
+
 #endif
