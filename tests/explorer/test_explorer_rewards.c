@@ -50,6 +50,39 @@ TEST(a_state_that_shows_only_in_rewards_is_learned)
     assert_between(earned("data/pomdp/tiger.original.pomdp", 3).mean, 0.5, 1.5);
 }
 
+/* Load and unload: each end pays if the other was the last to. State 2 cell + 1 is unloaded. */
+static const char *write_road(int cells)
+{
+    const int last = cells - 1;
+    FILE *const file = fopen(scratch_path("road.pomdp"), "w");
+    assert_non_null(file);
+    fprintf(file, "states: %d actions: 2 observations: 3\n", 2 * cells);
+    for (int state = 0; state < 2 * cells; state++) {
+        const int cell = state / 2;
+        const int is_empty = cell == 0 ? 0 : cell == last ? 1 : state % 2;
+        fprintf(file, "T: 0 : %d : %d 1\n", state, 2 * (cell + (cell < last)) + is_empty);
+        fprintf(file, "T: 1 : %d : %d 1\n", state, 2 * (cell - (cell > 0)) + is_empty);
+        fprintf(file, "O: * : %d : %d 1\n", state, cell == 0 ? 0 : cell == last ? 1 : 2);
+    }
+    fprintf(file, "R: * : 1 : * : * 1\nR: * : %d : * : * 1\n", 2 * last);
+    fclose(file);
+    return scratch_path("road.pomdp");
+}
+
+/* The rewards are 19 cells apart, so single random steps earn one in 380. */
+TEST(doubts_carry_it_far_before_it_knows_what_pays)
+{
+    ppl_tally tally = {0};
+    for (uint64_t run = 0; run < 4; run++) {
+        const struct trip trip =
+            set_out(write_road(20), SETTINGS({"then", "reward"}, {"model", "history"}), run);
+        travel(trip, 20000);
+        ppl_tally_add(&tally, measure(trip, "reward_per_step"));
+        end_trip(trip);
+    }
+    assert_between(tally.mean, 2.0 / 380, 1.0 / 19);
+}
+
 TEST(a_pursuit_of_hidden_rewards_goes_on_exactly_after_loading)
 {
     const struct trip trip =
@@ -131,6 +164,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rewards_come_near_those_of_the_true_model),
         cmocka_unit_test(a_state_that_shows_only_in_rewards_is_learned),
+        cmocka_unit_test(doubts_carry_it_far_before_it_knows_what_pays),
         cmocka_unit_test(a_goal_is_sought_on_hidden_states_whichever_part_leads),
         cmocka_unit_test(put_down_anywhere_in_an_aliased_room_it_finds_its_place_and_the_goal),
         cmocka_unit_test(a_pursuit_of_hidden_rewards_goes_on_exactly_after_loading),

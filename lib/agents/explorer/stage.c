@@ -4,6 +4,7 @@
 #include "models/mean.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
 #define DEFAULT_THRESHOLD_BITS 0.01
@@ -12,6 +13,9 @@
 #define USUAL_STEPS 256
 /* After this wait, half the steps give up on the plan. Less would waste steps on long journeys. */
 #define LONG_WAIT 400.0
+/* A spell lasts at most this share of the wait, and so many steps. */
+#define SPELL_SHARE 0.125
+#define LONGEST_SPELL 64
 /* Among so many first steps of an episode, exploring is half random. More would blunt it. */
 #define OPENING_STEPS 3
 /* The first states met, which are the best known, show whether an action is one that ends. */
@@ -213,11 +217,30 @@ static bool doubts(const struct ppl_stage *stage, const ppl_decision *now)
            ppl_random_uniform(now->random) < stage->waited / (stage->waited + LONG_WAIT);
 }
 
+/*
+ * Single random steps get only about the root of their number along a road, and spoil the plan's
+ * own journeys. So doubt comes in spells of one action, whose lengths are even on a log scale.
+ */
+static bool follows_whim(struct ppl_stage *stage, const ppl_decision *now)
+{
+    if (stage->waited <= PATIENCE || !(now->model->info.traits & PPL_BODY_HIDDEN_STATE)) {
+        stage->spell = 0;
+        return false;
+    }
+    if (stage->spell == 0) {
+        const double longest = fmin(SPELL_SHARE * stage->waited, LONGEST_SPELL);
+        stage->whim = doubts(stage, now) ? 1 + ppl_draw_below(now->random, now->view.actions) : 0;
+        stage->spell = (uint32_t)pow(longest + 1, ppl_random_uniform(now->random));
+    }
+    stage->spell--;
+    return stage->whim > 0;
+}
+
 static ppl_status seek_reward(struct ppl_stage *stage, ppl_decision *now, uint64_t steps,
                               uint32_t *action, bool *keeps_exploring, ppl_error *error)
 {
-    if (doubts(stage, now)) {
-        *action = ppl_draw_below(now->random, now->view.actions);
+    if (follows_whim(stage, now)) {
+        *action = stage->whim - 1;
         return PPL_OK;
     }
     const struct ppl_aim aim = {mean_reward, stage, PPL_NONE, .means = stage->rewards};
@@ -337,6 +360,8 @@ void ppl_stage_transfer(struct ppl_stage *stage, const ppl_view *view, ppl_archi
     if (ppl_archive_version(archive) >= 2) {
         ppl_archive_real(archive, &stage->usual_reward, -DBL_MAX, DBL_MAX);
         ppl_archive_u32(archive, &stage->waited);
+        ppl_archive_index(archive, &stage->spell, LONGEST_SPELL + 1);
+        ppl_archive_index(archive, &stage->whim, view->actions + 1);
         ppl_archive_u64(archive, &stage->episode_steps);
         ppl_archive_u64(archive, &stage->longest_episode);
         ppl_archive_bool(archive, &stage->has_endings);

@@ -45,6 +45,8 @@ struct ppl_stage {
     struct ppl_venture venture;
     double usual_reward; /* of late */
     uint32_t waited;     /* steps since a better one, or since setting out for the goal */
+    uint32_t spell;      /* steps left of following the plan, or else of the whim */
+    uint32_t whim;       /* one more than an action that is being repeated, or 0 */
     uint32_t solved_for; /* the value of then */
     uint64_t episode_steps, longest_episode;
     bool has_arrived;
