@@ -69,6 +69,19 @@ static const char *write_road(int cells)
     return scratch_path("road.pomdp");
 }
 
+TEST(a_load_is_remembered_along_a_long_road)
+{
+    enum { CELLS = 16, RUNS = 4 };
+    ppl_tally tally = {0};
+    for (uint64_t run = 0; run < RUNS; run++) {
+        const struct trip trip = set_out(write_road(CELLS), SETTINGS({"then", "reward"}), run);
+        travel(trip, 30000);
+        ppl_tally_add(&tally, measure(trip, "reward_per_step"));
+        end_trip(trip);
+    }
+    assert_between(tally.mean * (CELLS - 1), 0.8, 1.001);
+}
+
 /* The rewards are 19 cells apart, so single random steps earn one in 380. */
 TEST(doubts_carry_it_far_before_it_knows_what_pays)
 {
@@ -164,6 +177,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rewards_come_near_those_of_the_true_model),
         cmocka_unit_test(a_state_that_shows_only_in_rewards_is_learned),
+        cmocka_unit_test(a_load_is_remembered_along_a_long_road),
         cmocka_unit_test(doubts_carry_it_far_before_it_knows_what_pays),
         cmocka_unit_test(a_goal_is_sought_on_hidden_states_whichever_part_leads),
         cmocka_unit_test(put_down_anywhere_in_an_aliased_room_it_finds_its_place_and_the_goal),

@@ -119,7 +119,7 @@ static float jitter(ppl_random *random)
 }
 
 void ppl_hmm_split(struct ppl_hmm *hmm, const struct ppl_hmm *from, uint32_t states,
-                   const uint32_t *parent, float scale, ppl_random *random)
+                   const uint32_t *parent, float scale, float crossing, ppl_random *random)
 {
     float copies[PPL_HMM_STATES] = {0};
     for (uint32_t j = 0; j < states; j++)
@@ -132,9 +132,14 @@ void ppl_hmm_split(struct ppl_hmm *hmm, const struct ppl_hmm *from, uint32_t sta
         for (uint32_t i = 0; i < (action < hmm->actions ? states : 1); i++) {
             const float *const source = from->counts + ppl_hmm_transitions(from, parent[i], action);
             float *const row = hmm->counts + ppl_hmm_transitions(hmm, i, action);
-            for (uint32_t j = 0; j < states; j++)
-                row[j] = source[parent[j]] * scale / (copies[parent[i]] * copies[parent[j]]) *
-                         jitter(random);
+            for (uint32_t j = 0; j < states; j++) {
+                const bool crosses = (i < from->states) != (j < from->states);
+                const float share = action == hmm->actions || copies[parent[j]] == 1
+                                        ? 1 / copies[parent[j]]
+                                    : crosses ? crossing
+                                              : 1 - crossing;
+                row[j] = source[parent[j]] * scale / copies[parent[i]] * share * jitter(random);
+            }
         }
     }
     for (uint32_t symbol = 0; symbol < hmm->symbols; symbol++) {

@@ -66,10 +66,11 @@ double ppl_hmm_optimism(const struct ppl_hmm *hmm, float *of_state);
 
 /*
  * Makes the counts of a model whose state i is a copy of parent[i], which shares its counts with
- * the other copies. They are scaled, and jittered so that copies can come apart.
+ * the other copies. They are scaled, and jittered so that copies can come apart. A first copy
+ * leads to a second, and a second to a first, with the probability crossing.
  */
 void ppl_hmm_split(struct ppl_hmm *hmm, const struct ppl_hmm *from, uint32_t states,
-                   const uint32_t *parent, float scale, ppl_random *random);
+                   const uint32_t *parent, float scale, float crossing, ppl_random *random);
 
 /* Replaces the counts by a table of the present shape, with each state i counted as into[i]. */
 void ppl_hmm_merge(struct ppl_hmm *hmm, const float *counts, uint32_t states, const uint32_t *into);

@@ -15,6 +15,9 @@
  */
 #define GENTLE_FROM 3000.0
 #define GENTLEST 2.5
+/* Copies that mix evenly forget in one step which they were, so EM finds no long memory in them. */
+#define EVEN_CROSSING 0.5F
+#define RARE_CROSSING 0.025F
 /* Settling replaces the counts this many times over in its one pass. */
 #define SETTLE_TURNOVER 3
 /* About this many steps of a pass are read for the losses of merging, which are dear. */
@@ -64,7 +67,7 @@ static void enter(struct ppl_search *search, enum ppl_search_stage stage)
 }
 
 /* Near the cap, the states to split are drawn by lot. */
-static void split(struct ppl_search *search, const struct ppl_window *window)
+static void split(struct ppl_search *search, const struct ppl_window *window, float crossing)
 {
     const uint32_t old = search->champion.states;
     uint32_t states = old;
@@ -76,7 +79,7 @@ static void split(struct ppl_search *search, const struct ppl_window *window)
     float visits[PPL_HMM_STATES];
     const double scale = window_length(window) / (ppl_hmm_visits(&search->champion, visits) + 1);
     ppl_hmm_split(&search->challenger, &search->champion, states, search->parent, (float)scale,
-                  &search->random);
+                  crossing, &search->random);
     enter(search, PPL_SHAKING);
 }
 
@@ -242,7 +245,7 @@ static bool judge(struct ppl_search *search, struct ppl_trellis *trellis)
     return gain > 0;
 }
 
-bool ppl_search_advance(struct ppl_search *search, struct ppl_trellis *trellis)
+bool ppl_search_advance(struct ppl_search *search, struct ppl_trellis *trellis, bool seeks_memory)
 {
     bool has_won = false;
     trellis->work = search->debt;
@@ -256,7 +259,7 @@ bool ppl_search_advance(struct ppl_search *search, struct ppl_trellis *trellis)
         else if (search->stage == PPL_JUDGING)
             has_won = judge(search, trellis);
         else if (trellis->window->steps >= search->next)
-            split(search, trellis->window);
+            split(search, trellis->window, seeks_memory ? RARE_CROSSING : EVEN_CROSSING);
         else
             break;
     }

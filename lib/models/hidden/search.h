@@ -52,8 +52,8 @@ void ppl_search_count(struct ppl_search *search, struct ppl_trellis *trellis);
 
 /*
  * Does one step's allowance of work. Returns whether there is a new champion, and then parent
- * holds until the next call.
+ * holds until the next call. If it seeks memory, a split favours states that last for many steps.
  */
-bool ppl_search_advance(struct ppl_search *search, struct ppl_trellis *trellis);
+bool ppl_search_advance(struct ppl_search *search, struct ppl_trellis *trellis, bool seeks_memory);
 
 #endif

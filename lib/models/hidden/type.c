@@ -223,7 +223,9 @@ static bool learn(struct ppl_hidden *hidden)
     if (is_due)
         ppl_search_count(search, hidden->trellis);
 
-    hidden->is_renumbered = ppl_search_advance(search, hidden->trellis);
+    /* A reward that varies may hang on something long past, such as whether a cart was loaded. */
+    const bool rewards_vary = hidden->alphabet.levels > 1;
+    hidden->is_renumbered = ppl_search_advance(search, hidden->trellis, rewards_vary);
     if (hidden->is_renumbered) {
         const uint64_t first = steps > PPL_BATCH_STEPS ? steps - PPL_BATCH_STEPS : 0;
         ppl_trellis_forward(hidden->trellis, &search->champion, first, steps);
