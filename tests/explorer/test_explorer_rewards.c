@@ -96,6 +96,28 @@ TEST(doubts_carry_it_far_before_it_knows_what_pays)
     assert_between(tally.mean, 2.0 / 380, 1.0 / 19);
 }
 
+/* Stepping off the end and back earns half as much as staying, and never stalls. */
+TEST(what_pays_is_not_forgotten_when_another_part_takes_the_lead)
+{
+    enum { CELLS = 30, LAST = CELLS - 1 };
+    FILE *const file = fopen(scratch_path("corridor.pomdp"), "w");
+    assert_non_null(file);
+    fprintf(file, "states: %d actions: 2 observations: 3 start: 0\n", CELLS);
+    for (int cell = 0; cell < CELLS; cell++)
+        fprintf(file, "T: 0 : %d : %d 1\nT: 1 : %d : %d 1\nO: * : %d : %d 1\n", cell,
+                cell - (cell > 0), cell, cell + (cell < LAST), cell, cell == LAST);
+    fprintf(file, "R: * : %d : * : * 1\n", LAST);
+    fclose(file);
+
+    for (uint64_t run = 0; run < 8; run++) {
+        const struct trip trip =
+            set_out(scratch_path("corridor.pomdp"), SETTINGS({"then", "reward"}), run);
+        travel(trip, 4000);
+        assert_between(measure(trip, "reward_per_step"), 0.9, 1);
+        end_trip(trip);
+    }
+}
+
 TEST(a_pursuit_of_hidden_rewards_goes_on_exactly_after_loading)
 {
     const struct trip trip =
@@ -179,6 +201,7 @@ int main(void)
         cmocka_unit_test(a_state_that_shows_only_in_rewards_is_learned),
         cmocka_unit_test(a_load_is_remembered_along_a_long_road),
         cmocka_unit_test(doubts_carry_it_far_before_it_knows_what_pays),
+        cmocka_unit_test(what_pays_is_not_forgotten_when_another_part_takes_the_lead),
         cmocka_unit_test(a_goal_is_sought_on_hidden_states_whichever_part_leads),
         cmocka_unit_test(put_down_anywhere_in_an_aliased_room_it_finds_its_place_and_the_goal),
         cmocka_unit_test(a_pursuit_of_hidden_rewards_goes_on_exactly_after_loading),

@@ -85,10 +85,49 @@ static void renumber(struct ppl_explorer *explorer, const uint32_t *former, bool
         explorer->strategy.renumber(explorer->strategy_self, now);
 }
 
+/* A value with no count is one that was itself handed over, and weighs as one step. */
+static void pool(ppl_mean *means, const ppl_mean *more, uint32_t actions)
+{
+    for (uint32_t action = 0; action < actions; action++) {
+        const uint64_t count = more[action].count ? more[action].count : more[action].value != 0;
+        means[action].count += count;
+        const double share = count ? (double)count / (double)means[action].count : 0;
+        means[action].value = share * more[action].value + (1 - share) * means[action].value;
+    }
+}
+
+/*
+ * An action whose reward was forgotten would seem to pay nothing, and never be tried again. So a
+ * new leader's slots start from the old one's means under the same observation. They get no count,
+ * so that the first reward replaces each.
+ */
+static void hand_over(struct ppl_explorer *explorer, const ppl_model *old_owner, bool ends_episode)
+{
+    const ppl_view *const view = &explorer->now.view;
+    ppl_mean *const rewards = explorer->stage.rewards;
+    ppl_mean *const paid = (void *)explorer->scratch;
+    memcpy(paid, rewards, ppl_row_index(view, explorer->known, 0) * sizeof *paid);
+    renumber(explorer, NULL, ends_episode);
+
+    ppl_view old;
+    ppl_model_fill_view(old_owner, &old);
+    for (uint32_t i = 0; i < old.slots; i++) {
+        const uint32_t was = old.former ? old.former[i] : i;
+        const uint32_t shown = ppl_model_shows(old_owner, ppl_model_state_at(old_owner, i));
+        for (uint32_t slot = 0; was < explorer->known && slot < view->slots; slot++)
+            if (ppl_model_emission(view->owner, ppl_model_state_at(view->owner, slot), shown) > 0.5)
+                pool(rewards + ppl_row_index(view, slot, 0), paid + ppl_row_index(view, was, 0),
+                     view->actions);
+    }
+    for (size_t row = ppl_row_index(view, view->slots, 0); row-- > 0;)
+        rewards[row].count = 0;
+}
+
 ppl_status ppl_slots_follow(struct ppl_explorer *explorer, bool ends_episode, ppl_error *error)
 {
     const ppl_view *const view = &explorer->now.view;
-    const bool is_same_owner = view->owner == explorer->owner;
+    const ppl_model *const old_owner = explorer->owner;
+    const bool is_same_owner = view->owner == old_owner;
     const bool has_only_grown = is_same_owner && !view->former && view->slots >= explorer->known;
     explorer->owner = NULL; /* until all is in step again */
     PPL_TRY(ppl_slots_reserve(
@@ -96,6 +135,8 @@ ppl_status ppl_slots_follow(struct ppl_explorer *explorer, bool ends_episode, pp
     if (has_only_grown || explorer->known == 0)
         for (uint32_t slot = explorer->known; slot < view->slots; slot++)
             meet(explorer, slot, ends_episode);
+    else if (!is_same_owner && old_owner && explorer->stage.tracks_rewards)
+        hand_over(explorer, old_owner, ends_episode);
     else
         renumber(explorer, is_same_owner ? view->former : NULL, ends_episode);
     explorer->known = view->slots;
