@@ -29,21 +29,25 @@ def _with_arrays(record: Record) -> Record:
     return record
 
 
-def conduct(call: C, host: Host, study: C, progress: Progress) -> Record:
-    """Run a study through call, and return what the programs print with --json."""
+def record_of(results: C) -> Record:
+    """Return what the programs print with --json."""
+    record: Record = json.loads(printed(lib.py_results_json, results), object_hook=_with_arrays)
+    return record
+
+
+def conduct(call: C, host: Host, study: C, progress: Progress) -> C:
+    """Run a study through call, and return the library's results."""
     study.size = ffi.sizeof("ppl_study")
     study.host, study.user, study.notice = host.table, host.user, lib.py_notice
     host.progress = _show if progress is True else progress or None
     study.progress = lib.py_progress if progress else ffi.NULL
-    results = ffi.new("ppl_results **")
+    place = ffi.new("ppl_results **")
     try:
-        until_shutdown(host, lambda: call(lib.ppl_study_run, study, results))
-        text = printed(lib.py_results_json, results[0])
+        until_shutdown(host, lambda: call(lib.ppl_study_run, study, place))
     finally:
         host.progress = None
-        lib.ppl_results_free(results[0])
-    record: Record = json.loads(text, object_hook=_with_arrays)
-    return record
+        results = ffi.gc(place[0], lib.ppl_results_free)
+    return results
 
 
 class Recorder:

@@ -222,5 +222,5 @@ def explore(
     of `Explorer` and of its `run`. An exception from the run, Ctrl-C included, holds the explorer
     as its attribute `learner`.
     """
-    of_run = for_run(settings, False) | {"steps": steps, "progress": progress, "record": record}
-    return Explorer(body, seed=seed, **settings)._first_run(body, of_run)
+    of_run = for_run(settings, False) | {"steps": steps}
+    return Explorer(body, seed=seed, **settings)._first_run(body, progress, record, of_run)

@@ -1,6 +1,7 @@
 """A learner with its body: running on it, and being saved with it."""
 
 import os
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, ClassVar, TypeVar
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from ._calls import C, FilePath, Record, bytes_in, call, encode, make, result, seed_of
 from ._host import Host
 from ._native import ffi, lib
-from ._running import Progress, Recorder, conduct
+from ._running import Progress, Recorder, conduct, record_of
 from ._settings import refuse_unknown, settings_from, settings_of, take
 from .body import Body
 from .stepping import Stepper
@@ -26,7 +27,6 @@ class Learner(Stepper):
     """An `Explorer` or a `Seeker`. Threads may share one: its calls take turns.
 
     Attributes:
-        results: What its latest run measured, by the keys of the programs' JSON.
         history: A column for each number of a step, if that run was recorded.
     """
 
@@ -59,8 +59,13 @@ class Learner(Stepper):
         self._shown: list[Body] = []  # to an experimental control, which borrows them
         self._notes: C = ffi.NULL  # how the recordings that taught it were read
         self._token = object()
-        self.results: Record = {}
+        self._measured: C = None  # by the latest run
         self.history: dict[str, NDArray[Any]] = {}
+
+    @cached_property
+    def results(self) -> Record:
+        """What its latest run measured, by the keys of the programs' JSON."""
+        return record_of(self._measured) if self._measured else {}
 
     def _opened(self, body: object, seed: int, run: int, settings: Record) -> Body:
         if not isinstance(body, Body):
@@ -89,7 +94,10 @@ class Learner(Stepper):
         self._body = body
 
     def _is_control(self) -> bool:
-        name, index = encode(self.settings.get("strategy", "")), 0
+        given = lib.ppl_settings_value(lib.ppl_agent_settings(self._agent), b"strategy")
+        if not given:
+            return False
+        name, index = ffi.string(given), 0
         while (strategy := lib.ppl_strategy_at(index)) and ffi.string(strategy.name) != name:
             index += 1
         return bool(strategy and strategy.is_control)
@@ -125,6 +133,11 @@ class Learner(Stepper):
             settings: The options of ppl-pig or ppl-learn, such as steps or trials, log, save,
                 report and curve; and those of a body that is opened now.
         """
+        with self._lock:
+            self._run(body, progress, record, settings)
+            return self.results
+
+    def _run(self, body: object, progress: Progress, record: bool, settings: Record) -> None:
         own = take(settings, lib.ppl_study_settings(self._IN_TRIALS))
         with self._lock:
             self._check_free()
@@ -141,7 +154,6 @@ class Learner(Stepper):
             finally:
                 if isinstance(body, str):
                     opened.close()
-            return self.results
 
     def _conduct(self, body: Body, settings: Record, progress: Progress, record: bool) -> None:
         body._check_free()
@@ -154,7 +166,8 @@ class Learner(Stepper):
         self._saved, self.results, self.history = None, {}, {}
         try:
             self._is_running = True
-            self.results = conduct(body._call, body._host, study, progress)
+            self._measured = conduct(body._call, body._host, study, progress)
+            del self.results  # read out on demand, since that takes as long as 200 steps
         finally:
             self._is_running = False
             self._seen.state = lib.PPL_NONE
@@ -162,9 +175,11 @@ class Learner(Stepper):
             body._follower = None if body._host.body else self._mark()
             self.history = recorder.finish() if recorder else {}
 
-    def _first_run(self: _Self, source: object, settings: Record) -> _Self:
+    def _first_run(
+        self: _Self, source: object, progress: Progress, record: bool, settings: Record
+    ) -> _Self:
         try:
-            self.run(**settings)
+            self._run(None, progress, record, settings)
         except BaseException as failure:
             failure.learner = self  # type: ignore[attr-defined]
             raise

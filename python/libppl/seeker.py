@@ -68,5 +68,5 @@ def seek(
     It takes the settings of `Seeker` and of its `run`. An exception from the run holds the seeker
     as its attribute `learner`.
     """
-    of_run = for_run(settings, True) | {"trials": trials, "progress": progress, "record": record}
-    return Seeker(body, seed=seed, **settings)._first_run(body, of_run)
+    of_run = for_run(settings, True) | {"trials": trials}
+    return Seeker(body, seed=seed, **settings)._first_run(body, progress, record, of_run)

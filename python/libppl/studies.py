@@ -6,7 +6,7 @@ from typing import Any
 from ._calls import C, Record, encode
 from ._host import Host
 from ._native import ffi, lib
-from ._running import Progress, conduct
+from ._running import Progress, conduct, record_of
 from ._settings import refuse_unknown, settings_of, take
 from .explorer import Explorer
 from .learner import agent_type, checkpoint_of
@@ -90,7 +90,7 @@ def study(
     plan.variants, plan.variant_count, plan.in_trials = listed, len(listed), in_trials
     plan.on_end = lib.py_keep if keep else ffi.NULL
 
-    results = Results(conduct(host.call, host, plan, progress))
+    results = Results(record_of(conduct(host.call, host, plan, progress)))
     results.learners = [[] for _ in results] if keep else []
     for variant, run in sorted(host.kept):
         results.learners[variant].append(learner_in(checkpoint_of(host.kept.pop((variant, run)))))

@@ -127,6 +127,16 @@ def test_a_pickle_goes_on_exactly(settings):
     assert (resumed.transitions() == unbroken.transitions()).all()
 
 
+def test_results_are_those_of_the_latest_run():
+    assert libppl.Explorer("chain").results == {}
+    explorer = libppl.explore("chain", 100)
+    assert explorer.results is explorer.results
+    assert explorer.run(steps=10)["steps"] == explorer.results["steps"] == 110
+    with pytest.raises(ValueError, match="steps"):
+        explorer.run(steps="many")
+    assert explorer.results == {}
+
+
 def test_a_body_that_was_moved_meanwhile_is_reset():
     body = libppl.Body("chain:30")
     explorer = libppl.explore(body, 100)
