@@ -14,9 +14,9 @@ $(SYSROOT)/ready:
 
 # Long statistical studies, too slow with emulated floating point, and what only a host runs.
 NOT_ON_ARM := .sh test_explorer_figures test_priors test_adapt test_corridors test_memory \
-    test_model_memory test_explorer_rewards test_graph test_sensor_model test_coping \
+    test_model_memory test_explorer_rewards test_graph test_reckoning test_episodes test_coping \
     test_hidden.c test_mixture test_observations test_explorer_saving test_choices.c \
-    test_shortage test_study_faults test_caps tests/fuzz tests/link tests/report
+    test_shortage test_study_faults test_caps tests/fuzz tests/link tests/report tests/sensors
 
 .PHONY: arm check-arm
 arm: $(SYSROOT)/ready ## Cross-build for the EV3, into build-arm
